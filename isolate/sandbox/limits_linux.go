@@ -1,0 +1,83 @@
+package sandbox
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const watchInterval = 200 * time.Millisecond
+
+// confine sets the limits that the kernel enforces, for init and all it starts.
+func confine(limits Limits) error {
+	lower := func(resource int, most uint64) error {
+		var current unix.Rlimit
+		if err := unix.Getrlimit(resource, &current); err != nil {
+			return err
+		}
+		most = min(most, current.Max)
+		return unix.Setrlimit(resource, &unix.Rlimit{Cur: most, Max: most})
+	}
+	return errors.Join(
+		// Twice the limit, so that watch sees the excess and can name it.
+		lower(unix.RLIMIT_NPROC, 2*uint64(limits.Processes)),
+		lower(unix.RLIMIT_FSIZE, maxFileSize),
+		lower(unix.RLIMIT_CORE, 0),
+		// When memory runs out, the kernel picks a box before the user's programs.
+		os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0),
+		// Commands may not trace init or open its descriptors.
+		unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0),
+	)
+}
+
+// watch returns, naming the cause, when the box exceeds its limits. Resource
+// limits alone would not do: root is exempt from the one on processes, and none
+// covers the memory of several processes.
+func watch(limits Limits) string {
+	reserve := min(diskReserve, freeDisk()/2)
+	for {
+		time.Sleep(watchInterval)
+		threads, memory := usage()
+		switch {
+		case threads > limits.Processes:
+			return fmt.Sprintf("it ran more than %d processes and threads", limits.Processes)
+		case memory > limits.Memory:
+			return fmt.Sprintf("it used more than %d MiB of memory", limits.Memory>>20)
+		case freeDisk() < reserve:
+			return "the disk is nearly full"
+		}
+	}
+}
+
+func usage() (threads int, memory int64) {
+	files, _ := filepath.Glob("/proc/[0-9]*/status") // the pattern is valid
+	for _, file := range files {
+		status, _ := os.ReadFile(file) // a process that has ended counts for nothing
+		threads += int(statusField(status, "\nThreads:"))
+		memory += statusField(status, "\nRssAnon:") << 10
+	}
+	return threads, memory
+}
+
+func statusField(status []byte, label string) int64 {
+	_, rest, _ := bytes.Cut(status, []byte(label))
+	for field := range bytes.FieldsSeq(rest) {
+		n, _ := strconv.ParseInt(string(field), 10, 64)
+		return n
+	}
+	return 0
+}
+
+func freeDisk() int64 {
+	var fs unix.Statfs_t
+	if unix.Statfs(".", &fs) != nil {
+		return 0
+	}
+	return int64(fs.Bavail) * fs.Bsize
+}

@@ -1,0 +1,80 @@
+package sandbox
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// We mount overlays ourselves, in a namespace around bubblewrap: versions before
+// 0.11 cannot, and later ones cannot mount them volatile, without which every
+// unmount flushes the whole file system.
+
+const (
+	mounterName   = "git-dst-mount" // argv[0] of the process that mounts
+	exitNoOverlay = 97
+)
+
+type overlay struct {
+	Layers []string
+	Dir    string
+}
+
+func (o overlay) merged() string { return filepath.Join(o.Dir, "merged") }
+
+func (o overlay) makeDirs() error {
+	for _, name := range []string{"upper", "work", "merged"} {
+		if err := os.MkdirAll(filepath.Join(o.Dir, name), 0o755); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mounterCommand returns the command that mounts overlays and then becomes argv.
+func mounterCommand(self string, overlays []overlay, argv []string) *exec.Cmd {
+	list, _ := json.Marshal(overlays) // strings always encode
+	return &exec.Cmd{
+		Path: self,
+		Args: append([]string{mounterName, string(list)}, argv...),
+		SysProcAttr: &syscall.SysProcAttr{
+			Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWNS,
+			UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+			GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+		},
+	}
+}
+
+// mountAndExec is the body of mounterCommand. It returns only on failure.
+func mountAndExec(list string, argv []string) error {
+	var overlays []overlay
+	if err := json.Unmarshal([]byte(list), &overlays); err != nil {
+		return err
+	}
+	for _, o := range overlays {
+		if err := o.mount(); err != nil {
+			return fmt.Errorf("mount an overlay in %s: %w", o.Dir, err)
+		}
+	}
+	return unix.Exec(argv[0], argv, nil)
+}
+
+func (o overlay) mount() error {
+	// Descriptors stand in for paths, which could hold the options' separators.
+	var dirs []string
+	for _, path := range append([]string{filepath.Join(o.Dir, "upper"), filepath.Join(o.Dir, "work")}, o.Layers...) {
+		fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		dirs = append(dirs, fmt.Sprintf("/proc/self/fd/%d", fd))
+	}
+	options := fmt.Sprintf("upperdir=%s,workdir=%s,lowerdir=%s,userxattr,volatile", dirs[0], dirs[1], strings.Join(dirs[2:], ":"))
+	return unix.Mount("overlay", o.merged(), "overlay", unix.MS_NODEV|unix.MS_NOSUID, options)
+}
