@@ -55,19 +55,19 @@ func (s *streams) output(w io.Writer) (*os.File, error) {
 		return nil, err
 	}
 	s.outputs, s.owned = append(s.outputs, r), append(s.owned, inside)
-	s.copying.Add(1)
-	go func() {
-		defer r.Close()
-		if _, err := io.Copy(w, r); os.IsTimeout(err) {
-			_ = r.SetReadDeadline(time.Time{})
-			_, _ = io.CopyN(w, r, unread(r))
-			s.copying.Done()
-			// A background process still holds the pipe, and would die if we closed it.
-			_, _ = io.Copy(io.Discard, r)
+	s.copying.Go(func() {
+		if _, err := io.Copy(w, r); !os.IsTimeout(err) {
+			r.Close()
 			return
 		}
-		s.copying.Done()
-	}()
+		_ = r.SetReadDeadline(time.Time{})
+		_, _ = io.CopyN(w, r, unread(r))
+		// A background process may still hold the pipe, and would die if we closed it.
+		go func() {
+			defer r.Close()
+			_, _ = io.Copy(io.Discard, r)
+		}()
+	})
 	return inside, nil
 }
 

@@ -1,0 +1,50 @@
+package clone
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"git-dst/gitstate/git"
+	"git-dst/gitstate/object"
+)
+
+// Merge applies the change from base to theirs onto ours, as 'git merge' would,
+// renames included. All are trees. The merged tree has markers in the files that conflict.
+func (c *Clone) Merge(ctx context.Context, base, ours, theirs object.ID) (merged object.ID, conflicts []string, err error) {
+	switch {
+	case base == ours:
+		return theirs, nil, nil
+	case base == theirs, ours == theirs:
+		return ours, nil, nil
+	}
+	// Git 2.39 cannot be told the merge base, so it is made the sides' parent.
+	// Conflict markers show the sides' names, so a scratch repository names them.
+	parent, err := object.WriteCommit(c.Objects, object.Commit{Tree: base})
+	if err != nil {
+		return "", nil, err
+	}
+	branches := map[string]string{}
+	for name, tree := range map[string]object.ID{"yours": ours, "worker": theirs} {
+		side, err := object.WriteCommit(c.Objects, object.Commit{Tree: tree, Parent: parent})
+		if err != nil {
+			return "", nil, err
+		}
+		branches["refs/heads/"+name] = string(side) + "\n"
+	}
+	scratch, err := os.MkdirTemp(filepath.Dir(c.Dir), "draft-")
+	if err != nil {
+		return "", nil, err
+	}
+	defer os.RemoveAll(scratch)
+	if err := Skeleton(scratch, c.Format, "\tbare = true\n\tfsync = loose-object\n[merge]\n\tdirectoryRenames = false\n", branches); err != nil {
+		return "", nil, err
+	}
+	out, err := git.Private(scratch).With("GIT_OBJECT_DIRECTORY="+c.ObjectDir()).
+		Run(ctx, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", "yours", "worker")
+	records := git.Split(out)
+	if err != nil && (!git.Exited(err, 1) || len(records) < 2) {
+		return "", nil, err
+	}
+	return object.ID(records[0]), records[1:], nil
+}

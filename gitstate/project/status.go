@@ -1,0 +1,105 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"git-dst/gitstate/git"
+	"git-dst/gitstate/object"
+)
+
+// Busy names the operation that Git has stopped in the middle of, or returns "".
+func (p *Project) Busy() string {
+	for _, op := range []struct{ marker, name string }{
+		{"rebase-merge", "rebase"}, {"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"},
+		{"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
+	} {
+		if _, err := os.Lstat(filepath.Join(p.GitDir, op.marker)); err == nil {
+			return op.name
+		}
+	}
+	return ""
+}
+
+// Uncommitted lists the files at or beneath paths, or anywhere if there are
+// none, that are staged, edited, deleted or untracked. Ignored files are not listed.
+func (p *Project) Uncommitted(ctx context.Context, paths []string) ([]string, error) {
+	args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all", "--"}
+	out, err := p.Git().With("GIT_LITERAL_PATHSPECS=1").Run(ctx, append(args, paths...)...)
+	var files []string
+	for _, record := range git.Split(out) {
+		if !strings.HasSuffix(record, "/") { // another repository
+			files = append(files, record[len("XY "):])
+		}
+	}
+	return files, err
+}
+
+// Ignored lists the ignored files at or beneath paths.
+func (p *Project) Ignored(ctx context.Context, paths []string) ([]string, error) {
+	args := []string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"}
+	out, err := p.Git().With("GIT_LITERAL_PATHSPECS=1").Run(ctx, append(args, paths...)...)
+	return git.Split(out), err
+}
+
+// Staged is a path's entry in the index.
+type Staged struct {
+	object.Entry
+	Sparse   bool // left out of a sparse checkout, so being absent is not being deleted
+	Unmerged bool
+}
+
+// Index returns the index's entries at paths.
+func (p *Project) Index(ctx context.Context, paths []string) (map[string]Staged, error) {
+	const mostArguments = 64 // beyond this, listing everything is quicker than matching
+	args := []string{"ls-files", "-z", "--stage", "-t", "--"}
+	if len(paths) <= mostArguments {
+		args = append(args, paths...)
+	}
+	out, err := p.Git().With("GIT_LITERAL_PATHSPECS=1").Run(ctx, args...)
+	if err != nil {
+		return nil, err
+	}
+	all := map[string]Staged{}
+	for _, record := range git.Split(out) {
+		meta, path, _ := strings.Cut(record, "\t")
+		f := strings.Fields(meta) // tag, mode, ID, stage
+		all[path] = Staged{object.Entry{Mode: object.Mode(f[1]), ID: object.ID(f[2])}, f[0] == "S", f[3] != "0"}
+	}
+	index := map[string]Staged{}
+	for _, path := range paths {
+		if staged, ok := all[path]; ok {
+			index[path] = staged
+		}
+	}
+	return index, nil
+}
+
+// HooksDir returns the directory that Git runs hooks from.
+func (p *Project) HooksDir(ctx context.Context) (string, error) {
+	return p.Git().Line(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
+}
+
+// OldestGit is the oldest version of Git that is supported.
+const OldestGit = "2.39"
+
+// GitVersion returns the installed Git's version, with an error if it is too old.
+func GitVersion(ctx context.Context) (string, error) {
+	line, err := git.User("").Line(ctx, "version")
+	if err != nil {
+		return "", err
+	}
+	version := strings.TrimPrefix(line, "git version ")
+	number := func(version string) int {
+		var major, minor int
+		_, _ = fmt.Sscanf(version, "%d.%d", &major, &minor) // unreadable counts as old
+		return major*1000 + minor
+	}
+	if number(version) < number(OldestGit) {
+		return version, fmt.Errorf("version %s is older than %s", version, OldestGit)
+	}
+	return version, nil
+}
