@@ -1,0 +1,137 @@
+package toolchain
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"git-dst/isolate/sandbox"
+)
+
+// maxLinks bounds a chain of symbolic links, as the kernel does.
+const maxLinks = 40
+
+// tools carries over the directories of the user's PATH that are known to hold
+// tools. Any other may belong to another project, or hold personal scripts.
+func (d *discovery) tools() {
+	for _, dir := range unique(filepath.SplitList(d.Getenv("PATH"))) {
+		if filepath.IsAbs(dir) {
+			d.path = append(d.path, d.carry(filepath.Clean(dir))...)
+		}
+	}
+	programs := []string{"go", "node", "python3"}
+	for _, command := range d.Commands {
+		named, _ := Programs(command) // Probe reports a syntax error
+		programs = append(programs, named...)
+	}
+	for _, program := range unique(programs) {
+		d.follow(d.lookPath(program))
+	}
+	if d.lookPath("ccache") != "" && (d.baseline.has("Makefile") || d.baseline.has("CMakeLists.txt")) {
+		d.kit.Cached = true
+	}
+}
+
+// carry shares one directory of the host's PATH, and returns what stands for it in the sandbox's.
+func (d *discovery) carry(dir string) []string {
+	switch {
+	case within(dir, d.Root):
+	case !isDir(dir):
+		return nil
+	case filepath.Base(dir) == "shims":
+		return d.unshim(filepath.Dir(dir))
+	case isSystem(dir):
+		d.installation(dir) // it may be a link out of the system's directories
+	case dir == filepath.Join(d.Home, ".local/bin"):
+		d.userPrograms(dir)
+	case dir == filepath.Join(d.cargoHome(), "bin"):
+		d.share(dir)
+		d.rustup()
+	case within(dir, d.locate("PNPM_HOME", d.dataHome(), "pnpm")):
+		d.pnpmHome(d.locate("PNPM_HOME", d.dataHome(), "pnpm"))
+	case slices.Contains([]string{d.goBin(), filepath.Join(d.Home, ".bun/bin"), filepath.Join(d.Home, ".deno/bin")}, dir):
+		d.share(dir)
+	case withinAny(dir, d.managedInstalls()):
+		d.share(strings.TrimSuffix(dir, "/bin"))
+	case !d.installation(dir):
+		return nil
+	}
+	return []string{dir}
+}
+
+// installation shares the toolchain whose programs are in bin, if it is one.
+// Toolchains are known by their contents, wherever their installer put them.
+func (d *discovery) installation(bin string) bool {
+	if isSystem(resolve(bin)) && isSystem(bin) {
+		return true
+	}
+	prefix := filepath.Dir(bin)
+	has := func(markers ...string) bool {
+		return slices.ContainsFunc(markers, func(marker string) bool { return exists(prefix, marker) })
+	}
+	switch {
+	case filepath.Base(bin) != "bin" || prefix == d.Home || has("pyvenv.cfg", ".git"):
+		return false
+	case has("pkg/include/textflag.h", "lib/jrt-fs.jar"): // Go, a JDK
+		d.share(prefix)
+	case has("lib/node_modules", "lib/rustlib", "bin/node", "bin/python3") || within(prefix, "/opt"):
+		// The rest of a prefix holds settings, tokens and other projects' environments.
+		d.share(bin, prefix+"/lib", prefix+"/lib64", prefix+"/libexec", prefix+"/include")
+		if has("conda-meta") || within(prefix, "/opt") {
+			d.share(prefix + "/share")
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// follow shares the installations that the links from program lead through.
+func (d *discovery) follow(program string) {
+	for range maxLinks {
+		target, err := os.Readlink(program)
+		if err != nil {
+			return
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(filepath.Dir(program), target)
+		}
+		program = filepath.Clean(target)
+		d.installation(filepath.Dir(program))
+	}
+}
+
+// lookPath returns the host's file for a program on the sandbox's PATH, or nothing.
+// It passes over the project's own directories, where a link may have been committed.
+func (d *discovery) lookPath(program string) string {
+	if strings.Contains(program, "/") {
+		return ""
+	}
+	for _, dir := range d.path {
+		if !within(dir, d.Root) && exists(dir, program) {
+			return filepath.Join(dir, program)
+		}
+	}
+	return ""
+}
+
+// userPrograms shares ~/.local/bin with the places where pip, pipx and uv keep what it starts.
+func (d *discovery) userPrograms(bin string) {
+	local := filepath.Dir(bin)
+	d.share(bin, local+"/pipx/venvs", d.dataHome()+"/pipx/venvs",
+		d.locate("UV_TOOL_DIR", d.dataHome(), "uv/tools"), d.locate("UV_PYTHON_INSTALL_DIR", d.dataHome(), "uv/python"))
+	if packages := children(local+"/lib", "python3*"); len(packages) > 0 {
+		d.share(packages...)
+		d.setenv("PYTHONUSERBASE", local)
+	}
+	d.installation(bin)
+}
+
+// pnpmHome shares pnpm's own programs without its store, which has every project's packages.
+func (d *discovery) pnpmHome(home string) {
+	d.share(home)
+	if store := filepath.Join(home, "store"); resolve(store) == filepath.Join(resolve(home), "store") && !d.private(home) {
+		d.mount(sandbox.Mount{Kind: sandbox.Scratch, Target: store})
+	}
+}
