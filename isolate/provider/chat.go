@@ -1,0 +1,129 @@
+package provider
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+// Role says who wrote a message.
+type Role string
+
+// The roles in a conversation.
+const (
+	System     Role = "system"
+	User       Role = "user"
+	Assistant  Role = "assistant"
+	ToolResult Role = "tool"
+)
+
+// Message is one entry of a conversation.
+type Message struct {
+	Role    Role   `json:"role"`
+	Content string `json:"content"`
+	// Reasoning goes back as it came, even when empty: DeepSeek insists on
+	// it, while servers that never send it may refuse it.
+	Reasoning  *string    `json:"reasoning_content,omitempty"`
+	ToolCalls  []ToolCall `json:"tool_calls,omitempty"`
+	ToolCallID string     `json:"tool_call_id,omitempty"`
+}
+
+// ToolCall is a model's request to run a tool. Its arguments may be anything.
+type ToolCall struct {
+	ID       string `json:"id"`
+	Type     string `json:"type"`
+	Function struct {
+		Name      string `json:"name"`
+		Arguments string `json:"arguments"`
+	} `json:"function"`
+}
+
+// Tool is a function offered to the model.
+type Tool struct {
+	Type     string   `json:"type"`
+	Function Function `json:"function"`
+}
+
+// Function describes a tool, with its parameters as a JSON schema.
+type Function struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"`
+}
+
+// Request is a Chat Completions request, less the model and effort, which the
+// relay adds.
+type Request struct {
+	Messages   []Message `json:"messages"`
+	Tools      []Tool    `json:"tools,omitempty"`
+	ToolChoice string    `json:"tool_choice,omitempty"`
+	MaxTokens  int       `json:"max_tokens,omitempty"`
+}
+
+// Reply is a model's answer.
+type Reply struct {
+	Message   Message
+	Truncated bool  // it ran into the output limit
+	Usage     Usage // zero if the server reported none
+}
+
+// ErrIncomplete marks a reply that was empty, cut off or interrupted.
+var ErrIncomplete = errors.New("the provider did not complete its reply")
+
+// Client speaks streaming Chat Completions to a relay.
+type Client struct {
+	BaseURL string
+	OnRetry func(cause error) // optional
+}
+
+// Complete returns the model's next message, asking again a few times after
+// an incomplete reply. Refusals are final: the relay has already waited out
+// those that pass.
+func (c Client) Complete(ctx context.Context, r Request) (Reply, error) {
+	body, err := json.Marshal(struct {
+		Request
+		Stream bool `json:"stream"`
+	}{r, true})
+	if err != nil {
+		return Reply{}, fmt.Errorf("encode request: %w", err)
+	}
+	reply, err := c.send(ctx, body)
+	for _, pause := range []time.Duration{0, 500 * time.Millisecond, 2 * time.Second} {
+		if !errors.Is(err, ErrIncomplete) || ctx.Err() != nil {
+			break
+		}
+		if c.OnRetry != nil {
+			c.OnRetry(err)
+		}
+		select {
+		case <-time.After(pause):
+			reply, err = c.send(ctx, body)
+		case <-ctx.Done():
+		}
+	}
+	if err != nil && ctx.Err() != nil {
+		return Reply{}, context.Cause(ctx)
+	}
+	return reply, err
+}
+
+func (c Client) send(ctx context.Context, body []byte) (Reply, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, Endpoint(c.BaseURL, "/chat/completions"), bytes.NewReader(body))
+	if err != nil {
+		return Reply{}, err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	resp, err := Do(req)
+	if err != nil {
+		return Reply{}, fmt.Errorf("%w: %w", ErrIncomplete, err)
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return Reply{}, ReadError(resp, "")
+	}
+	return readReply(resp.Body)
+}

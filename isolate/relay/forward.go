@@ -1,0 +1,138 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strconv"
+	"time"
+
+	"git-dst/isolate/provider"
+)
+
+// firstPause doubles with each failure, unless the provider names a time.
+const firstPause = 500 * time.Millisecond
+
+// failure is an exchange that gave the worker nothing.
+type failure struct {
+	cause      error
+	status     int // 0 if the provider did not answer
+	retryAfter string
+}
+
+func (f *failure) Error() string { return f.cause.Error() }
+
+// tries returns how often a request may fail like this before the relay stops.
+// Zero is for a fault in one request, which its worker may be able to mend.
+func (f *failure) tries() int {
+	switch s := f.status; {
+	case s == 0:
+		return 3
+	case s == http.StatusTooManyRequests:
+		return 10
+	case s == http.StatusRequestTimeout, s >= http.StatusInternalServerError:
+		return 7
+	case s < http.StatusBadRequest, s == http.StatusUnauthorized, s == http.StatusPaymentRequired:
+		return 1
+	}
+	return 0
+}
+
+// pause returns how long to wait after the given try, counted from 1.
+func (f *failure) pause(try int) time.Duration {
+	d := firstPause << (try - 1)
+	if seconds, err := strconv.ParseUint(f.retryAfter, 10, 31); err == nil {
+		d = time.Duration(seconds) * time.Second
+	} else if at, err := http.ParseTime(f.retryAfter); err == nil {
+		d = max(time.Until(at), 0)
+	}
+	return min(d, maxPause)
+}
+
+// forward sends c until the provider answers it or trying again is pointless.
+// Retrying here gives every runtime the same patience. It returns an error
+// only if nothing has been written to w.
+func (r *Relay) forward(ctx context.Context, w http.ResponseWriter, c *call) error {
+	for try := 1; ; try++ {
+		err := r.exchange(ctx, w, c)
+		f, failed := errors.AsType[*failure](err)
+		switch {
+		case !failed:
+			return err
+		case f.tries() == 0 || c.route.free || ctx.Err() != nil:
+			return f.cause
+		case try >= f.tries():
+			return r.stop(f.cause)
+		case f.status == http.StatusTooManyRequests:
+			r.config.Gate.pause(f.pause(try))
+		default:
+			if err := sleep(ctx, f.pause(try)); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// exchange makes one try: through the gate, within the budgets.
+func (r *Relay) exchange(ctx context.Context, w http.ResponseWriter, c *call) error {
+	if err := r.Err(); err != nil {
+		return err
+	}
+	url, err := c.route.url(r.config.Provider)
+	if err != nil {
+		return r.stop(err)
+	}
+	if err := r.config.Gate.enter(ctx); err != nil {
+		return err
+	}
+	defer r.config.Gate.leave()
+	if c.route.free {
+		return r.send(ctx, w, c, url, 0, func(*meter) {})
+	}
+
+	// Reserve at the peak price: the peak may begin while the request waits.
+	held, err := reserve(ctx, r.config.Budgets, dearest(r.model.Price), r.worstCase(c))
+	if errors.Is(err, ErrCap) {
+		return r.stop(err)
+	} else if err != nil {
+		return err
+	}
+	price := r.model.PriceAt(time.Now())
+	return r.send(ctx, w, c, url, held.worst.Usage.Output, func(m *meter) { r.charge(c, held, price, m) })
+}
+
+// dearest returns p as it applies if every input token is of the dearer kind.
+func dearest(p *provider.Price) *provider.Price {
+	if p == nil {
+		return nil
+	}
+	return &provider.Price{Input: max(p.Input, p.Cached), Output: p.Output}
+}
+
+// charge settles a reservation by what m read; m is nil if nothing was billed.
+func (r *Relay) charge(c *call, held reservation, price *provider.Price, m *meter) {
+	if m == nil {
+		held.settle(Spend{})
+		return
+	}
+	usage, reported := m.reported()
+	used := spendOf(usage, price)
+	if !reported {
+		used = spendOf(held.worst.Usage, dearest(price))
+		used.Estimated = 1
+	}
+	used.Models = m.models()
+	held.settle(used)
+
+	r.notify.Lock()
+	defer r.notify.Unlock()
+	r.mu.Lock()
+	r.spend = r.spend.Add(used)
+	if reported {
+		r.last = measure(c.prompt(), usage)
+	}
+	r.mu.Unlock()
+	if r.config.OnSpend != nil {
+		r.config.OnSpend(used)
+	}
+}

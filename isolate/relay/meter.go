@@ -1,0 +1,123 @@
+package relay
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+	"unicode"
+
+	"git-dst/isolate/provider"
+)
+
+// maxTokens is more than any request can use; a higher count is garbage.
+const maxTokens = 1 << 30
+
+// meter reads usage from the events of one reply, or from its whole body.
+// What it cannot decode it ignores: the reply is then charged as reserved.
+type meter struct {
+	model string
+	usage provider.Usage
+	final bool // usage covers the whole reply
+	ended bool // the last event has been seen
+
+	stopped bool // Chat Completions: generation has finished
+}
+
+// reported returns the reply's usage, if it gave a believable one.
+func (m *meter) reported() (provider.Usage, bool) {
+	u := m.usage
+	return u, m.final && min(u.Cached, u.Input, u.Output) >= 0 &&
+		max(u.Cached, u.Input, u.Output) <= maxTokens && u.Cached+u.Input > 0 && u.Output > 0
+}
+
+// models returns the model that the reply named, if that is fit to record.
+func (m *meter) models() []string {
+	if m.model == "" || len(m.model) > 200 || strings.ContainsFunc(m.model, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return nil
+	}
+	return []string{m.model}
+}
+
+func (m *meter) chat(data []byte) {
+	if string(data) == provider.EndOfStream {
+		m.ended = true
+		return
+	}
+	var event struct {
+		Model   string
+		Usage   *provider.ChatUsage
+		Choices []struct {
+			FinishReason string `json:"finish_reason"`
+		}
+	}
+	if json.Unmarshal(data, &event) != nil {
+		return
+	}
+	m.model = cmp.Or(event.Model, m.model)
+	for _, choice := range event.Choices {
+		m.stopped = m.stopped || choice.FinishReason != ""
+	}
+	if event.Usage != nil {
+		// Some servers send running totals, which are no use if the stream is cut.
+		m.usage, m.final = event.Usage.Usage(), m.stopped
+	}
+}
+
+func (m *meter) responses(data []byte) {
+	type response struct {
+		Model string
+		Usage *struct {
+			Input   int64 `json:"input_tokens"`
+			Output  int64 `json:"output_tokens"`
+			Details struct {
+				Cached int64 `json:"cached_tokens"`
+			} `json:"input_tokens_details"`
+		}
+	}
+	var event struct {
+		Type     string
+		Response *response
+		response // a reply that is not streamed
+	}
+	if json.Unmarshal(data, &event) != nil {
+		return
+	}
+	r := cmp.Or(event.Response, &event.response)
+	m.model = cmp.Or(r.Model, m.model)
+	m.ended = listed("response.completed response.incomplete response.failed", event.Type)
+	if u := r.Usage; u != nil {
+		m.usage = provider.Usage{Cached: u.Details.Cached, Input: u.Input - u.Details.Cached, Output: u.Output}
+		m.final = m.ended || event.Type == ""
+	}
+}
+
+func (m *meter) messages(data []byte) {
+	type message struct {
+		Model string
+		Usage *struct {
+			Input   int64 `json:"input_tokens"`
+			Written int64 `json:"cache_creation_input_tokens"`
+			Cached  int64 `json:"cache_read_input_tokens"`
+			Output  int64 `json:"output_tokens"`
+		}
+	}
+	var event struct {
+		Type    string
+		Start   *message `json:"message"`
+		message          // message_delta, or a reply that is not streamed
+	}
+	if json.Unmarshal(data, &event) != nil {
+		return
+	}
+	msg := cmp.Or(event.Start, &event.message)
+	m.model = cmp.Or(msg.Model, m.model)
+	m.ended = event.Type == "message_stop"
+	if u := msg.Usage; u != nil {
+		// The last event may repeat the first one's input counts, or omit them.
+		if u.Input != 0 || u.Written != 0 || u.Cached != 0 {
+			m.usage.Cached, m.usage.Input = u.Cached, u.Input+u.Written
+		}
+		m.usage.Output = u.Output
+		m.final = event.Type == "message_delta" || event.Type == "message"
+	}
+}

@@ -1,0 +1,112 @@
+package relay
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"git-dst/isolate/provider"
+)
+
+const (
+	// maxSilence outlasts the ten minutes for which DeepSeek queues a request.
+	maxSilence = 11 * time.Minute
+	// maxReply ends a provider that never stops talking.
+	maxReply = 256 << 20
+	// minSecret is the length below which a key is a placeholder, such as
+	// "ollama", that a model may well write in earnest.
+	minSecret = 12
+)
+
+// send posts c and copies the reply to w. It calls charge exactly once, before
+// the worker can know that the reply is over: with nil if the provider cannot
+// have billed it.
+func (r *Relay) send(ctx context.Context, w http.ResponseWriter, c *call, url string, output int64, charge func(*meter)) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	silence := time.AfterFunc(maxSilence, func() { cancel(errors.New("it went silent")) })
+	defer silence.Stop()
+	var sent atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }})
+
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(c.encode(r.pins, output)))
+	if err != nil {
+		charge(nil)
+		return r.stop(err)
+	}
+	req.Header = c.header(r.config.Key)
+	resp, err := provider.Do(req)
+	if err != nil {
+		if sent.Load() {
+			charge(&meter{})
+		} else {
+			charge(nil)
+		}
+		return &failure{cause: fmt.Errorf("no answer from provider %s: %s", r.config.Provider.Name, r.redact([]byte(err.Error())))}
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode >= http.StatusMultipleChoices {
+		charge(nil)
+		return &failure{provider.ReadError(resp, r.config.Key), resp.StatusCode, resp.Header.Get("Retry-After")}
+	}
+
+	var m meter
+	var tail []byte
+	body := io.LimitReader(watched{resp.Body, silence}, maxReply)
+	if c.stream && !strings.Contains(resp.Header.Get("Content-Type"), "json") {
+		w.Header().Set("Content-Type", "text/event-stream")
+		tail = r.stream(w, body, c.route, &m)
+	} else {
+		w.Header().Set("Content-Type", "application/json")
+		tail, _ = io.ReadAll(io.LimitReader(body, provider.MaxEvent)) // the worker notices a cut body
+		tail = r.redact(tail)
+		c.route.meter(&m, tail)
+	}
+	charge(&m)
+	_, _ = w.Write(tail) // the worker may be gone
+	return nil
+}
+
+// stream meters and passes on events as they come, but returns the last one.
+func (r *Relay) stream(w http.ResponseWriter, body io.Reader, rt *route, m *meter) []byte {
+	out := http.NewResponseController(w)
+	for lines := provider.Lines(body); lines.Scan(); {
+		line := r.redact(lines.Bytes())
+		if data := provider.EventData(line); len(data) > 0 {
+			rt.meter(m, data)
+		}
+		if m.ended {
+			return fmt.Appendf(nil, "%s\n\n", line)
+		}
+		if _, err := fmt.Fprintf(w, "%s\n", line); err != nil || len(line) == 0 && out.Flush() != nil {
+			break
+		}
+	}
+	return nil
+}
+
+// redact removes the key, which an error inside a 200 reply may quote.
+func (r *Relay) redact(text []byte) []byte {
+	if len(r.config.Key) < minSecret {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte(r.config.Key), []byte("[key]"))
+}
+
+// watched restarts a timer whenever its reader delivers.
+type watched struct {
+	io.Reader
+	silence *time.Timer
+}
+
+func (w watched) Read(p []byte) (int, error) {
+	defer w.silence.Reset(maxSilence)
+	return w.Reader.Read(p)
+}

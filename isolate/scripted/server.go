@@ -1,0 +1,103 @@
+package scripted
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Server is a running scripted provider.
+type Server struct {
+	URL string // both its base_url and its anthropic_url
+
+	script Script
+	http   http.Server
+
+	mu       sync.Mutex
+	requests []Request
+}
+
+// Start serves script on a free loopback port. Paths work with or without /v1.
+func Start(script Script) (*Server, error) {
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, fmt.Errorf("start the scripted provider: %w", err)
+	}
+	s := &Server{URL: "http://" + l.Addr().String(), script: script}
+	s.http.Handler = http.HandlerFunc(s.serve)
+	go func() { _ = s.http.Serve(l) }() // it ends with Close
+	return s, nil
+}
+
+// Close stops the server.
+func (s *Server) Close() { s.http.Close() }
+
+// Requests returns the requests for a reply so far, in order of arrival.
+func (s *Server) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests)
+}
+
+func (s *Server) serve(w http.ResponseWriter, req *http.Request) {
+	w.Header().Set("Content-Type", "application/json")
+	body, err := io.ReadAll(req.Body)
+	if err != nil {
+		return
+	}
+	r := Request{Body: body, Key: cmp.Or(req.Header.Get("X-Api-Key"), strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "))}
+	switch strings.TrimPrefix(strings.TrimPrefix(req.URL.Path, "/v1"), "/v1") {
+	case "/models":
+		fmt.Fprint(w, `{"object":"list","data":[{"id":"deepseek-flash"},{"id":"deepseek-v4-pro"},{"id":"scripted"}]}`)
+		return
+	case "/messages/count_tokens":
+		fmt.Fprintf(w, `{"input_tokens":%d}`, tokens(len(body)))
+		return
+	case "/chat/completions":
+		r.Wire = Chat
+	case "/responses":
+		r.Wire = Responses
+	case "/messages":
+		r.Wire = Anthropic
+	default:
+		refuse(w, Step{Status: http.StatusNotFound})
+		return
+	}
+	err = r.parse()
+	s.mu.Lock()
+	s.requests = append(s.requests, r)
+	id := len(s.requests)
+	s.mu.Unlock()
+	if err != nil {
+		refuse(w, Step{Status: http.StatusBadRequest, Say: err.Error()})
+		return
+	}
+	step := s.script(r)
+	select {
+	case <-time.After(step.Delay):
+	case <-req.Context().Done():
+		return
+	}
+	if step.Status != 0 {
+		refuse(w, step)
+		return
+	}
+	newReply(id, r, step).write(w)
+}
+
+func refuse(w http.ResponseWriter, step Step) {
+	reason := http.StatusText(step.Status)
+	if step.Status == http.StatusPaymentRequired {
+		reason = "Insufficient Balance"
+	}
+	w.Header().Set("Retry-After", strconv.Itoa(step.RetryAfter))
+	w.WriteHeader(step.Status)
+	fmt.Fprintf(w, `{"error":{"type":"scripted_error","message":%s}}`, quote(cmp.Or(step.Say, reason)))
+}

@@ -1,0 +1,203 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-dst/isolate/provider"
+	"git-dst/isolate/worker/tool"
+)
+
+// maxSlips is how many replies in a row may be empty or too long to finish.
+const maxSlips = 3
+
+// stuckError says why the loop gave up on a model.
+type stuckError string
+
+func (e stuckError) Error() string { return string(e) }
+
+// loop is the built-in worker: it asks the model and runs the tools it calls.
+// Messages are only appended, so that the provider's cache hits, until the
+// context is nearly full.
+type loop struct {
+	job      Job
+	client   provider.Client
+	tools    tool.Set
+	out      *json.Encoder
+	steering <-chan string
+
+	messages []provider.Message
+	steered  []string // kept word for word through compaction
+	output   int      // the output limit, in tokens
+	gauge    gauge
+	repeats  repeats
+	checks   checks
+	slips    int
+}
+
+// begin starts the conversation, or continues the past one.
+func (l *loop) begin(system string, past conversation) {
+	first := provider.Message{Role: provider.System, Content: system}
+	if len(past.Messages) == 0 {
+		l.replace(first, provider.Message{Role: provider.User, Content: l.job.opening(past.Recap)})
+		return
+	}
+	l.replace(slices.Concat([]provider.Message{first}, past.Messages[1:])...)
+	// The reports that it builds on may have changed since.
+	news := section("context", l.job.Context)
+	if slices.ContainsFunc(l.messages, func(m provider.Message) bool { return strings.Contains(m.Content, strings.TrimSpace(news)) }) {
+		news = ""
+	}
+	l.tell(strings.TrimSpace(news + l.job.feedback(true)))
+}
+
+// work runs steps until the model gives its report.
+func (l *loop) work(ctx context.Context) (string, error) {
+	for range maxSteps {
+		l.steer()
+		l.emit(Event{Kind: Think})
+		reply, err := l.ask(ctx)
+		if err != nil {
+			return "", err
+		}
+		m := reply.Message
+		if reply.Truncated || len(m.ToolCalls) == 0 && strings.TrimSpace(m.Content) == "" {
+			if err := l.slip(reply.Truncated); err != nil {
+				return m.Content, err
+			}
+			continue
+		}
+		l.slips = 0
+		l.accept(reply)
+		l.runTools(ctx, m.ToolCalls)
+		finished := len(m.ToolCalls) == 0 && !l.steer() && l.checked(ctx, m.Content) && len(l.steering) == 0
+		switch {
+		case ctx.Err() != nil:
+			return "", ctx.Err()
+		case finished:
+			return m.Content, nil
+		case l.repeats.streak >= stopRepeats:
+			return l.giveUp(ctx, "it kept repeating the same calls")
+		}
+	}
+	return l.giveUp(ctx, stuckError(fmt.Sprintf("it used all of its %d steps", maxSteps)))
+}
+
+// slip deals with a reply that cannot be used, and is not kept.
+func (l *loop) slip(truncated bool) error {
+	if l.slips++; l.slips > maxSlips {
+		return stuckError("its replies were empty, or longer than the output limit")
+	}
+	roomier := min(2*l.output, l.job.Limits.MaxOutput, l.job.Limits.Context/4)
+	switch {
+	case !truncated:
+		l.note("the reply was empty")
+		l.tell("Your reply was empty. Call a tool, or give your report.")
+	case roomier > l.output:
+		l.note("the reply ran past %d tokens; asking again with %d", l.output, roomier)
+		l.output = roomier
+	default:
+		l.note("the reply ran past the output limit")
+		l.tell("Your reply ran past the output limit and was discarded. Think less at a time, and write large files in parts.")
+	}
+	return nil
+}
+
+// accept adds a reply to the conversation.
+func (l *loop) accept(reply provider.Reply) {
+	m := reply.Message
+	m.ToolCalls = slices.Clone(m.ToolCalls)
+	for i, call := range m.ToolCalls {
+		// Some servers parse past arguments, and would refuse every later request.
+		if !json.Valid([]byte(call.Function.Arguments)) {
+			m.ToolCalls[i].Function.Arguments = "{}"
+		}
+	}
+	if m.Reasoning == nil && slices.ContainsFunc(l.messages, func(m provider.Message) bool { return m.Reasoning != nil }) {
+		m.Reasoning = new("")
+	}
+	l.append(m)
+	l.gauge = gauge{tokens: int(reply.Usage.Total()), messages: len(l.messages)}
+	if strings.TrimSpace(m.Content) != "" {
+		l.emit(Event{Kind: Say, Text: m.Content})
+	}
+}
+
+func (l *loop) runTools(ctx context.Context, calls []provider.ToolCall) {
+	for _, call := range calls {
+		name, arguments := call.Function.Name, call.Function.Arguments
+		answer, _ := l.call(ctx, name, arguments)
+		if ctx.Err() != nil {
+			return
+		}
+		l.checks.observe(l.job, name, subject([]byte(arguments)))
+		if l.repeats.observe(name, arguments, answer) >= warnRepeats {
+			answer += "\n[You have made this call before, with the same result. Try something else, or stop and report what blocks you.]"
+		}
+		l.append(provider.Message{Role: provider.ToolResult, ToolCallID: call.ID, Content: answer})
+	}
+}
+
+func (l *loop) call(ctx context.Context, name, arguments string) (string, bool) {
+	l.emit(Event{Kind: Call, Tool: name, Text: subject([]byte(arguments))})
+	answer, ok := l.tools.Call(ctx, name, arguments)
+	l.emit(Event{Kind: Output, Tool: name, Text: answer, Failed: !ok})
+	return answer, ok
+}
+
+// giveUp ends the work, with the model's own account if it will give one.
+func (l *loop) giveUp(ctx context.Context, why stuckError) (string, error) {
+	l.note("stopping: %s", why)
+	l.tell("You must stop now. Call no tool. Report what is done, what is not, and what blocked you.")
+	l.emit(Event{Kind: Think})
+	reply, err := l.complete(ctx, l.messages, "none")
+	if reply.Message.ToolCalls = nil; err == nil && reply.Message.Content != "" {
+		l.accept(reply)
+	}
+	return reply.Message.Content, why
+}
+
+func (l *loop) complete(ctx context.Context, messages []provider.Message, toolChoice string) (provider.Reply, error) {
+	request := provider.Request{Messages: messages, Tools: l.tools.Offer(), MaxTokens: l.output}
+	if len(request.Tools) > 0 {
+		request.ToolChoice = toolChoice
+	}
+	return l.client.Complete(ctx, request)
+}
+
+// steer passes on the messages that are waiting, and reports whether any were.
+func (l *loop) steer() bool {
+	waiting := len(l.steering)
+	for range waiting {
+		text := <-l.steering
+		l.steered = append(l.steered, text)
+		l.tell(strings.TrimSpace(section("feedback", text)))
+		l.emit(Event{Kind: Message, Text: text})
+	}
+	return waiting > 0
+}
+
+func (l *loop) tell(text string) { l.append(provider.Message{Role: provider.User, Content: text}) }
+
+func (l *loop) append(m provider.Message) {
+	l.messages = append(l.messages, m)
+	l.send(update{Append: &m})
+}
+
+func (l *loop) replace(messages ...provider.Message) {
+	l.messages, l.gauge = messages, gauge{}
+	l.send(update{Replace: messages})
+}
+
+func (l *loop) note(format string, args ...any) {
+	l.emit(Event{Kind: Note, Text: fmt.Sprintf(format, args...)})
+}
+
+func (l *loop) emit(e Event) { l.send(update{Event: &e}) }
+
+func (l *loop) send(u update) {
+	_ = l.out.Encode(u) // a host that stops reading also ends the box
+}

@@ -1,0 +1,67 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"git-dst/isolate/provider"
+	"git-dst/isolate/relay"
+	"git-dst/isolate/worker/tool"
+)
+
+// maxAnswer is the most bytes of one tool's answer, on a model with room for it.
+const maxAnswer = 32_000
+
+// Serve is the built-in worker. Give it to sandbox.Main: it runs inside the
+// box, in the tree.
+func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
+	in, out := json.NewDecoder(stdin), json.NewEncoder(stdout)
+	var o order
+	if err := in.Decode(&o); err != nil {
+		return fmt.Errorf("read the job: %w", err)
+	}
+	instructions := readInstructions(o.Job.Limits.Context)
+	if o.Survey {
+		dir, err := os.Getwd()
+		return errors.Join(err, out.Encode(survey{Dir: dir, Instructions: instructions}))
+	}
+	// Dozens of workers run at once and mostly wait: memory is dearer than time.
+	debug.SetGCPercent(25)
+
+	l := &loop{
+		job:      o.Job,
+		out:      out,
+		steering: listen(ctx, in),
+		tools:    tool.Set{Names: o.Job.tools(), Limit: min(maxAnswer, o.Job.Limits.Context/2)},
+		output:   min(relay.DefaultOutput, o.Job.Limits.MaxOutput, o.Job.Limits.Context/4),
+	}
+	l.client = provider.Client{BaseURL: relay.URL + "/v1", OnRetry: func(err error) { l.note("%v; asking again", err) }}
+	l.begin(o.Job.system(instructions), o.Past)
+	report, err := l.work(ctx)
+	end := ending{Report: report}
+	if err != nil {
+		_, end.Stuck = errors.AsType[stuckError](err)
+		end.Error = err.Error()
+	}
+	return out.Encode(update{End: &end})
+}
+
+// listen delivers the steering messages that follow the order.
+func listen(ctx context.Context, in *json.Decoder) <-chan string {
+	messages := make(chan string, 64)
+	go func() {
+		for text := ""; in.Decode(&text) == nil; {
+			select {
+			case messages <- text:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return messages
+}
