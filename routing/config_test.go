@@ -1,0 +1,63 @@
+package routing
+
+import (
+	"encoding/json"
+	"math"
+	"strings"
+	"testing"
+)
+
+func TestSettingsMatchTheStoredForm(t *testing.T) {
+	cfg := DefaultConfig()
+	data, err := json.Marshal(cfg)
+	if err != nil || cfg.Validate() != nil {
+		t.Fatal(err, cfg.Validate())
+	}
+	var stored map[string]json.RawMessage
+	if err := json.Unmarshal(data, &stored); err != nil || len(stored) != len(cfg.Settings()) {
+		t.Fatalf("%d keys are stored and %d listed: %v", len(stored), len(cfg.Settings()), err)
+	}
+	for _, s := range cfg.Settings() {
+		if got := strings.Trim(string(stored[s.Key]), `"`); got != s.Value {
+			t.Errorf("%s is stored as %q and listed as %q", s.Key, got, s.Value)
+		}
+	}
+}
+
+func TestSet(t *testing.T) {
+	cfg := DefaultConfig()
+	if cfg.Set("Recovery-Rate", " 0.25\r") != nil || cfg.Set("mode", "Shadow") != nil || cfg.RecoveryRate != 0.25 || cfg.Mode != ModeShadow {
+		t.Errorf("settings are %+v", cfg)
+	}
+	for _, tt := range []struct{ key, value, want string }{
+		{"mode", "on", "use one of: auto, advisory, shadow, off"},
+		{"confidence", "95", `confidence must be a number from 0.5 to 0.9999, not "95"`},
+		{"half_life_days", "NaN", "from 1 to 3650"},
+		{"recovery_rate", "often", "from 0 to 1"},
+		{"failure_cooldown_seconds", "-1", "from 0 to 2592000"},
+		{"cooldown", "1", "use one of: mode, confidence,"},
+	} {
+		before := cfg
+		if err := cfg.Set(tt.key, tt.value); err == nil || !strings.Contains(err.Error(), tt.want) || cfg != before {
+			t.Errorf("setting %s to %s: %v, want %q and no change", tt.key, tt.value, err, tt.want)
+		}
+	}
+	if err := (Config{}).Validate(); err == nil || !strings.Contains(err.Error(), "mode is missing") || !strings.Contains(err.Error(), "half_life_days") {
+		t.Errorf("empty settings: %v", err)
+	}
+}
+
+func TestMoney(t *testing.T) {
+	for usd, want := range map[float64][2]string{
+		0: {"$0.00", "$0.00"}, 0.07: {"$0.07", "$0.07"}, 2.01: {"$2.01", "$2.01"}, 0.0040001: {"$0.004001", "$0.004"},
+	} {
+		if cost, err := Dollars(usd); err != nil || [2]string{cost.String(), limit(usd).String()} != want {
+			t.Errorf("%v is %s as a cost and %s as a limit (%v), want %s", usd, cost, limit(usd), err, want)
+		}
+	}
+	for _, usd := range []float64{-1, 1e7, math.NaN(), math.Inf(1)} {
+		if _, err := Dollars(usd); err == nil {
+			t.Errorf("%v is taken for a cost", usd)
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package routing
+
+import "time"
+
+// Estimate is what the record says about giving some work to a worker.
+type Estimate struct {
+	Acceptance      float64   `json:"acceptance"` // the posterior mean
+	Lower           float64   `json:"lower"`
+	Upper           float64   `json:"upper"`
+	LocalWeight     float64   `json:"local_weight"`
+	ExternalWeight  float64   `json:"external_weight"`     // after the caps
+	ChangedAt       time.Time `json:"changed_at,omitzero"` // if set, acceptance rests on the cases since then
+	WorkerCost      MeanCost  `json:"worker_cost,omitzero"`
+	CoordinatorCost MeanCost  `json:"coordinator_cost,omitzero"`
+}
+
+// MeanCost is the weighted mean cost of a case. With no weight it is unknown.
+type MeanCost struct {
+	USD    float64 `json:"usd"`
+	Weight float64 `json:"weight"`
+}
+
+func meanCost(costs evidence) MeanCost {
+	return MeanCost{USD: costs.scaled(1).sum, Weight: costs.effective().weight}
+}
+
+// PoorQuality reports whether a well-supported record puts acceptance too low.
+func (e Estimate) PoorQuality(cfg Config) bool {
+	return reaches(e.LocalWeight, cfg.MinLocalEvidence) && reaches(e.LocalWeight+e.ExternalWeight, cfg.QualityMinEvidence) &&
+		e.Upper < cfg.QualityMinSuccessProbability
+}
+
+// PoorEconomics reports whether well-supported costs on both sides show too
+// little saving. An unknown cost never does.
+func (e Estimate) PoorEconomics(cfg Config) bool {
+	worker, coordinator := e.WorkerCost, e.CoordinatorCost
+	return reaches(min(worker.Weight, coordinator.Weight), max(1, cfg.MinLocalEvidence)) &&
+		(coordinator.USD == 0 || 1-worker.USD/coordinator.USD < cfg.MinimumSavingsFraction-1e-9)
+}
+
+// reaches lets ten cases from this morning meet a threshold of ten, although
+// they have begun to age.
+func reaches(weight, threshold float64) bool { return weight >= 0.99*threshold }
+
+// Estimate weighs the family's cases by their age and their similarity to card.
+func (s *Summary) Estimate(card Card, cfg Config, now time.Time) Estimate {
+	ours := card.shape()
+	return s.estimate(cfg, now, func(theirs shape) float64 {
+		if similarity := ours.similarity(theirs); similarity >= cfg.MinSimilarity {
+			return similarity
+		}
+		return 0
+	})
+}
+
+// Overall weighs all of the family's cases, by age alone.
+func (s *Summary) Overall(cfg Config, now time.Time) Estimate {
+	return s.estimate(cfg, now, func(shape) float64 { return 1 })
+}
+
+func (s *Summary) estimate(cfg Config, now time.Time, similarity func(shape) float64) Estimate {
+	w := s.weigh(cfg, now, similarity)
+	local := w.older
+	for _, one := range w.recent {
+		local = local.plus(one)
+	}
+	e := Estimate{LocalWeight: local.effective().weight, WorkerCost: meanCost(w.workerCost), CoordinatorCost: meanCost(w.coordinatorCost)}
+	external := capped(w.sources, cfg)
+	if since, i, ok := lastChange(w.older, w.recent); ok {
+		local, external, e.ChangedAt = since, evidence{}, time.Unix(w.recentAt[i], 0).UTC()
+	}
+	alpha, beta := local.effective().plus(external).posterior()
+	e.Acceptance, e.ExternalWeight = alpha/(alpha+beta), external.weight
+	e.Lower, e.Upper = interval(alpha, beta, cfg.Confidence)
+	return e
+}
+
+// capped sums the source families, scaling down each and then the whole.
+func capped(sources []evidence, cfg Config) evidence {
+	var all evidence
+	for _, source := range sources {
+		all = all.plus(source.scaled(min(source.weight, cfg.SourceWeightCap)))
+	}
+	return all.scaled(min(all.weight, cfg.ExternalWeightCap))
+}
