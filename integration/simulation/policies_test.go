@@ -1,0 +1,71 @@
+package simulation
+
+import (
+	"math"
+
+	"git-dst/routing"
+)
+
+// A policy chooses an executor, and then learns how the job went.
+type policy interface {
+	choose(job) routing.Executor
+	learn(job, routing.Executor)
+}
+
+// fixed is a policy that learns nothing.
+type fixed func(job) bool
+
+func (f fixed) choose(j job) routing.Executor {
+	if f(j) {
+		return routing.Worker
+	}
+	return routing.Coordinator
+}
+
+func (fixed) learn(job, routing.Executor) {}
+
+func always() policy { return fixed(func(job) bool { return true }) }
+func never() policy  { return fixed(func(job) bool { return false }) }
+
+// oracle knows each family's true rate and mean costs, but not a job's luck.
+func oracle() policy { return fixed(func(j job) bool { return j.expected < j.size }) }
+
+// ours drives the routing package as the product does.
+type ours struct {
+	policy    routing.Policy
+	summaries map[string]*routing.Summary
+}
+
+func newOurs(cfg routing.Config) *ours {
+	return &ours{routing.Policy{Config: cfg, Level: routing.LevelAuto, FullAccess: true}, make(map[string]*routing.Summary)}
+}
+
+func (o *ours) summary(j job) *routing.Summary {
+	if o.summaries[j.card.Domain] == nil {
+		o.summaries[j.card.Domain] = new(routing.Summary)
+	}
+	return o.summaries[j.card.Domain]
+}
+
+func (o *ours) choose(j job) routing.Executor {
+	s := o.summary(j)
+	d := s.Decide(routing.Request{ID: j.id, Card: j.card, Executor: routing.Auto, HasChecks: true}, o.policy, j.at)
+	if d.Resolved == routing.Worker && s.Launch(d, o.policy, j.at) == nil {
+		return routing.Worker
+	}
+	return routing.Coordinator
+}
+
+func (o *ours) learn(j job, executor routing.Executor) {
+	outcome, cost := j.observed(executor)
+	o.summary(j).Record(nil, routing.Case{ID: j.id, Card: j.card, Executor: executor,
+		Verdicts: []routing.Verdict{{Outcome: outcome, At: j.at}}, Cost: new(routing.Micros(math.Round(cost * 1e6)))})
+}
+
+// observed is what a policy gets to know: the verdict, and the meter's reading.
+func (j job) observed(executor routing.Executor) (routing.Outcome, float64) {
+	if executor == routing.Worker {
+		return j.outcome, j.tokens
+	}
+	return routing.Accepted, j.ownCost
+}

@@ -1,0 +1,96 @@
+package simulation
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"git-dst/routing"
+)
+
+var years = flag.Int("years", 0, "simulate every scenario for this many seeds, instead of the first for a few")
+
+// The estimator was tuned on seeds 1 to 12, and on no others.
+const firstSeed = 1001
+
+var scenarios = []scenario{
+	{"ordinary", 1, 1},
+	{"cheap review", 1, 0.5},
+	{"dear review", 1, 2},
+	{"quiet", 0.25, 1},
+	{"busy", 3, 1},
+}
+
+var policies = []struct {
+	name string
+	make func() policy
+}{
+	{"oracle", oracle},
+	{"ours", func() policy { return newOurs(routing.DefaultConfig()) }},
+	{"peer, metered costs", func() policy { return newPeer(meteredCosts) }},
+	{"peer, total costs", func() policy { return newPeer(totalCosts) }},
+	{"peer, no costs", func() policy { return newPeer(noCosts) }},
+	{"always delegate", always},
+	{"never delegate", never},
+}
+
+func totalCost(p policy, jobs []job) (total float64) {
+	for _, j := range jobs {
+		executor := routing.Coordinator
+		if !j.kept {
+			executor = p.choose(j)
+		}
+		p.learn(j, executor)
+		total += j.cost(executor)
+	}
+	return total
+}
+
+// score is a policy's mean year. Regret is its cost above the oracle's.
+type score struct{ cost, regret, standardError float64 }
+
+func (s scenario) scores(seeds int) []score {
+	scores, n := make([]score, len(policies)), float64(seeds)
+	squares := make([]float64, len(policies))
+	for seed := range uint64(seeds) {
+		jobs := s.jobs(firstSeed + seed)
+		best := totalCost(oracle(), jobs)
+		for i, p := range policies {
+			cost := totalCost(p.make(), jobs)
+			scores[i].cost += cost / n
+			scores[i].regret += (cost - best) / n
+			squares[i] += (cost - best) * (cost - best) / n
+		}
+	}
+	for i := range scores {
+		scores[i].standardError = math.Sqrt((squares[i] - scores[i].regret*scores[i].regret) / (n - 1))
+	}
+	return scores
+}
+
+func TestOursHasLeastRegret(t *testing.T) {
+	run, seeds := scenarios[:1], 4
+	if *years > 0 {
+		run, seeds = scenarios, *years
+	}
+	for _, s := range run {
+		t.Run(s.name, func(t *testing.T) {
+			scores := s.scores(seeds)
+			ours := scores[1].regret
+			var table strings.Builder
+			for i, score := range scores {
+				fmt.Fprintf(&table, "\n%-20s cost %6.0f  regret %5.0f ± %3.0f", policies[i].name, score.cost, score.regret, score.standardError)
+				if i < 2 {
+					continue
+				}
+				fmt.Fprintf(&table, "  ours is %.2f of it", ours/score.regret)
+				if ours >= score.regret {
+					t.Errorf("our regret is %.0f, and that of %q only %.0f", ours, policies[i].name, score.regret)
+				}
+			}
+			t.Log(table.String())
+		})
+	}
+}
