@@ -4,6 +4,9 @@ package object
 
 import (
 	"bytes"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"time"
 )
@@ -77,4 +80,15 @@ func TreeOf(s Store, commit ID) (ID, error) {
 		return "", fmt.Errorf("object %s is not a commit", commit)
 	}
 	return ID(tree), nil
+}
+
+// BlobID returns the ID that data would have as a blob.
+func (f Format) BlobID(data []byte) ID {
+	h := sha256.New()
+	if f == SHA1 {
+		h = sha1.New()
+	}
+	fmt.Fprintf(h, "blob %d\x00", len(data))
+	h.Write(data)
+	return ID(hex.EncodeToString(h.Sum(nil)))
 }

@@ -52,30 +52,25 @@ type Staged struct {
 	Unmerged bool
 }
 
-// Index returns the index's entries at paths.
+// Index returns the index's entries at paths, and perhaps others.
 func (p *Project) Index(ctx context.Context, paths []string) (map[string]Staged, error) {
 	const mostArguments = 64 // beyond this, listing everything is quicker than matching
-	args := []string{"ls-files", "-z", "--stage", "-t", "--"}
-	if len(paths) <= mostArguments {
-		args = append(args, paths...)
+	if len(paths) > mostArguments {
+		paths = nil
 	}
-	out, err := p.Git().With("GIT_LITERAL_PATHSPECS=1").Run(ctx, args...)
-	if err != nil {
-		return nil, err
-	}
-	all := map[string]Staged{}
+	return ReadIndex(ctx, p.Git(), paths)
+}
+
+// ReadIndex returns the entries of repo's index at or beneath paths, or all of them.
+func ReadIndex(ctx context.Context, repo git.Repo, paths []string) (map[string]Staged, error) {
+	out, err := repo.With("GIT_LITERAL_PATHSPECS=1").Run(ctx, append([]string{"ls-files", "-z", "--stage", "-t", "--"}, paths...)...)
+	index := map[string]Staged{}
 	for _, record := range git.Split(out) {
 		meta, path, _ := strings.Cut(record, "\t")
 		f := strings.Fields(meta) // tag, mode, ID, stage
-		all[path] = Staged{object.Entry{Mode: object.Mode(f[1]), ID: object.ID(f[2])}, f[0] == "S", f[3] != "0"}
+		index[path] = Staged{object.Entry{Mode: object.Mode(f[1]), ID: object.ID(f[2])}, f[0] == "S", f[3] != "0"}
 	}
-	index := map[string]Staged{}
-	for _, path := range paths {
-		if staged, ok := all[path]; ok {
-			index[path] = staged
-		}
-	}
-	return index, nil
+	return index, err
 }
 
 // HooksDir returns the directory that Git runs hooks from.

@@ -1,0 +1,5 @@
+//go:build !unix
+
+package land
+
+func canWrite(string) error { return nil }

@@ -1,0 +1,120 @@
+package land
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"git-dst/gitstate/object"
+)
+
+// Commit commits tree, a change to HEAD's tree head, with the user's own hooks,
+// identity and signing. The user's index is not used, and is left for Finish.
+func (s Site) Commit(ctx context.Context, head, tree object.ID, message string) error {
+	if err := s.Clone.Export(ctx, s.Project.Git(), head, tree); err != nil {
+		return err
+	}
+	// Starting from a copy of the real index saves Git from hashing every file.
+	index := filepath.Join(s.Dir, "index")
+	defer os.Remove(index)
+	_ = os.Remove(index + ".lock") // a crash's: we hold the work tree's lock
+	if err := copyIndex(filepath.Join(s.Project.GitDir, "index"), index); err != nil {
+		return err
+	}
+	repo := s.Project.Git().With("GIT_INDEX_FILE=" + index).Config("core.splitIndex=false")
+	if _, err := repo.Run(ctx, "read-tree", "--reset", "-i", string(tree)); err != nil {
+		return err
+	}
+	_, err := repo.Feed(ctx, strings.NewReader(message), "commit", "--quiet", "--cleanup=whitespace", "--file=-")
+	return err
+}
+
+func copyIndex(from, to string) error {
+	info, err := os.Stat(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	data, err := os.ReadFile(from)
+	// Git tells from the index's own time which entries it can trust.
+	return errors.Join(err, os.WriteFile(to, data, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
+
+// IndexConflicts lists the files whose staged edits conflict with committing
+// tree on HEAD's tree head.
+func (s Site) IndexConflicts(ctx context.Context, head, tree object.ID) ([]string, error) {
+	_, conflicts, err := s.mergeIndex(ctx, head, tree)
+	return conflicts, err
+}
+
+// mergeIndex returns the index entries that carry the staged work from one HEAD to the next.
+func (s Site) mergeIndex(ctx context.Context, from, to object.ID) (object.Edits, []string, error) {
+	changes, err := object.Diff(s.Clone.Objects, from, to)
+	if err != nil || len(changes) == 0 {
+		return nil, nil, err
+	}
+	index, err := s.Project.Index(ctx, object.Paths(changes))
+	if err != nil {
+		return nil, nil, err
+	}
+	staged := object.Edits{}
+	var blobs []object.ID
+	for _, change := range changes {
+		if e := index[change.Path].Entry; e != change.Old {
+			staged[change.Path] = e
+			if e.Exists() && e.Mode != object.Submodule {
+				blobs = append(blobs, e.ID)
+			}
+		}
+	}
+	if len(blobs) > 0 {
+		if err := s.Clone.ImportObjects(ctx, s.Source(), blobs); err != nil {
+			return nil, nil, err
+		}
+	}
+	ours, err := object.EditFiles(s.Clone.Objects, from, staged)
+	if err != nil {
+		return nil, nil, err
+	}
+	merged, conflicts, err := s.Clone.Merge(ctx, from, ours, to)
+	if err != nil {
+		return nil, nil, err
+	}
+	changes, err = object.Diff(s.Clone.Objects, ours, merged)
+	edits := object.Edits{}
+	for _, change := range changes {
+		if !slices.Contains(conflicts, change.Path) {
+			edits[change.Path] = change.New
+		}
+	}
+	return edits, conflicts, err
+}
+
+// followHead updates the index, which still reflects the tree from, to today's HEAD.
+func (s Site) followHead(ctx context.Context, from object.ID) error {
+	head, err := s.Project.Head(ctx)
+	if err != nil || head.Tree == from {
+		return err
+	}
+	if err := s.Clone.Import(ctx, s.Source(), head.Tree); err != nil {
+		return err
+	}
+	edits, _, err := s.mergeIndex(ctx, from, head.Tree)
+	if err != nil {
+		return err
+	}
+	// A merged entry is a blob that only the clone has so far.
+	index, err := object.Edit(s.Clone.Objects, head.Tree, edits)
+	if err == nil && index != head.Tree {
+		err = s.Clone.Export(ctx, s.Project.Git(), head.Tree, index)
+	}
+	if err != nil {
+		return err
+	}
+	return s.setIndex(ctx, s.Project.Git(), edits)
+}

@@ -1,0 +1,204 @@
+package land
+
+import (
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"git-dst/gitstate/git"
+	"git-dst/gitstate/object"
+)
+
+// ErrChanged means that a file was saved between planning and landing.
+var ErrChanged = errors.New("changed while the result was being prepared")
+
+// Journal is a landing that has been decided. Until it is finished, any later
+// process can find it and repeat its steps. It is in gob, which keeps odd file names whole.
+type Journal struct {
+	Files   []journalFile
+	Head    object.ID // HEAD's tree beforehand, if commits will follow
+	Payload []byte    // the caller's, for recording the landing after a crash
+}
+
+type journalFile struct {
+	Path          string
+	Before, After string // fingerprints
+}
+
+func (s Site) journalPath() string { return filepath.Join(s.Dir, "journal") }
+func (s Site) stagingDir() string  { return filepath.Join(s.Dir, "staging") }
+
+// Lock makes landings in this work tree take turns. Without wait it returns nil if one is under way.
+func (s Site) Lock(wait bool) (unlock func(), err error) {
+	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
+		return nil, err
+	}
+	lock, held := flock.New(filepath.Join(s.Dir, "lock")), true
+	if wait {
+		err = lock.Lock()
+	} else {
+		held, err = lock.TryLock()
+	}
+	if err != nil || !held {
+		return nil, err
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// Begin stages p's files and saves j with them. From then on the landing will
+// happen, in this process or the next. The caller holds the lock.
+func (s Site) Begin(ctx context.Context, p *Plan, j *Journal) error {
+	if err := s.stage(ctx, p.changes); err != nil {
+		return err
+	}
+	for _, change := range p.changes {
+		now, err := s.fingerprintAt(change.Path)
+		if err != nil {
+			return err
+		}
+		if now != p.before[change.Path] {
+			return fmt.Errorf("%s %w", change.Path, ErrChanged)
+		}
+		f := journalFile{Path: change.Path, Before: now}
+		if change.New.Exists() {
+			if f.After, err = fingerprint(filepath.Join(s.stagingDir(), change.Path), true); err != nil {
+				return err
+			}
+		}
+		if err := s.writable(change.Path); err != nil {
+			return err
+		}
+		j.Files = append(j.Files, f)
+	}
+	if err := s.unsparse(ctx, object.Paths(p.changes)); err != nil {
+		return err
+	}
+	f, err := os.Create(s.journalPath() + ".draft")
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(gob.NewEncoder(f).Encode(j), f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), s.journalPath())
+}
+
+// stage has the project's Git write the new files, converted, in the staging directory.
+func (s Site) stage(ctx context.Context, changes []object.Change) error {
+	if err := os.RemoveAll(s.stagingDir()); err != nil {
+		return err
+	}
+	entries := object.Edits{}
+	for _, change := range changes {
+		if change.New.Exists() {
+			entries[change.Path] = change.New
+		}
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	repo, remove, err := s.scratchIndex(ctx, entries)
+	if err != nil {
+		return err
+	}
+	defer remove()
+	_, err = repo.Borrowing(s.Clone.ObjectDir()).Run(ctx, "checkout-index", "--all", "--prefix="+s.stagingDir()+"/")
+	return err
+}
+
+// writable fails if a directory's permissions would stop the landing halfway.
+func (s Site) writable(name string) error {
+	dir := s.Project.Root
+	for parent := range object.Parents(name) {
+		if info := s.lstat(parent); info != nil && info.IsDir() {
+			dir = filepath.Join(s.Project.Root, parent)
+		}
+	}
+	return canWrite(dir)
+}
+
+// unsparse makes Git look at those of paths that a sparse checkout has left out.
+func (s Site) unsparse(ctx context.Context, paths []string) error {
+	if _, err := os.Stat(filepath.Join(s.Project.GitDir, "info", "sparse-checkout")); err != nil || len(paths) == 0 {
+		return nil //nolint:nilerr // without that file the checkout is not sparse
+	}
+	index, err := s.Project.Index(ctx, paths)
+	var sparse []string
+	for _, path := range paths {
+		if index[path].Sparse {
+			sparse = append(sparse, path)
+		}
+	}
+	if err == nil && len(sparse) > 0 {
+		_, err = s.Project.Git().Feed(ctx, git.Join(sparse), "update-index", "--no-skip-worktree", "-z", "--stdin")
+	}
+	return err
+}
+
+// Interrupted reports, without locking, whether there is a journal.
+func (s Site) Interrupted() bool {
+	_, err := os.Stat(s.journalPath())
+	return err == nil
+}
+
+// Journal returns the unfinished landing, or nil. The caller holds the lock.
+func (s Site) Journal() (*Journal, error) {
+	f, err := os.Open(s.journalPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	j := new(Journal)
+	return j, gob.NewDecoder(f).Decode(j)
+}
+
+// Write puts the journal's files in the work tree. It returns those that it
+// spared because someone else has changed them.
+func (s Site) Write(j *Journal) (spared []string, err error) {
+	root, err := os.OpenRoot(s.Project.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	for _, deleting := range []bool{true, false} { // deletions make room
+		for _, f := range j.Files {
+			if deleting != (f.After == "") {
+				continue
+			}
+			now, err := s.fingerprintAt(f.Path)
+			switch {
+			case err != nil, now == f.After:
+			case now != f.Before:
+				spared = append(spared, f.Path)
+			case deleting:
+				err = removeFile(root, f.Path)
+			default:
+				err = s.replaceFile(root, f.Path)
+			}
+			if errors.Is(err, errInTheWay) {
+				spared = append(spared, f.Path)
+			} else if err != nil {
+				return spared, fmt.Errorf("write %s: %w", f.Path, err)
+			}
+		}
+	}
+	return spared, nil
+}
+
+// Finish brings the index up to any commits that were made, and forgets the journal.
+func (s Site) Finish(ctx context.Context, j *Journal) error {
+	if j.Head != "" {
+		if err := s.followHead(ctx, j.Head); err != nil {
+			return err
+		}
+	}
+	return errors.Join(os.Remove(s.journalPath()), os.RemoveAll(s.stagingDir()))
+}

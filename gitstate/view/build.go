@@ -1,0 +1,130 @@
+package view
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sync/errgroup"
+
+	"git-dst/gitstate/clone"
+	"git-dst/gitstate/git"
+	"git-dst/gitstate/object"
+)
+
+// mostLayerChanges is how far a view may differ from a checkout and still be a layer on it.
+const mostLayerChanges = 1000
+
+// workerConfig lets the worker's Git trust an index made on other inodes, and commit.
+const workerConfig = "\tcheckStat = minimal\n\ttrustctime = false\n[gc]\n\tauto = 0\n" +
+	"[user]\n\tname = worker\n\temail = worker@localhost\n"
+
+// build makes the view under key. Writing its record, last, publishes it.
+func (c Cache) build(ctx context.Context, key string, full object.ID, policy Policy) error {
+	r, err := c.derive(ctx, full, policy)
+	if err != nil {
+		return err
+	}
+	r.key = key
+	commit, err := object.WriteCommit(c.Clone.Objects, object.Commit{Tree: r.Tree, Message: "Baseline"})
+	if err != nil {
+		return err
+	}
+	err = clone.Skeleton(c.path(key, treeName, ".git"), c.Clone.Format, workerConfig, map[string]string{
+		"refs/heads/main":         string(commit) + "\n",
+		"objects/info/alternates": ObjectsTarget + "\n",
+	})
+	if err != nil {
+		return err
+	}
+	others := c.records()
+	var g errgroup.Group
+	g.Go(func() error { return c.buildStore(ctx, key, r.Tree, commit, others) })
+	g.Go(func() error { return errors.Join(c.checkOut(ctx, &r, others), c.Clone.Keep(Refs+key, commit)) })
+	if err := g.Wait(); err != nil {
+		return err
+	}
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	draft := c.path(key, "draft")
+	if err := os.WriteFile(draft, data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(draft, c.path(key, recordName))
+}
+
+// checkOut writes r's files: those that differ from a nearby checkout, or else all.
+func (c Cache) checkOut(ctx context.Context, r *record, others []record) error {
+	dir := c.path(r.key, treeName)
+	index := filepath.Join(dir, ".git", "index")
+	repo := c.Clone.Git().In(dir).With("GIT_WORK_TREE="+dir, "GIT_INDEX_FILE="+index).
+		Config("core.bare=false", "core.fsync=none", "checkout.workers=0")
+	for _, base := range others {
+		if base.Base != "" || base.outdated() {
+			continue
+		}
+		changes, err := object.Diff(c.Clone.Objects, base.Tree, r.Tree)
+		if err != nil || len(changes) > mostLayerChanges {
+			continue
+		}
+		data, err := os.ReadFile(c.path(base.key, treeName, ".git", "index"))
+		if err != nil {
+			continue
+		}
+		// In an empty directory, switching trees writes the changed files alone.
+		if err := os.WriteFile(index, data, 0o644); err != nil {
+			return err
+		}
+		if _, err := repo.Run(ctx, "read-tree", "-m", "-u", string(base.Tree), string(r.Tree)); err != nil {
+			return err
+		}
+		if c.whiteOut(dir, r.Tree, changes) != nil {
+			break // this file system has no whiteouts
+		}
+		r.Base = base.key
+		return c.expandLarge(ctx, repo, r, &base, changes)
+	}
+	if _, err := repo.Run(ctx, "read-tree", "--reset", "-u", string(r.Tree)); err != nil {
+		return err
+	}
+	return c.expandLarge(ctx, repo, r, nil, nil)
+}
+
+// whiteOut hides, in the layer dir, what tree no longer has.
+func (c Cache) whiteOut(dir string, tree object.ID, changes []object.Change) error {
+	after := object.NewFinder(c.Clone.Objects, tree)
+	for _, change := range changes {
+		if change.New.Exists() {
+			continue
+		}
+		for path := range object.Parents(change.Path + "/") {
+			e, err := after.Find(path)
+			if err != nil {
+				return err
+			}
+			if e.Mode == object.Directory {
+				continue
+			}
+			if target := filepath.Join(dir, path); !e.Exists() && !exists(target) {
+				if err := errors.Join(os.MkdirAll(filepath.Dir(target), 0o755), makeWhiteout(target)); err != nil {
+					return err
+				}
+			}
+			break // a whiteout, or the file that is there now, hides all beneath
+		}
+	}
+	return nil
+}
+
+// assumeUnchanged keeps the worker's 'git status' quiet about paths.
+func assumeUnchanged(ctx context.Context, repo git.Repo, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	_, err := repo.Feed(ctx, git.Join(paths), "update-index", "--assume-unchanged", "-z", "--stdin")
+	return err
+}

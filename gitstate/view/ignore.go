@@ -1,0 +1,97 @@
+package view
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"git-dst/gitstate/git"
+	"git-dst/gitstate/object"
+)
+
+// unignored returns those of the new files that 'git add' would take. Git
+// itself decides, in a scratch directory that holds only the ignore files.
+func (k *capture) unignored(ctx context.Context, fresh []string, w Writes) ([]string, error) {
+	if len(fresh) == 0 {
+		return nil, nil
+	}
+	rules, err := k.ignoreFiles(fresh, w)
+	if err != nil {
+		return nil, err
+	}
+	scratch, err := os.MkdirTemp(filepath.Dir(k.clone.Dir), "draft-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	tree, excludes := filepath.Join(scratch, "tree"), filepath.Join(scratch, "excludes")
+	err = errors.Join(os.Mkdir(tree, 0o700), os.WriteFile(excludes, w.Excludes, 0o600))
+	for name, data := range rules {
+		file := filepath.Join(tree, name)
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, data, 0o600))
+	}
+	if err != nil {
+		return nil, err
+	}
+	asked := make([]string, len(fresh))
+	for i, name := range fresh {
+		asked[i] = "./" + name // a leading colon would be read as pathspec magic
+	}
+	out, err := k.clone.Git().In(tree).With("GIT_WORK_TREE="+tree, "GIT_FLUSH=0").Config("core.bare=false", "core.excludesFile="+excludes).
+		Feed(ctx, git.Join(asked), "check-ignore", "--no-index", "-z", "--stdin")
+	if err != nil && !git.Exited(err, 1) {
+		return nil, err
+	}
+	ignored := map[string]bool{}
+	for _, name := range git.Split(out) {
+		ignored[name] = true
+	}
+	return slices.DeleteFunc(fresh, func(name string) bool { return ignored["./"+name] }), nil
+}
+
+// ignoreFiles returns the ignore files above the new files, as the worker left them.
+func (k *capture) ignoreFiles(fresh []string, w Writes) (map[string][]byte, error) {
+	const name = ".gitignore"
+	written := map[string]bool{}
+	for _, file := range w.Files {
+		if path.Base(file) == name {
+			written[file] = true
+		}
+	}
+	candidates := map[string]bool{name: true}
+	for _, file := range fresh {
+		for dir := range object.Parents(file) {
+			candidates[dir+"/"+name] = true
+		}
+	}
+	rules := map[string][]byte{}
+	for file := range candidates {
+		var data []byte
+		var err error
+		mode := object.Regular
+		if written[file] {
+			mode, data, err = readFile(filepath.Join(k.root, file))
+		} else if !k.removed(file) {
+			data, err = k.before.Content(file)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if mode.IsFile() && len(data) > 0 {
+			rules[file] = data
+		}
+	}
+	return rules, nil
+}
+
+func (k *capture) removed(file string) bool {
+	for start := range object.Parents(file + "/") {
+		if _, ok := k.edits[start]; ok {
+			return true
+		}
+	}
+	return false
+}

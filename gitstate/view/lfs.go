@@ -1,0 +1,90 @@
+package view
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"git-dst/gitstate/git"
+	"git-dst/gitstate/object"
+)
+
+// expandLarge replaces the LFS pointers that this layer wrote with their
+// content, where the project has it. No filter runs, so nothing is fetched.
+func (c Cache) expandLarge(ctx context.Context, repo git.Repo, r, base *record, changes []object.Change) error {
+	store := filepath.Join(c.Project.CommonDir, "lfs", "objects")
+	if !exists(store) {
+		r.Lacking = append(r.Lacking, store)
+		return nil
+	}
+	r.Large = map[string]string{}
+	paths := object.Paths(changes)
+	if base == nil {
+		out, err := repo.Run(ctx, "ls-files", "-z")
+		if err != nil {
+			return err
+		}
+		paths = git.Split(out)
+	} else {
+		maps.Copy(r.Large, base.Large)
+		r.Lacking = append(r.Lacking, base.Lacking...)
+	}
+	var expanded []string
+	tree := object.NewFinder(c.Clone.Objects, r.Tree)
+	for _, path := range paths {
+		delete(r.Large, path)
+		if e, err := tree.Find(path); err != nil {
+			return err
+		} else if !e.Mode.IsFile() {
+			continue
+		}
+		file := filepath.Join(c.path(r.key, treeName), path)
+		sum := pointerSum(file)
+		if sum == "" {
+			continue
+		}
+		content := filepath.Join(store, sum[:2], sum[2:4], sum)
+		if !exists(content) {
+			r.Lacking = append(r.Lacking, content)
+			continue
+		}
+		if err := overwrite(file, content); err != nil {
+			return err
+		}
+		r.Large[path], expanded = sum, append(expanded, path)
+	}
+	return assumeUnchanged(ctx, repo, expanded)
+}
+
+// pointerSum returns the SHA-256 that the LFS pointer in file names, or "" if it is none.
+func pointerSum(file string) string {
+	const mostPointerBytes, sumLength = 1024, 64
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > mostPointerBytes {
+		return ""
+	}
+	data, _ := os.ReadFile(file) // unreadable is no pointer
+	rest, ok := bytes.CutPrefix(data, []byte("version https://git-lfs.github.com/spec/v1\noid sha256:"))
+	sum, _, _ := bytes.Cut(rest, []byte("\n"))
+	if !ok || len(sum) != sumLength || len(bytes.Trim(sum, "0123456789abcdef")) > 0 {
+		return ""
+	}
+	return string(sum)
+}
+
+func overwrite(file, source string) error {
+	in, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	out, err := os.OpenFile(file, os.O_WRONLY|os.O_TRUNC, 0)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, in)
+	return errors.Join(err, out.Close())
+}

@@ -1,0 +1,122 @@
+// Package view turns a tree of the clone into what a worker sees, and what the
+// worker changed back into a tree.
+//
+// A view is the tree less what is withheld, plus the content of submodules and
+// LFS files. It is cached as immutable directories: a full checkout, or a thin
+// layer with whiteouts over a nearby one. Its object store holds that tree alone.
+package view
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"git-dst/gitstate/clone"
+	"git-dst/gitstate/git"
+	"git-dst/gitstate/object"
+	"git-dst/gitstate/project"
+)
+
+// ObjectsTarget is where a view's Git expects View.Objects to be mounted.
+const ObjectsTarget = "/run/dst/objects"
+
+// Refs holds a ref for each cached view, so that its trees are not pruned.
+const Refs = "refs/dst/views/"
+
+// Policy says which paths are withheld.
+type Policy struct {
+	Key  string // differs whenever Hide does
+	Hide func(path string) bool
+}
+
+// Shape is how a view relates to the tree that it was derived from.
+type Shape struct {
+	Full       object.ID         `json:"full"`
+	Tree       object.ID         `json:"tree"`
+	Withheld   []string          `json:"withheld,omitempty"`
+	Submodules []string          `json:"submodules,omitempty"`
+	Large      map[string]string `json:"large,omitempty"` // LFS files shown as content, with its SHA-256
+}
+
+// View is a checkout, safe from eviction until it is closed.
+type View struct {
+	Shape
+	Layers  []string // topmost first
+	Objects string
+
+	dir    string
+	leases []*flock.Flock
+}
+
+// Cache holds a project's checkouts. Its directory is disposable.
+type Cache struct {
+	Dir     string
+	Clone   *clone.Clone
+	Project *project.Project
+}
+
+// Open returns the view of a tree, building it if need be.
+func (c Cache) Open(ctx context.Context, full object.ID, policy Policy) (*View, error) {
+	sum := sha256.Sum256([]byte(string(full) + policy.Key))
+	key := hex.EncodeToString(sum[:10])
+	if v := c.lease(key); v != nil {
+		return v, nil
+	}
+	unlock, err := c.lock()
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if v := c.lease(key); v != nil {
+		return v, nil
+	}
+	if c.discard(key) {
+		if err := c.build(ctx, key, full, policy); err != nil {
+			return nil, fmt.Errorf("check out the baseline: %w", err)
+		}
+	}
+	v := c.hold(key) // if an outdated one is still in use, it has to do
+	if v == nil {
+		return nil, errors.New("check out the baseline: the checkout vanished")
+	}
+	c.evict(keptCheckouts, keptLayers)
+	return v, nil
+}
+
+// Files lists the view's files and links.
+func (v *View) Files() ([]string, error) {
+	data, err := os.ReadFile(filepath.Join(v.dir, filesName))
+	return git.Split(data), err
+}
+
+// ExtraDir returns a place for data derived from the view, which is evicted with it.
+func (v *View) ExtraDir(name string) string { return filepath.Join(v.dir, "extra-"+name) }
+
+// Close lets the view be evicted.
+func (v *View) Close() {
+	for _, lease := range v.leases {
+		_ = lease.Unlock()
+	}
+}
+
+// protects says why a change at path cannot reach the full tree, or returns "".
+func (s Shape) protects(path string) string {
+	collides := func(other string) bool {
+		return other == path || strings.HasPrefix(path, other+"/") || strings.HasPrefix(other, path+"/")
+	}
+	switch {
+	case slices.ContainsFunc(s.Submodules, collides):
+		return "it is in a submodule"
+	case slices.ContainsFunc(s.Withheld, collides):
+		return "it would replace a withheld file"
+	}
+	return ""
+}
