@@ -47,7 +47,7 @@ func (e *StatusError) Overflow() bool {
 func ReadError(resp *http.Response, key string) *StatusError {
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, 64<<10)) // part of a reason is still a reason
 	reason := reasonIn(body)
-	if key != "" {
+	if len(key) > 3 { // a placeholder such as "x" would garble the reason
 		reason = strings.ReplaceAll(reason, key, "[key]")
 	}
 	return &StatusError{Status: resp.StatusCode, Reason: cmp.Or(oneLine(reason), http.StatusText(resp.StatusCode))}

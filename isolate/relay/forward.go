@@ -63,12 +63,15 @@ func (r *Relay) forward(ctx context.Context, w http.ResponseWriter, c *call) err
 			return f.cause
 		case try >= f.tries():
 			return r.stop(f.cause)
-		case f.status == http.StatusTooManyRequests:
-			r.config.Gate.pause(f.pause(try))
-		default:
-			if err := sleep(ctx, f.pause(try)); err != nil {
-				return err
-			}
+		}
+		pause := f.pause(try)
+		if r.config.OnRetry != nil {
+			r.config.OnRetry(f.cause, pause)
+		}
+		if f.status == http.StatusTooManyRequests {
+			r.config.Gate.pause(pause)
+		} else if err := sleep(ctx, pause); err != nil {
+			return err
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"sync"
+	"time"
 
 	"git-dst/isolate/provider"
 )
@@ -37,6 +38,8 @@ type Config struct {
 	Budgets  []*Budget
 	Gate     *Gate             // optional
 	OnSpend  func(delta Spend) // optional; called once a request, never concurrently
+	// OnRetry, if set, is told why the relay is about to wait and try again.
+	OnRetry func(cause error, pause time.Duration)
 }
 
 // Relay is the http.Handler that serves one attempt.

@@ -49,7 +49,7 @@ var (
 		passed:       "instructions tools tool_choice parallel_tool_calls stream temperature top_p text include prompt_cache_key",
 		limits:       "max_output_tokens",
 		items: "- message input_text output_text refusal reasoning reasoning_text text " +
-			"function_call function_call_output custom_tool_call custom_tool_call_output",
+			"additional_tools function_call function_call_output custom_tool_call custom_tool_call_output",
 		tools: "function custom namespace",
 		pin:   pinResponses,
 		meter: (*meter).responses,

@@ -18,6 +18,9 @@ import (
 const (
 	// maxSilence outlasts the ten minutes for which DeepSeek queues a request.
 	maxSilence = 11 * time.Minute
+	// maxStall is how long a worker that has stopped reading may keep its slot
+	// and its reservation from the others.
+	maxStall = time.Minute
 	// maxReply ends a provider that never stops talking.
 	maxReply = 256 << 20
 	// minSecret is the length below which a key is a placeholder, such as
@@ -70,13 +73,12 @@ func (r *Relay) send(ctx context.Context, w http.ResponseWriter, c *call, url st
 		c.route.meter(&m, tail)
 	}
 	charge(&m)
-	_, _ = w.Write(tail) // the worker may be gone
+	_ = deliver(w, tail) // the worker may be gone
 	return nil
 }
 
 // stream meters and passes on events as they come, but returns the last one.
 func (r *Relay) stream(w http.ResponseWriter, body io.Reader, rt *route, m *meter) []byte {
-	out := http.NewResponseController(w)
 	for lines := provider.Lines(body); lines.Scan(); {
 		line := r.redact(lines.Bytes())
 		if data := provider.EventData(line); len(data) > 0 {
@@ -85,11 +87,17 @@ func (r *Relay) stream(w http.ResponseWriter, body io.Reader, rt *route, m *mete
 		if m.ended {
 			return fmt.Appendf(nil, "%s\n\n", line)
 		}
-		if _, err := fmt.Fprintf(w, "%s\n", line); err != nil || len(line) == 0 && out.Flush() != nil {
+		if deliver(w, fmt.Appendf(nil, "%s\n", line)) != nil || len(line) == 0 && http.NewResponseController(w).Flush() != nil {
 			break
 		}
 	}
 	return nil
+}
+
+func deliver(w http.ResponseWriter, data []byte) error {
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(maxStall)) // a writer without deadlines has no socket to stall
+	_, err := w.Write(data)
+	return err
 }
 
 // redact removes the key, which an error inside a 200 reply may quote.

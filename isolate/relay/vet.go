@@ -17,7 +17,7 @@ const (
 		"previous_response_id conversation prompt background"
 	// Keys by which a message or a part, of whatever type, can name something
 	// for the provider to fetch or run.
-	refusedInItems = "url image_url video_url audio_url file_url file_id file images audio tools"
+	refusedInItems = "url image_url video_url audio_url file_url file_id file images audio"
 	// How far lists may nest: messages, parts, and the parts of a tool result.
 	maxDepth = 3
 )
@@ -82,7 +82,7 @@ func (c *call) vetItems(list json.RawMessage, depth int) error {
 			c.images++
 			err = vetImage(item["source"])
 		}
-		return errors.Join(err, item.without(refusedInItems),
+		return errors.Join(err, item.without(refusedInItems), c.vetTools(item["tools"], 1),
 			c.vetItems(item["content"], depth+1), c.vetItems(item["output"], depth+1))
 	})
 }
@@ -100,6 +100,9 @@ func vetImage(raw json.RawMessage) error {
 }
 
 func (c *call) vetTools(list json.RawMessage, depth int) error {
+	if len(list) > 0 && list[0] == '"' {
+		return errors.New("tools are not a list")
+	}
 	return eachObject(list, func(tool object) error {
 		if _, err := tool.kind(c.route.tools); err != nil {
 			return fmt.Errorf("a provider-side tool of %w", err)

@@ -15,7 +15,9 @@ const maxRecap = 16 << 10
 
 // conversation is what one attempt hands to the next.
 type conversation struct {
-	// Messages is the built-in worker's own conversation, to continue as it is.
+	// Messages is the built-in worker's own conversation with Model. Another
+	// model's provider may refuse it, for the reasoning that it has or lacks.
+	Model    string             `json:"model"`
 	Messages []provider.Message `json:"messages,omitempty"`
 	// Recap tells any runtime what was done. Codex and Claude Code keep their
 	// sessions in private formats, inside a box that is gone after a cancel.

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"unicode"
 
@@ -56,7 +55,7 @@ func (e Event) bounded() Event {
 func printable(s string, limit int) string {
 	s = strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 	if runes := []rune(s); len(runes) > limit {
-		return fmt.Sprint(string(runes[:limit-1]), "…")
+		return string(runes[:limit-1]) + "…"
 	}
 	return s
 }

@@ -47,6 +47,7 @@ type fixture struct {
 	tree     string
 	server   *scripted.Server
 	provider provider.Provider
+	model    string
 	limit    provider.Cost
 	on       func(worker.Event)
 
@@ -67,7 +68,7 @@ func setUp(t *testing.T, rt worker.Runtime, script scripted.Script) *fixture {
 		t.Fatal(err)
 	}
 	t.Cleanup(server.Close)
-	f := &fixture{T: t, program: program, tree: t.TempDir(), server: server, provider: provider.DeepSeek(), limit: provider.Dollar}
+	f := &fixture{T: t, program: program, tree: t.TempDir(), server: server, provider: provider.DeepSeek(), model: "deepseek-flash", limit: provider.Dollar}
 	f.provider.BaseURL, f.provider.AnthropicURL = server.URL, server.URL
 	git := exec.Command("git", "init", "--quiet", "--template=", f.tree)
 	git.Env = []string{}
@@ -97,7 +98,7 @@ func (f *fixture) box(readOnly bool) *sandbox.Box {
 
 func (f *fixture) run(ctx context.Context, job worker.Job) (worker.Outcome, error) {
 	f.Helper()
-	job.Model, job.Effort = "deepseek-flash", provider.Max
+	job.Model, job.Effort = f.model, provider.Max
 	job.Limits = f.provider.Model(job.Model)
 	f.events = nil
 	f.relay = relay.New(relay.Config{

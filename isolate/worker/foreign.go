@@ -34,7 +34,6 @@ func (r *run) foreign(ctx context.Context, p Program, a agent) error {
 	if err != nil {
 		return err
 	}
-	r.conversation.Messages = nil // they would lack this attempt
 	complaints := tool.NewBuffer(1000)
 	exit, err := r.box.Run(ctx, sandbox.Command{
 		Args:   append([]string{p.inside()}, args...),

@@ -1,17 +1,11 @@
 package worker
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
@@ -22,63 +16,10 @@ import (
 // installDir is where a box sees a runtime's program.
 const installDir = "/run/dst/agent"
 
-// ErrNotInstalled is the cause when a runtime's program cannot be found.
-var ErrNotInstalled = errors.New("is not installed")
-
 // Program is a runtime as it is installed on this machine.
 type Program struct {
 	Runtime Runtime
 	Path    string // of the native executable; empty for Builtin
-}
-
-// Locate finds a runtime's native executable by way of PATH. It runs nothing
-// and reads none of the user's agent settings.
-func Locate(rt Runtime) (Program, error) {
-	if rt == Builtin {
-		return Program{Runtime: rt}, nil
-	}
-	pkg, within := "@anthropic-ai/claude-code", "claude"
-	if rt == Codex {
-		pkg, within = "@openai/codex", "vendor/*/bin/codex"
-	}
-	// npm puts a script on PATH, and the program in a package for the platform:
-	// below the script's own package or beside it.
-	platform := pkg + "-linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
-	// Version managers put shims first, so every directory of PATH gets its turn.
-	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		found, err := exec.LookPath(filepath.Join(dir, string(rt)))
-		if err != nil || !filepath.IsAbs(dir) {
-			continue
-		}
-		if found, err = filepath.EvalSymlinks(found); err != nil {
-			continue
-		}
-		candidates := []string{found}
-		root := filepath.Dir(filepath.Dir(found))
-		for _, modules := range []string{filepath.Join(root, "node_modules"), filepath.Join(root, "..", "..")} {
-			matches, _ := fs.Glob(os.DirFS(modules), path.Join(platform, within)) // the pattern is well formed
-			for _, match := range matches {
-				candidates = append(candidates, filepath.Join(modules, match))
-			}
-		}
-		for _, candidate := range candidates {
-			if isNative(candidate) && strings.Contains(candidate[len(filepath.Dir(root)):], string(rt)) {
-				return Program{Runtime: rt, Path: candidate}, nil
-			}
-		}
-	}
-	return Program{}, fmt.Errorf("%s %w, or PATH has only a wrapper for it. Run 'npm install -g %s', or use '--runtime builtin'", rt, ErrNotInstalled, pkg)
-}
-
-func isNative(file string) bool {
-	f, err := os.Open(file)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	magic := make([]byte, 4)
-	_, err = io.ReadFull(f, magic)
-	return err == nil && bytes.Equal(magic, []byte("\x7fELF"))
 }
 
 // Mounts returns what a box needs in order to run p.

@@ -103,7 +103,8 @@ func readInstructions(contextTokens int) string {
 		}
 		data, _ := io.ReadAll(io.LimitReader(f, int64(limit))) // use what could be read
 		f.Close()
-		text := strings.TrimPrefix(string(data), "\uFEFF")
+		// It may become an argument, which cannot hold a NUL.
+		text := strings.NewReplacer("\uFEFF", "", "\r\n", "\n", "\x00", "").Replace(string(data))
 		if len(data) == limit {
 			text += "\n[… read " + name + " for the rest]"
 		}

@@ -52,7 +52,7 @@ type Job struct {
 
 	Model  string
 	Limits provider.Model
-	Effort provider.Effort
+	Effort provider.Effort // the relay, not the worker, puts it in each request
 
 	Conversation []byte // from the previous attempt, on any runtime
 	Feedback     string
@@ -89,9 +89,11 @@ func (p Program) Run(ctx context.Context, box *sandbox.Box, job Job, on func(Eve
 			return Outcome{Conversation: job.Conversation}, fmt.Errorf("unknown tool %q: choose from %s", name, strings.Join(known, ", "))
 		}
 	}
-	if job.Limits.Context == 0 || job.Limits.MaxOutput == 0 {
-		job.Limits = provider.Provider{Context: job.Limits.Context, MaxOutput: job.Limits.MaxOutput}.Model(job.Model)
+	if p.Runtime != Builtin || past.Model != job.Model {
+		past.Model, past.Messages = job.Model, nil
 	}
+	// Assume the usual for any limit that the job leaves out.
+	job.Limits = provider.Provider{Context: job.Limits.Context, MaxOutput: job.Limits.MaxOutput}.Model(job.Model)
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	r := &run{box: box, job: job, past: past, conversation: past, on: on, abort: abort}

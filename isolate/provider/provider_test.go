@@ -1,0 +1,101 @@
+package provider
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/BurntSushi/toml"
+)
+
+func decodeOver(t *testing.T, p Provider, settings string) Provider {
+	t.Helper()
+	if meta, err := toml.Decode(settings, &p); err != nil || len(meta.Undecoded()) > 0 {
+		t.Fatalf("%v, undecoded %v", err, meta.Undecoded())
+	}
+	return p
+}
+
+func TestModelInheritsWhatItDoesNotState(t *testing.T) {
+	local := decodeOver(t, Provider{}, "context = 8192\nprice = {}\n[models.big]\ncontext = 200000")
+	for name, want := range map[string]Model{
+		"any": {Price: &Price{}, Context: 8192, MaxOutput: 2048},
+		"big": {Price: &Price{}, Context: 200000, MaxOutput: 16384},
+	} {
+		if got := local.Model(name); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s = %+v, want %+v", name, got, want)
+		}
+	}
+	p := decodeOver(t, DeepSeek(), "[models.deepseek-flash]\ncontext = 9\nefforts = []\n[models.deepseek-v4-pro]\nprice = {input = 1, output = 2}")
+	if m := p.Model("deepseek-flash"); m.Context != 9 || len(m.Efforts) != 0 || m.Price.Output != 1.2 || m.OffPeak == nil {
+		t.Errorf("overriding the context gave %+v", m)
+	}
+	if m := p.Model("deepseek-v4-pro"); m.Price.Output != 2 || m.OffPeak != nil || len(m.Efforts) != 3 {
+		t.Errorf("overriding the price gave %+v", m)
+	}
+	if m := p.Model("unheard-of"); m.Price != nil {
+		t.Errorf("an unlisted model has price %v", m.Price)
+	}
+}
+
+func TestValidate(t *testing.T) {
+	if err := DeepSeek().Validate(); err != nil {
+		t.Error(err)
+	}
+	for settings, want := range map[string]string{
+		`base_url = "localhost:11434"`:           "base_url",
+		`base_url = "https://me:pw@example.com"`: "base_url",
+		`anthropic_url = "ftp://example.com"`:    "anthropic_url",
+		`max_tokens_field = "model"`:             "max_completion_tokens",
+		`price = {output = -1}`:                  "price",
+		`models.m.price = {input = nan}`:         "models.m",
+		`models.m.off_peak = {factor = 2}`:       "models.m",
+	} {
+		if err := decodeOver(t, DeepSeek(), settings).Validate(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", settings, err)
+		}
+	}
+}
+
+func TestDeepSeekIsHalfPriceOffPeak(t *testing.T) {
+	flash, usage := DeepSeek().Model("deepseek-flash"), Usage{Cached: 1e6, Input: 1e6, Output: 1e6}
+	for at, want := range map[string]Cost{
+		"2027-01-04T01:00:00Z":      1_506_000, // a Monday
+		"2027-01-04T17:59:00+08:00": 1_506_000,
+		"2027-01-04T04:00:00Z":      753_000,
+		"2027-01-04T10:00:00Z":      753_000,
+		"2027-01-03T02:00:00Z":      753_000,
+	} {
+		when, _ := time.Parse(time.RFC3339, at)
+		if got := flash.PriceAt(when).Of(usage); got != want {
+			t.Errorf("%s: %d, want %d", at, got, want)
+		}
+	}
+	if got := flash.Price.Of(Usage{Cached: 1}); got != 1 {
+		t.Errorf("one cached token costs %d; it must round up", got)
+	}
+}
+
+func TestCostAsText(t *testing.T) {
+	for in, want := range map[string]string{
+		"0": "$0.00", " $0.50 ": "$0.50", "10": "$10.00", ".004": "$0.004", "0.12345": "$0.123", "0.00004": "$0.00004",
+	} {
+		if c, err := ParseCost(in); err != nil || c.String() != want {
+			t.Errorf("%q = %v, %v; want %s", in, c, err, want)
+		}
+	}
+	for _, in := range []string{"", "-1", "NaN", "inf", "1e30", "0,50"} {
+		if c, err := ParseCost(in); err == nil {
+			t.Errorf("%q = %v", in, c)
+		}
+	}
+}
+
+func TestParseEffort(t *testing.T) {
+	for in, want := range map[string]Effort{"low": Low, " Medium": High, "MAX": Max, "ultra": ""} {
+		if got, err := ParseEffort(in); got != want || (err != nil) != (want == "") {
+			t.Errorf("%q = %q, %v", in, got, err)
+		}
+	}
+}

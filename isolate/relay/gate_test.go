@@ -1,0 +1,69 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"git-dst/isolate/scripted"
+)
+
+func TestGateLimitsRequestsAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := NewGate("", 1)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+		defer cancel()
+		if first, second := g.enter(ctx), g.enter(ctx); first != nil || !errors.Is(second, context.DeadlineExceeded) {
+			t.Fatalf("first %v, second %v", first, second)
+		}
+		g.leave()
+		if err := g.enter(t.Context()); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestOne429HoldsBackEveryGateOnTheFile(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "new", "backoff")
+	c := config(serve(t, scripted.Steps(scripted.Step{Status: http.StatusTooManyRequests, RetryAfter: 60})).URL)
+	c.Gate = NewGate(file, 0)
+	ctx, cancel := context.WithCancel(t.Context())
+	c.OnRetry = func(error, time.Duration) { cancel() }
+	post(ctx, New(c), chatPath, hello)
+	if d := NewGate(file, 0).remaining(); d < 30*time.Second || d > time.Minute {
+		t.Errorf("another process would wait %v", d)
+	}
+	if err := os.Chtimes(file, time.Time{}, time.Now().Add(24*time.Hour)); err != nil {
+		t.Fatal(err)
+	}
+	if d := NewGate(file, 0).remaining(); d > 0 {
+		t.Errorf("a clock set back holds workers for %v", d)
+	}
+}
+
+func TestPausesGrowAndAreJittered(t *testing.T) {
+	for retryAfter, want := range map[string]time.Duration{"": 4 * time.Second, "-1": 4 * time.Second, "7": 7 * time.Second, "86400": maxPause} {
+		if got := (&failure{retryAfter: retryAfter}).pause(4); got != want {
+			t.Errorf("Retry-After %q: %v, want %v", retryAfter, got, want)
+		}
+	}
+	synctest.Test(t, func(t *testing.T) {
+		g, waits := NewGate("", 0), map[time.Duration]bool{}
+		for range 5 {
+			start := time.Now()
+			g.pause(time.Minute)
+			if err := g.enter(t.Context()); err != nil || time.Since(start) < time.Minute {
+				t.Errorf("entered after %v: %v", time.Since(start), err)
+			}
+			waits[time.Since(start)] = true
+		}
+		if len(waits) == 1 {
+			t.Error("every wait was the same")
+		}
+	})
+}

@@ -1,0 +1,70 @@
+package relay
+
+import (
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"git-dst/isolate/provider"
+)
+
+// streams has the forms that the scripted provider does not use. A zero usage
+// means that none may be believed.
+var streams = []struct {
+	route *route
+	data  string
+	want  provider.Usage
+}{
+	{&chat, `{"choices":[{"finish_reason":"stop"}]}
+		{"choices":[],"usage":{"prompt_tokens":9,"completion_tokens":2,"prompt_tokens_details":{"cached_tokens":4}}}
+		[DONE]`, provider.Usage{Cached: 4, Input: 5, Output: 2}},
+	{&chat, `{"choices":[{"finish_reason":null}],"usage":{"prompt_tokens":9,"completion_tokens":1}}`, provider.Usage{}},
+	{&chat, `{"choices":[{"finish_reason":"stop"}],"usage":{}}`, provider.Usage{}},
+	{&chat, `{"choices":[{"finish_reason":"stop"}],"usage":{"prompt_tokens":1,"prompt_cache_hit_tokens":9,"completion_tokens":1}}`, provider.Usage{}},
+	{&chat, `{"choices":[{"finish_reason":"stop"}],"usage":{"prompt_tokens":9223372036854775807,"completion_tokens":1}}`, provider.Usage{}},
+	{&chat, `{"choices":[{"delta":{"content":"\ndata: {\"usage\":{\"prompt_tokens\":1,\"completion_tokens\":1}}"},"finish_reason":"stop"}]}`, provider.Usage{}},
+	{&responses, `{"type":"response.in_progress","response":{"usage":{"input_tokens":9,"output_tokens":1}}}`, provider.Usage{}},
+	{&responses, `{"type":"response.incomplete","response":{"usage":{"input_tokens":9,"output_tokens":2}}}`, provider.Usage{Input: 9, Output: 2}},
+	{&messages, `{"type":"message_start","message":{"usage":{"input_tokens":9,"output_tokens":1}}}`, provider.Usage{}},
+	{&messages, `{"type":"message_start","message":{"usage":{"input_tokens":9,"output_tokens":1}}}
+		{"type":"message_delta","usage":{"input_tokens":2,"cache_creation_input_tokens":3,"cache_read_input_tokens":4,"output_tokens":6}}`,
+		provider.Usage{Cached: 4, Input: 5, Output: 6}},
+}
+
+func events(data string) string { return "data: " + strings.ReplaceAll(data, "\n", "\r\n\r\ndata:") }
+
+func metered(rt *route, stream string) (provider.Usage, string) {
+	var m meter
+	w := httptest.NewRecorder()
+	tail := New(Config{Key: key}).stream(w, strings.NewReader(stream), rt, &m)
+	usage, ok := m.reported()
+	if !ok {
+		usage = provider.Usage{}
+	}
+	return usage, w.Body.String() + string(tail)
+}
+
+func TestMeter(t *testing.T) {
+	for _, s := range streams {
+		if got, _ := metered(s.route, events(s.data)); got != s.want {
+			t.Errorf("%s: %+v, want %+v", s.data, got, s.want)
+		}
+	}
+}
+
+func FuzzMeter(f *testing.F) {
+	for _, s := range streams {
+		f.Add(events(s.data) + "\n: " + key)
+	}
+	f.Fuzz(func(t *testing.T, stream string) {
+		for _, rt := range []*route{&chat, &responses, &messages} {
+			u, passed := metered(rt, stream)
+			if cost := (provider.Price{Cached: 1e6, Input: 1e6, Output: 1e6}).Of(u); min(u.Cached, u.Input, u.Output) < 0 || cost < 0 {
+				t.Errorf("usage %+v would refill a budget", u)
+			}
+			if strings.Contains(passed, key) {
+				t.Error("the key came back")
+			}
+		}
+	})
+}
