@@ -1,0 +1,78 @@
+// Package shell tells what a command line would read and write, without running it.
+//
+// It reports only what the text makes certain. What an interpreter, a build or a
+// formatter does is left for Git to find afterwards, so that no harmless command
+// is taken for a write.
+package shell
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// Effects is what a command line does. Paths are absolute.
+type Effects struct {
+	Reads    []string   // files and directories whose content is shown
+	Writes   []string   // files and directories that are changed or removed
+	Sweeps   []string   // directories in which files are edited that the text does not name
+	Commands [][]string // each program with its arguments, less wrappers such as env
+}
+
+// Place is where a command line runs.
+type Place struct {
+	Dir  string
+	Root string            // the top of the work tree
+	Env  map[string]string // any other variable is unknown
+}
+
+// Analyze returns the effects of a Bash command line. It looks at the file system
+// to expand globs and to read patches.
+func Analyze(command string, at Place) Effects {
+	s := &state{analysis: &analysis{root: at.Root}, dir: at.Dir, vars: variables{}}
+	for name, value := range at.Env {
+		s.vars[name] = value
+	}
+	s.script(command)
+	return s.Effects
+}
+
+// unknown stands in a word for text that only running the command would tell.
+const unknown = "\uFFFD"
+
+func known(word string) bool { return !strings.Contains(word, unknown) }
+
+// path makes word absolute.
+func (s *state) path(word string) string {
+	if filepath.IsAbs(word) || strings.HasPrefix(word, unknown) {
+		return filepath.Clean(word)
+	}
+	if !known(s.dir) {
+		return unknown
+	}
+	return filepath.Join(s.dir, word)
+}
+
+// paths returns those of words that certainly name a file.
+func (s *state) paths(words []string) []string {
+	var paths []string
+	for _, word := range words {
+		if path := s.path(word); word != "" && word != "-" && known(word) && known(path) && !strings.HasPrefix(path, "/dev/") {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func (s *state) read(words ...string)  { s.Reads = append(s.Reads, s.paths(words)...) }
+func (s *state) write(words ...string) { s.Writes = append(s.Writes, s.paths(words)...) }
+
+// edit is write for programs whose only use is to change source, and so count
+// even when their files are unknown.
+func (s *state) edit(words ...string) {
+	s.write(words...)
+	for _, word := range words {
+		if fixed, _, open := strings.Cut(word, unknown); open {
+			s.Sweeps = append(s.Sweeps, s.paths([]string{filepath.Dir(fixed)})...)
+		}
+	}
+}
