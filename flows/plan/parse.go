@@ -1,0 +1,126 @@
+package plan
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/BurntSushi/toml"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"git-dst/flows/fault"
+	"git-dst/routing"
+)
+
+// Problems is everything that is wrong with a plan.
+type Problems []string
+
+func (p *Problems) add(where, format string, args ...any) {
+	*p = append(*p, where+": "+fmt.Sprintf(format, args...))
+}
+
+// Err returns p as one error, or nil if it is empty.
+func (p Problems) Err() error {
+	const mostShown = 100
+	if len(p) == 0 {
+		return nil
+	}
+	if len(p) > mostShown {
+		p = append(p[:mostShown:mostShown], fmt.Sprintf("and %d more", len(p)-mostShown))
+	}
+	return fault.BadInput.Errorf("the plan is not valid; nothing was changed.\n  %s\nCorrect it and try again; 'git dst help plan' lists its fields", strings.Join(p, "\n  "))
+}
+
+// Read reads a plan in JSON or TOML, fills in its defaults and validates it.
+// A deliverable that names no executor gets the one given.
+func Read(r io.Reader, executor routing.Executor) (Plan, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
+	switch {
+	case err != nil:
+		return Plan{}, fault.BadInput.Errorf("read the plan: %w", err)
+	case len(data) > MaxBytes:
+		return Plan{}, Problems{fmt.Sprintf("it is larger than %d MiB", MaxBytes>>20)}.Err()
+	case !utf8.Valid(data):
+		return Plan{}, Problems{"it is not UTF-8 text; save it as UTF-8"}.Err()
+	}
+	top, err := topLevel(data)
+	if err != nil {
+		return Plan{}, Problems{err.Error()}.Err()
+	}
+	var raw struct {
+		Plan
+		Deliverables []fields `json:"deliverables"`
+	}
+	var problems Problems
+	top.decode(&raw, "plan", fieldNames[Plan](), &problems)
+	if len(raw.Deliverables) > MaxDeliverables {
+		return Plan{}, Problems{fmt.Sprintf("deliverables: there are %d, and the limit is %d", len(raw.Deliverables), MaxDeliverables)}.Err()
+	}
+	p := raw.Plan
+	p.Deliverables = make([]Deliverable, len(raw.Deliverables))
+	for i, f := range raw.Deliverables {
+		f.decode(&p.Deliverables[i], fmt.Sprintf("deliverable %d", i+1), fieldNames[Deliverable](), &problems)
+	}
+	return p, append(problems, p.Complete(executor)...).Err()
+}
+
+// fields is an object whose values are decoded one by one, so that each can be reported.
+type fields map[string]json.RawMessage
+
+func topLevel(data []byte) (top fields, err error) {
+	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+		var document map[string]any
+		if err := toml.Unmarshal(data, &document); err != nil {
+			return nil, err
+		}
+		if data, err = json.Marshal(document); err != nil {
+			return nil, err
+		}
+	}
+	err = json.Unmarshal(data, &top)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = fmt.Errorf("json: line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+	}
+	return top, err
+}
+
+func (f fields) decode(into any, where string, valid []string, problems *Problems) {
+	seen := map[string]bool{}
+	for _, key := range slices.Sorted(maps.Keys(f)) {
+		name := strings.ToLower(strings.TrimSpace(key))
+		switch {
+		case !slices.Contains(valid, name):
+			problems.add(where, "unknown field %q; %s", key, fault.Choices(valid))
+			continue
+		case seen[name]:
+			problems.add(where, "%s is given twice", name)
+		}
+		seen[name] = true
+		decoder := json.NewDecoder(bytes.NewReader(fmt.Appendf(nil, `{%q:%s}`, name, f[key])))
+		decoder.DisallowUnknownFields()
+		err := decoder.Decode(into)
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			wanted := map[reflect.Kind]string{reflect.String: "text", reflect.Slice: "a list", reflect.Bool: "true or false"}[mismatch.Type.Kind()]
+			problems.add(where, "%s: has %s where %s belongs", name, mismatch.Value, cmp.Or(wanted, "a table"))
+		} else if err != nil {
+			problems.add(where, "%s: %s", name, strings.TrimPrefix(err.Error(), "json: "))
+		}
+	}
+}
+
+func fieldNames[T any]() (names []string) {
+	for field := range reflect.TypeFor[T]().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		names = append(names, name)
+	}
+	return names
+}

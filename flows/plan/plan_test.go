@@ -1,0 +1,123 @@
+package plan_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
+	"git-dst/flows/plan"
+	"git-dst/routing"
+)
+
+const sample = `[[deliverables]]
+id = "lexer"
+brief = """
+Write the lexer.
+Keep it small."""
+scope = "./lexer/"
+effort = "medium"
+
+[[deliverables]]
+brief = "Review it"
+needs = "lexer"
+`
+
+func read(text string) (plan.Plan, error) { return plan.Read(strings.NewReader(text), routing.Worker) }
+
+func TestEverySpellingGivesTheSamePlan(t *testing.T) {
+	want := plan.Plan{Title: "Write the lexer.", Classification: plan.Substantial, Deliverables: []plan.Deliverable{
+		{ID: "lexer", Brief: "Write the lexer.\nKeep it small.", Kind: "implementation", Executor: routing.Worker, Scope: plan.List{"lexer/"}, Effort: "high"},
+		{ID: "2", Brief: "Review it", Kind: "research", Executor: routing.Worker, Needs: plan.List{"lexer"}},
+	}}
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"TOML":         sample,
+		"BOM and CRLF": "\uFEFF" + strings.ReplaceAll(sample, "\n", "\r\n"),
+		"UTF-16":       wide,
+		"case":         strings.NewReplacer("brief", "Brief", "medium", " Medium ").Replace(sample),
+		"JSON": `
+			{"deliverables": [{"id": "lexer", "brief": "Write the lexer.\nKeep it small.", "scope": ["lexer/"], "effort": "high"},
+			{"brief": "Review it", "needs": ["lexer"]}]}`,
+	} {
+		got, err := read(text)
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%s: %v\n%s", name, err, diff)
+		}
+	}
+}
+
+func TestAllProblemsComeAtOnce(t *testing.T) {
+	_, err := read(`{"titel": "x", "deliverables": [
+		{"id": "a", "brief": "x", "scope": "src/", "needs": "b", "kind": "magic", "checks": ["if"]},
+		{"id": "b", "brief": "x", "scope": "../up", "needs": ["a", "ghost"], "acceptance": 3},
+		{"id": "c", "scope": "lib/", "features": {"risk": "huge"}},
+		{"id": "d", "brief": "x", "scope": "lib/*.go"},
+		{"id": "d", "kind": "security", "executor": "worker"},
+		{"id": "e..lock", "brief": "x", "kind": "test"}]}`)
+	for _, want := range []string{
+		`unknown field "titel"; use one of title,`, `a.kind: "magic" is unknown; use one of implementation,`, `a.checks: "if"`,
+		"a needs b needs a", `b.needs: "ghost" is unknown`, `"../up" leaves the project`, "acceptance: has number where a list belongs",
+		"c.brief: is missing", "huge", `d.scope: "lib/*.go" overlaps the scope of c`, "d.id: is used twice",
+		"security work cannot be delegated", "e..lock.id", "e..lock.scope: is missing",
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("no %q in:\n%v", want, err)
+		}
+	}
+}
+
+func TestOrderedScopesMayOverlap(t *testing.T) {
+	if _, err := read(`{"deliverables": [{"id": "c", "brief": "x", "scope": ".", "needs": "b"},
+		{"id": "b", "brief": "x", "needs": "a"}, {"id": "a", "brief": "x", "scope": "."}]}`); err != nil {
+		t.Error(err)
+	}
+}
+
+func many(n int) string {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, "[[deliverables]]\nbrief = 'x'\nscope = 'dir%d/'\n", i)
+	}
+	return b.String()
+}
+
+func TestLimits(t *testing.T) {
+	for want, text := range map[string]string{
+		"the limit is 1000": many(plan.MaxDeliverables + 1),
+		"larger than 4 MiB": strings.Repeat(" ", plan.MaxBytes+1),
+		"not UTF-8":         "title = 'caf\xe9'",
+		"json: line 2":      "{\n,}",
+	} {
+		if _, err := read(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func BenchmarkReadLargest(b *testing.B) {
+	text := many(plan.MaxDeliverables)
+	for b.Loop() {
+		if _, err := read(text); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+// A plan that was accepted is canonical: completing it again finds nothing to say.
+func FuzzRead(f *testing.F) {
+	f.Add(sample)
+	f.Add(`{"deliverables":[{"brief":"x","scope":"*.go"}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if p, err := read(text); err == nil {
+			if problems := p.Complete(routing.Worker); len(problems) > 0 {
+				t.Error(problems)
+			}
+		}
+	})
+}
