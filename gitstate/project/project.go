@@ -1,4 +1,4 @@
-// Package project reads the user's repository, through the git binary alone, so
+// Package project reads the user's repository. All but [Glance] uses the git binary, so
 // that it works wherever Git does.
 package project
 
