@@ -15,7 +15,9 @@ func (s *state) git(global arguments) {
 		return
 	}
 	s = s.in(global.value("C"))
-	switch verb, args := global.operands[0], global.after(1); verb {
+	verb, args := global.operands[0], global.after(1)
+	s.Commands = append(s.Commands, append([]string{"git-" + verb}, args...))
+	switch verb {
 	case "diff", "show", "blame", "log", "grep":
 		s.gitShow(verb, args)
 	case "apply":
@@ -73,12 +75,11 @@ func (s *state) gitApply(a arguments) {
 	if a.has("check stat numstat summary cached") && !a.has("apply") {
 		return
 	}
-	diff := s.stdin
+	diffs := []string{s.stdin}
 	for _, file := range a.operands {
-		if file != "-" {
-			diff += s.content(file)
-		}
+		diffs = append(diffs, s.content(file))
 	}
+	diff := strings.Join(diffs, "\n")
 	if strings.Contains(diff, "diff --git ") && strings.HasPrefix(s.dir, s.root+"/") {
 		s = s.in(s.root) // Git's own diffs name files from the top
 	}

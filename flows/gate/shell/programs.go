@@ -55,8 +55,6 @@ func (s *state) program(name string, args []string) {
 		s.patched(patch.Targets(strings.Join(append(args, s.stdin), "\n")))
 	case "patch":
 		s.patch(parse(args, "p i d o F r strip input directory output"))
-	case "git":
-		s.git(parseLeading(args, "C c git-dir work-tree"))
 	}
 }
 

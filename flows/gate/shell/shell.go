@@ -6,6 +6,7 @@
 package shell
 
 import (
+	"maps"
 	"path/filepath"
 	"strings"
 )
@@ -15,7 +16,7 @@ type Effects struct {
 	Reads    []string   // files and directories whose content is shown
 	Writes   []string   // files and directories that are changed or removed
 	Sweeps   []string   // directories in which files are edited that the text does not name
-	Commands [][]string // each program with its arguments, less wrappers such as env
+	Commands [][]string // each program with its arguments, less wrappers such as env; git VERB is git-VERB
 }
 
 // Place is where a command line runs.
@@ -29,9 +30,7 @@ type Place struct {
 // to expand globs and to read patches.
 func Analyze(command string, at Place) Effects {
 	s := &state{analysis: &analysis{root: at.Root}, dir: at.Dir, vars: variables{}}
-	for name, value := range at.Env {
-		s.vars[name] = value
-	}
+	maps.Copy(s.vars, at.Env)
 	s.script(command)
 	return s.Effects
 }

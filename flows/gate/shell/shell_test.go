@@ -65,7 +65,7 @@ func TestCommandsThatAgentsType(t *testing.T) {
 }
 
 func TestCommandsAreUnwrapped(t *testing.T) {
-	got := shell.Analyze(`X=1 env Y=2 timeout 5 bash -c '/opt/bin/git-dst "off"'`, tree(t)).Commands
+	got := shell.Analyze(`X=1 env Y=2 timeout 5 bash -c '/usr/bin/git -C . dst "off"'`, tree(t)).Commands
 	if len(got) != 1 || !slices.Equal(got[0], []string{"git-dst", "off"}) {
 		t.Errorf("got %q", got)
 	}

@@ -44,6 +44,8 @@ func (s *state) run(argv []string) {
 		s.xargs(parseLeading(args, "a d E I L n P s"))
 	case "find":
 		s.find(args)
+	case "git":
+		s.git(parseLeading(args, "C c git-dir work-tree"))
 	default:
 		s.Commands = append(s.Commands, append([]string{name}, args...))
 		s.program(name, args)
