@@ -1,0 +1,139 @@
+// Package match decides, from content alone, which lines of a commit a receipt
+// accounts for. Notes and trailers only say where to expect one. Where a match is
+// doubtful there is none.
+package match
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"git-dst/flows/receipt"
+	"git-dst/gitstate/history"
+	"git-dst/gitstate/object"
+)
+
+// Subject is a commit, made or in the making.
+type Subject struct {
+	Objects object.Store
+	Changes []history.Change
+	// Has reports whether the commit's tree has a path.
+	Has func(path string) bool
+
+	texts map[object.ID]*receipt.Text
+	err   error
+}
+
+// Claim is what one receipt accounts for in a commit.
+type Claim struct {
+	*receipt.Record
+	Expected bool // something other than content pointed to it
+	Parts    []Part
+}
+
+// Part is a file of a receipt, found in a commit.
+type Part struct {
+	File   *receipt.File
+	Change history.Change
+	// Lines maps written lines, by their number in the receipt, to lines of the new file.
+	Lines map[int]int
+	// Brought lists those keys of Lines that the commit's parent did not have.
+	Brought []int
+
+	had      map[int]int
+	sighting Sighting
+}
+
+// Brought counts the receipt's lines that the commit added.
+func (c Claim) Brought() (n int) {
+	for _, p := range c.Parts {
+		n += len(p.Brought)
+	}
+	return n
+}
+
+// Intact reports whether the commit added all that was accepted.
+func (c Claim) Intact() bool {
+	for i := range c.Receipt.Files {
+		if !slices.ContainsFunc(c.Parts, func(p Part) bool { return p.File == &c.Receipt.Files[i] }) {
+			return false
+		}
+	}
+	return c.Brought() == c.Receipt.Written()
+}
+
+// Claims returns what the expected receipts, and any others, account for. Those
+// others must be there for the most part; of an expected one any line will do.
+// No line is claimed twice.
+func (s *Subject) Claims(expected, others []*receipt.Record) ([]Claim, error) {
+	var claims []Claim
+	seen := map[receipt.ID]bool{}
+	for i, r := range slices.Concat(expected, others) {
+		if seen[r.ID] {
+			continue
+		}
+		seen[r.ID] = true
+		c := Claim{Record: r, Expected: i < len(expected)}
+		for n := range r.Receipt.Files {
+			c.Parts = append(c.Parts, s.parts(&r.Receipt.Files[n])...)
+		}
+		if c.Expected || slices.ContainsFunc(c.Parts, func(p Part) bool { return p.sighting.Most() }) {
+			claims = append(claims, c)
+		}
+	}
+	return divide(claims), s.err
+}
+
+// divide gives each line to one claim, and drops claims that are left with
+// nothing. A later author wrote over an earlier one, so the later has the first pick.
+func divide(claims []Claim) []Claim {
+	slices.SortStableFunc(claims, func(a, b Claim) int {
+		switch {
+		case a.Expected && !b.Expected:
+			return -1
+		case b.Expected && !a.Expected:
+			return 1
+		}
+		return cmp.Or(b.Receipt.Time.Compare(a.Receipt.Time), cmp.Compare(a.ID, b.ID))
+	})
+	type place struct {
+		path string
+		line int
+	}
+	taken := map[place]bool{}
+	for i := range claims {
+		var kept []Part
+		for _, p := range claims[i].Parts {
+			contested := len(p.Lines) > 0
+			maps.DeleteFunc(p.Lines, func(_, line int) bool { return taken[place{p.Change.Path, line}] })
+			for n, line := range p.Lines {
+				taken[place{p.Change.Path, line}] = true
+				if _, old := p.had[n]; !old {
+					p.Brought = append(p.Brought, n)
+				}
+			}
+			if len(p.Brought) > 0 || !contested {
+				kept = append(kept, p)
+			}
+		}
+		claims[i].Parts = kept
+	}
+	claims = slices.DeleteFunc(claims, func(c Claim) bool { return len(c.Parts) == 0 })
+	slices.SortStableFunc(claims, func(a, b Claim) int { return a.Receipt.Time.Compare(b.Receipt.Time) })
+	return claims
+}
+
+// Text returns a blob's fingerprints. After a failure it is empty, and Err says why.
+func (s *Subject) Text(blob object.ID) *receipt.Text {
+	if s.texts[blob] == nil {
+		if s.texts == nil {
+			s.texts = map[object.ID]*receipt.Text{}
+		}
+		text, err := receipt.ReadText(s.Objects, blob)
+		s.texts[blob], s.err = text, cmp.Or(s.err, err)
+	}
+	return s.texts[blob]
+}
+
+// Err returns the first failure to read a blob.
+func (s *Subject) Err() error { return s.err }

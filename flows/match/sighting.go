@@ -1,0 +1,82 @@
+package match
+
+import (
+	"git-dst/flows/receipt"
+)
+
+// Sighting is how much of a receipt's file some text holds.
+type Sighting struct {
+	// Lines maps the numbers of written lines in the receipt to those in the text.
+	Lines map[int]int
+
+	wanted int // the distinct lines that were written, or all if none was distinct
+	found  int // those of them that stand beside a line that they stood beside
+	weight int // of those found
+}
+
+// Look finds in text the lines that were written in f.
+func Look(f *receipt.File, text *receipt.Text) Sighting {
+	placed := align(f, text)
+	s := Sighting{Lines: map[int]int{}}
+	var distinct, all Sighting
+	for _, h := range f.Hunks {
+		for i := range h.Prints {
+			if !h.Written(i) {
+				continue
+			}
+			n, tally := h.At+i, []*Sighting{&all, &distinct}
+			if !h.Distinct(i) {
+				tally = tally[:1]
+			}
+			line, held := placed[n]
+			held = held && !text.Edge(line)
+			if held {
+				s.Lines[n] = line
+			}
+			for _, t := range tally {
+				if t.wanted++; held && placed.accompanied(n) {
+					t.found, t.weight = t.found+1, t.weight+text.Weights[line]
+				}
+			}
+		}
+	}
+	if distinct.wanted == 0 {
+		distinct = all
+	}
+	distinct.Lines = s.Lines
+	return distinct
+}
+
+func (a alignment) accompanied(n int) bool {
+	before, hasBefore := a[n-1]
+	after, hasAfter := a[n+1]
+	return hasBefore && before == a[n]-1 || hasAfter && after == a[n]+1
+}
+
+// Most reports whether the text holds so much that chance is no explanation.
+func (s Sighting) Most() bool { return 2*s.found > s.wanted && s.weight > 0 }
+
+// Much reports whether the text holds enough to go on, where the content is expected.
+func (s Sighting) Much() bool {
+	const paragraph = 200
+	return 2*s.found >= s.wanted && s.weight > 0 || s.weight >= paragraph
+}
+
+// block reports whether the text holds as much as Git wants before it believes in a move between files.
+func (s Sighting) block() bool {
+	const copyScore = 40
+	return s.weight >= copyScore
+}
+
+// whole is the sighting of f in the very file that it describes.
+func whole(f *receipt.File) Sighting {
+	s := Sighting{Lines: map[int]int{}, wanted: 1, found: 1, weight: 1}
+	for _, h := range f.Hunks {
+		for i := range h.Prints {
+			if h.Written(i) {
+				s.Lines[h.At+i] = h.At + i
+			}
+		}
+	}
+	return s
+}
