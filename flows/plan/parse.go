@@ -124,3 +124,6 @@ func fieldNames[T any]() (names []string) {
 	}
 	return names
 }
+
+// ReadOwn reads a person's plan, in which work that names no executor is a worker's.
+func ReadOwn(r io.Reader) (Plan, error) { return Read(r, routing.Worker) }

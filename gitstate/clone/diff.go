@@ -2,7 +2,9 @@ package clone
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"strings"
 
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/object"
@@ -19,4 +21,25 @@ func (c *Clone) WriteDiff(ctx context.Context, w io.Writer, in git.Repo, from, t
 		err = writeErr
 	}
 	return err
+}
+
+// Stat measures a change. Binary files count no lines.
+type Stat struct {
+	Files   int `json:"files"`
+	Added   int `json:"added"`
+	Removed int `json:"removed"`
+}
+
+// Stat measures the change between two trees.
+func (c *Clone) Stat(ctx context.Context, from, to object.ID) (s Stat, err error) {
+	if from == to {
+		return s, nil
+	}
+	out, err := c.Git().Run(ctx, "diff-tree", "-r", "-M", "--numstat", string(from), string(to))
+	for line := range strings.Lines(string(out)) {
+		var added, removed int
+		_, _ = fmt.Sscan(line, &added, &removed) // a binary file has dashes
+		s = Stat{s.Files + 1, s.Added + added, s.Removed + removed}
+	}
+	return s, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/object"
@@ -47,4 +48,10 @@ func (c *Clone) Merge(ctx context.Context, base, ours, theirs object.ID) (merged
 		return "", nil, err
 	}
 	return object.ID(records[0]), records[1:], nil
+}
+
+// MovedAside reports whether a conflict is a file that Merge gave another name,
+// because the other side has a directory or link in its place.
+func MovedAside(conflict string) bool {
+	return strings.HasSuffix(conflict, "~yours") || strings.HasSuffix(conflict, "~worker")
 }

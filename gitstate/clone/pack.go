@@ -48,10 +48,14 @@ func (c *Clone) DeleteRefs(ctx context.Context, refs []string) error {
 	return err
 }
 
-// Pack packs the clone and drops what no ref has reached for a day, which
-// spares the objects that a running command has yet to give a ref. The ledger's
-// tip stays loose, except for its top-level directories named in cold.
-func (c *Clone) Pack(ctx context.Context, cold ...string) error {
+// Pack packs the clone. With prune it drops what no ref has reached for a day,
+// which spares the objects that a running command has yet to give a ref. The
+// ledger's tip stays loose, except for its top-level directories named in cold.
+func (c *Clone) Pack(ctx context.Context, prune bool, cold ...string) error {
+	expiry := "never"
+	if prune {
+		expiry = "1.day.ago"
+	}
 	var old []string
 	for i, tree := range c.sources() {
 		if i >= sourcesKept {
@@ -62,10 +66,10 @@ func (c *Clone) Pack(ctx context.Context, cold ...string) error {
 		return err
 	}
 	repo := c.Git().Config("repack.writeBitmaps=false", "pack.threads=1")
-	if _, err := repo.Run(ctx, "repack", "-d", "-q", "-n", "--cruft", "--cruft-expiration=1.day.ago"); err != nil {
+	if _, err := repo.Run(ctx, "repack", "-d", "-q", "-n", "--cruft", "--cruft-expiration="+expiry); err != nil {
 		return err
 	}
-	if _, err := repo.Run(ctx, "prune", "--expire=1.day.ago"); err != nil {
+	if _, err := repo.Run(ctx, "prune", "--expire="+expiry); err != nil {
 		return err
 	}
 	return c.Ledger.Loosen(cold...)

@@ -124,3 +124,12 @@ func (s Site) lstat(name string) os.FileInfo {
 	info, _ := os.Lstat(filepath.Join(s.Project.Root, name))
 	return info
 }
+
+// IsFile reports whether the work tree has a file or link at name, with no link on the way there.
+func (s Site) IsFile(name string) bool {
+	info := s.lstat(name)
+	return info != nil && !info.IsDir()
+}
+
+// Has reports whether the work tree has anything at name, with no link on the way there.
+func (s Site) Has(name string) bool { return s.lstat(name) != nil }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"io/fs"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -53,7 +52,7 @@ func (s *binaryStore) read(id ID) ([]byte, error) {
 	}
 	size, err := strconv.Atoi(strings.TrimSpace(header))
 	if err != nil {
-		return nil, fs.ErrNotExist
+		return nil, ErrMissing
 	}
 	data := make([]byte, size+1)
 	_, err = io.ReadFull(s.answers, data)

@@ -42,7 +42,7 @@ func (s *looseStore) path(id ID) string { return filepath.Join(s.dir, string(id[
 
 func (s *looseStore) Read(id ID) ([]byte, error) {
 	if !plumbing.IsHash(string(id)) {
-		return nil, fmt.Errorf("read object %q: %w", id, fs.ErrNotExist)
+		return nil, fmt.Errorf("read object %q: %w", id, ErrMissing)
 	}
 	compressed, err := os.ReadFile(s.path(id))
 	if errors.Is(err, fs.ErrNotExist) {

@@ -7,6 +7,7 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"time"
 )
@@ -33,9 +34,12 @@ const (
 	SHA256 Format = "sha256"
 )
 
+// ErrMissing means that a store lacks an object.
+var ErrMissing = errors.New("it is missing")
+
 // Store holds objects. It is safe for concurrent use.
 type Store interface {
-	// Read returns an object's content, or an error that is fs.ErrNotExist.
+	// Read returns an object's content, or an error that is ErrMissing.
 	Read(ID) ([]byte, error)
 	// Write stores an object. Git can read it at once; it survives a power cut after Sync.
 	Write(Kind, []byte) (ID, error)

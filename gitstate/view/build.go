@@ -42,7 +42,7 @@ func (c Cache) build(ctx context.Context, key string, full object.ID, policy Pol
 	others := c.records()
 	var g errgroup.Group
 	g.Go(func() error { return c.buildStore(ctx, key, r.Tree, commit, others) })
-	g.Go(func() error { return errors.Join(c.checkOut(ctx, &r, others), c.Clone.Keep(Refs+key, commit)) })
+	g.Go(func() error { return errors.Join(c.checkOut(ctx, &r, others), c.Clone.Keep(refPrefix+key, commit)) })
 	if err := g.Wait(); err != nil {
 		return err
 	}

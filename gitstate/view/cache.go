@@ -1,8 +1,10 @@
 package view
 
 import (
+	"context"
 	"encoding/json"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"time"
@@ -116,7 +118,7 @@ func (c Cache) discard(key string) bool {
 	}
 	// Without its record, what is left of a view counts for nothing.
 	_ = os.Remove(c.path(key, recordName))
-	_ = os.Remove(c.Clone.Ledger.RefPath(Refs + key))
+	_ = os.Remove(c.Clone.Ledger.RefPath(refPrefix + key))
 	return os.RemoveAll(c.path(key)) == nil
 }
 
@@ -140,21 +142,22 @@ func (c Cache) evict(checkouts, layers int) {
 	}
 }
 
-// Clear removes every view that is not in use, and returns the keys of the others.
-func (c Cache) Clear() (kept []string, err error) {
+// Clear removes every view that is not in use.
+func (c Cache) Clear() error {
 	unlock, err := c.lock()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer unlock()
 	c.evict(0, 0)
-	return c.Keys(), nil
+	return nil
 }
 
-// Keys names the cached views.
-func (c Cache) Keys() (keys []string) {
-	for _, r := range c.records() {
-		keys = append(keys, r.key)
+// DropRefs deletes the refs of views that are gone, as all are after a restart.
+func (c Cache) DropRefs(ctx context.Context) error {
+	refs, err := c.Clone.Refs(ctx, refPrefix)
+	if err != nil {
+		return err
 	}
-	return keys
+	return c.Clone.DeleteRefs(ctx, slices.DeleteFunc(refs, func(ref string) bool { return exists(c.path(path.Base(ref))) }))
 }

@@ -28,8 +28,8 @@ import (
 // ObjectsTarget is where a view's Git expects View.Objects to be mounted.
 const ObjectsTarget = "/run/dst/objects"
 
-// Refs holds a ref for each cached view, so that its trees are not pruned.
-const Refs = "refs/dst/views/"
+// refPrefix holds a ref for each cached view, so that its trees are not pruned.
+const refPrefix = "refs/dst/views/"
 
 // Policy says which paths are withheld.
 type Policy struct {

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"flag"
+
+	"git-dst/cmd/terminal"
+	"git-dst/flows/fault"
+	"git-dst/flows/overview"
+	"git-dst/flows/review"
+)
+
+func acceptCommand() command {
+	return command{
+		name: "accept", usage: "[--commit] [ID]...", summary: "Merge results into your work tree",
+		help: `
+A task's ready results land together, in dependency order. Your staged, unstaged
+and untracked work is kept. If the merged tree is not the one that was checked,
+the checks run on it first. A refusal changes nothing, and each override is recorded.
+
+Files that run on the host by themselves, such as hooks, CI workflows and agent
+settings, and links that leave the tree must be named exactly: in the scope, or here.`,
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			o := review.Options{Notify: a.notify}
+			fs.BoolVar(&o.Commit, "commit", false, "commit each result on HEAD, without your own edits")
+			fs.StringVar(&o.Message, "m", "", "commit with `MESSAGE`, not the brief's first line")
+			fs.BoolVar(&o.Conflicts, "conflicts", false, "write conflict markers")
+			fs.BoolVar(&o.Failed, "allow-failed", false, "take a result that failed its checks, is unfinished or is stale")
+			fs.BoolVar(&o.OutOfScope, "allow-out-of-scope", false, "take writes outside the scope")
+			allow := listFlag(fs, "allow", "take the change to `FILE`")
+			return func(ctx context.Context, args []string) error {
+				d, sel, err := a.target(ctx, args)
+				if err != nil {
+					return err
+				}
+				if o.Allow, err = d.Relative(*allow); err != nil {
+					return err
+				}
+				o.Commit = o.Commit || o.Message != ""
+				done, err := review.Accept(ctx, d, sel, o)
+				if err != nil {
+					return err
+				}
+				return cmp.Or(a.report(ctx, done, func() { a.printAcceptance(done) }), a.carryOn(d, done.Task))
+			}
+		},
+	}
+}
+
+func (a *app) printAcceptance(done *review.Acceptance) {
+	for _, l := range done.Landed {
+		a.out.Paint(terminal.Green, "✓")
+		a.out.Printf(" %s  accepted  %s", l.Ref(), count(len(l.Files), "file"))
+		if l.Commit != "" {
+			a.out.Printf("  committed as %.12s", l.Commit)
+		}
+		a.out.Printf("\n")
+		for _, dropped := range done.Task.Get(l.Name).Attempts[l.Attempt-1].Dropped {
+			a.out.Paint(terminal.Yellow, "    left out: %s (%s)\n", terminal.Line(dropped.Path), dropped.Reason)
+		}
+	}
+	for _, list := range []struct {
+		text  string
+		items []string
+	}{
+		{"Resolve the conflicts in", done.Conflicts}, {"Left alone, as it changed meanwhile:", done.Spared}, {"Not ready:", done.Skipped},
+	} {
+		if len(list.items) > 0 {
+			a.out.Paint(terminal.Yellow, "%s %s\n", list.text, terminal.Line(fault.Some(list.items)))
+		}
+	}
+	t := overview.Describe(done.Task)
+	if len(t.Deliverables) > 1 {
+		a.printSummary(t)
+	}
+	a.printNext(t)
+}

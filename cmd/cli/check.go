@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"flag"
+
+	"git-dst/cmd/terminal"
+	"git-dst/flows/fault"
+	"git-dst/flows/review"
+	"git-dst/flows/task"
+)
+
+func checkCommand() command {
+	return command{
+		name: "check", usage: "[ID]...", summary: "Run a result's checks again, with no model",
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			return func(ctx context.Context, args []string) error {
+				d, sel, err := a.selection(ctx, args)
+				if err != nil {
+					return err
+				}
+				all, err := review.Check(ctx, d, sel)
+				if err != nil {
+					return err
+				}
+				var trouble fault.Kind
+				for _, checked := range all {
+					if checked.Checks.Outcome() == task.ChecksFailed {
+						trouble = fault.Unverified
+					}
+				}
+				return cmp.Or(a.report(ctx, all, func() { a.printChecked(all) }), statusOf(trouble))
+			}
+		},
+	}
+}
+
+func (a *app) printChecked(all []review.Checked) {
+	for _, checked := range all {
+		a.out.Printf("%s", checked.Output)
+		if checked.Checks.Outcome() == task.ChecksFailed {
+			a.out.Paint(terminal.Red, "✗")
+			a.out.Printf(" %s  checks failed: %s\n", checked.Ref, checked.Checks.Explain())
+		} else {
+			a.out.Paint(terminal.Green, "✓")
+			a.out.Printf(" %s  checks passed\n", checked.Ref)
+		}
+	}
+}

@@ -1,0 +1,132 @@
+// Package cli is the command line. Each command parses its flags, calls one
+// flow and renders the answer; none holds a rule.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"git-dst/cmd/terminal"
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/upkeep"
+)
+
+// app is one invocation.
+type app struct {
+	out, err *terminal.Stream
+	dir      string // --path
+	json     bool   // --json
+	printed  bool   // a JSON document has been written
+	desk     *desk.Desk
+}
+
+// Main runs the command that args name, and returns its exit code.
+func Main(args []string) int {
+	ctx, interrupt := context.WithCancelCause(context.Background())
+	defer interrupt(nil)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		<-signals
+		signal.Stop(signals) // a second one ends the process, and the next command recovers
+		interrupt(fault.Interrupted.Errorf("it was interrupted"))
+	}()
+
+	a := &app{out: terminal.NewStream(os.Stdout), err: terminal.NewStream(os.Stderr), dir: "."}
+	err := a.dispatch(ctx, args)
+	if a.desk != nil {
+		a.desk.Close()
+	}
+	if err != nil && ctx.Err() != nil && !errors.As(err, new(exitStatus)) {
+		err = fault.Interrupted.Wrap(err)
+	}
+	return a.finish(err)
+}
+
+// exitStatus ends a command that has already said all there is to say.
+type exitStatus int //nolint:errname // it is a status first
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// statusOf returns the exit status for a kind of failure, or nil for none.
+func statusOf(kind fault.Kind) error {
+	if kind == "" {
+		return nil
+	}
+	return exitStatus(exitCode(kind))
+}
+
+func exitCode(kind fault.Kind) int {
+	return map[fault.Kind]int{
+		fault.Internal: 1, fault.BadInput: 64, fault.Unverified: 65, fault.NotFound: 66, fault.Off: 69, fault.Worker: 70,
+		fault.Conflict: 73, fault.NoCapacity: 75, fault.Setup: 78, fault.Deadline: 124, fault.Interrupted: 130,
+	}[kind]
+}
+
+func (a *app) finish(err error) int {
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	kind := fault.KindOf(err)
+	a.err.Printf("git dst: %s\n", sentence(err.Error()))
+	if a.json && !a.printed {
+		type problem struct {
+			Kind    fault.Kind `json:"kind"`
+			Message string     `json:"message"`
+		}
+		_ = a.printJSON(map[string]problem{"error": {kind, err.Error()}})
+	}
+	return exitCode(kind)
+}
+
+func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }
+
+// open returns the desk of the work tree that the user is in, or named.
+func (a *app) open(ctx context.Context) (d *desk.Desk, err error) {
+	if a.desk == nil {
+		a.desk, err = upkeep.Open(ctx, a.dir, a.notify)
+	}
+	return a.desk, err
+}
+
+// notify tells the user something that is not the command's result.
+func (a *app) notify(text string) { a.err.Printf("%s\n", sentence(text)) }
+
+// report gives the command's result: as JSON if asked, or else through render.
+func (a *app) report(ctx context.Context, value any, render func()) error {
+	if a.json {
+		return a.printJSON(value)
+	}
+	a.out.Colour = a.out.IsTerminal() && desk.WantsColour(ctx, a.dir)
+	render()
+	return nil
+}
+
+func (a *app) printJSON(value any) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err == nil {
+		a.out.Raw([]byte(terminal.JSON(string(data)) + "\n"))
+		a.printed = true
+	}
+	return err
+}
+
+// page sends standard output through the user's pager, until the returned function is called.
+func (a *app) page(ctx context.Context) (wait func()) {
+	if !a.json && a.out.IsTerminal() {
+		if pager := desk.Pager(ctx, a.dir); pager != "" {
+			return a.out.Page(pager)
+		}
+	}
+	return func() {}
+}

@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"maps"
+	"slices"
+	"strconv"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/settings"
+)
+
+func configCommand() command {
+	return command{name: "config", summary: "Show and change settings", sub: []command{configShowCommand(), configSetCommand()}}
+}
+
+// settings returns those of the work tree that the user is in, or outside any, the global ones.
+func (a *app) settings(ctx context.Context, flags settings.Flags) (*settings.Settings, error) {
+	d, err := a.open(ctx)
+	if err != nil && a.dir == "." && fault.KindOf(err) == fault.BadInput {
+		return settings.Load(settings.Sources{Flags: flags})
+	} else if err != nil {
+		return nil, err
+	}
+	return d.Settings(ctx, flags)
+}
+
+// settingsFile returns the user's file for this project, or for all.
+func (a *app) settingsFile(ctx context.Context, project bool) (string, error) {
+	if !project {
+		return settings.GlobalFile(), nil
+	}
+	d, err := a.open(ctx)
+	if err != nil {
+		return "", err
+	}
+	err = d.Create(ctx)
+	return d.SettingsFile(), err
+}
+
+func configShowCommand() command {
+	return command{
+		name: "show", usage: "[--effective]", summary: "Show settings, and where each value comes from",
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			effective := fs.Bool("effective", false, "include the defaults")
+			return func(ctx context.Context, args []string) error {
+				if err := atMost(0, args, fs); err != nil {
+					return err
+				}
+				s, err := a.settings(ctx, nil)
+				if err != nil {
+					return err
+				}
+				entries := slices.DeleteFunc(s.Entries(), func(e settings.Entry) bool { return !*effective && e.Origin == "default" })
+				return a.report(ctx, entries, func() {
+					if len(entries) == 0 {
+						a.out.Printf("Everything has its default. Run 'git dst config show --effective' to see them.\n")
+					}
+					for _, e := range entries {
+						a.out.Printf("%-40s # %s\n", e.Key+" = "+e.Literal(), e.Origin)
+					}
+				})
+			}
+		},
+	}
+}
+
+func configSetCommand() command {
+	return command{
+		name: "set", usage: "[--project] KEY VALUE...", summary: "Save a setting, for all projects or this one",
+		help: "Several values make a list, and [] an empty one. docs/settings.md lists the keys.",
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			flags := allSettingFlags(fs)
+			project := fs.Bool("project", false, "for this project only, in your private state")
+			global := fs.Bool("global", false, "for all projects, which is the default")
+			return func(ctx context.Context, args []string) error {
+				if len(args) == 1 || len(args)+len(flags) == 0 || *project && *global {
+					return fault.BadInput.Errorf("a key and a value are needed, and at most one of --project and --global.\nRun 'git dst help config set'")
+				}
+				var assignments []settings.Assignment
+				for _, key := range slices.Sorted(maps.Keys(flags)) {
+					assignments = append(assignments, settings.Assignment{Key: key, Words: []string{flags[key]}})
+				}
+				if len(args) > 0 {
+					assignments = append(assignments, settings.Assignment{Key: args[0], Words: args[1:]})
+				}
+				if a.dir != "." && !*project {
+					return fault.BadInput.Errorf("--path names a project, and this would change all of them.\nAdd --project, or leave out --path")
+				}
+				file, err := a.settingsFile(ctx, *project)
+				if err != nil {
+					return err
+				}
+				if err := settings.Save(file, assignments...); err != nil {
+					return err
+				}
+				return a.report(ctx, map[string]string{"file": file}, func() { a.out.Printf("Saved in %s.\n", file) })
+			}
+		},
+	}
+}
+
+func switchCommand(on bool) command {
+	c := command{name: "off", usage: "[--global] [DIR]", summary: "Stop new workers from starting in this project"}
+	if on {
+		c.name, c.summary = "on", "Let workers start again"
+	}
+	c.setup = func(a *app, fs *flag.FlagSet) runner {
+		a.commonFlags(fs)
+		global := fs.Bool("global", false, "for all projects that do not say otherwise")
+		return func(ctx context.Context, args []string) error {
+			if err := a.dirOperand(args, fs); err != nil {
+				return err
+			}
+			file, err := a.settingsFile(ctx, !*global)
+			if err != nil {
+				return err
+			}
+			if err := settings.Save(file, settings.Assignment{Key: "enabled", Words: []string{strconv.FormatBool(on)}}); err != nil {
+				return err
+			}
+			s, err := a.settings(ctx, nil)
+			if err != nil {
+				return err
+			}
+			return a.report(ctx, map[string]bool{"enabled": s.Enabled}, func() {
+				a.out.Printf("Delegation is %s, by %s.\n", map[bool]string{true: "on", false: "off"}[s.Enabled], s.Origin("enabled"))
+			})
+		}
+	}
+	return c
+}
+
+// dirOperand takes an optional argument as --path.
+func (a *app) dirOperand(args []string, fs *flag.FlagSet) error {
+	if len(args) > 0 {
+		a.dir = args[0]
+	}
+	return atMost(1, args, fs)
+}

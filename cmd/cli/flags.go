@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"flag"
+	"strings"
+	"time"
+
+	"git-dst/flows/settings"
+)
+
+// commonFlags declares --path and --json.
+func (a *app) commonFlags(fs *flag.FlagSet) {
+	a.pathFlag(fs)
+	a.jsonFlag(fs)
+}
+
+func (a *app) pathFlag(fs *flag.FlagSet) {
+	fs.StringVar(&a.dir, "path", a.dir, "work in the repository at `DIR`")
+}
+
+func (a *app) jsonFlag(fs *flag.FlagSet) { fs.BoolVar(&a.json, "json", false, "print JSON") }
+
+// listFlag declares a flag that may be repeated.
+func listFlag(fs *flag.FlagSet, name, usage string) *[]string {
+	var list []string
+	fs.Func(name, usage+"; may be repeated", func(value string) error {
+		list = append(list, value)
+		return nil
+	})
+	return &list
+}
+
+func durationFlag(fs *flag.FlagSet, name, usage string) *time.Duration {
+	var d time.Duration
+	fs.Func(name, usage, func(value string) (err error) {
+		d, err = settings.ParseDuration(value)
+		return err
+	})
+	return &d
+}
+
+// settingFlags declares a flag for each of some settings, and returns those that get set.
+func settingFlags(fs *flag.FlagSet, keys ...string) settings.Flags {
+	usages := map[string]string{
+		"access":           "what workers may do, a `LEVEL` of auto, read-only or full-access",
+		"check_timeout":    "stop a check after `TIME`",
+		"delegation_level": "how much to delegate, a `LEVEL` of auto, 25, 50 or 75",
+		"effort":           "how hard the model thinks, a `LEVEL` of auto, low, high or max",
+		"max_cost":         "cap each attempt at `USD`",
+		"max_task_cost":    "cap the task at `USD`",
+		"max_workers":      "run at most `N` workers at once, 1 to 64",
+		"model":            "use the model `NAME`",
+		"provider":         "use the provider `NAME`",
+		"runtime":          "the worker's `PROGRAM`: builtin, codex or claude",
+	}
+	flags := settings.Flags{}
+	for _, key := range keys {
+		fs.Func(strings.ReplaceAll(key, "_", "-"), usages[key], func(value string) error {
+			flags[key] = value
+			return nil
+		})
+	}
+	return flags
+}
+
+// allSettingFlags is settingFlags for every setting that has a flag.
+func allSettingFlags(fs *flag.FlagSet) settings.Flags {
+	return settingFlags(fs, "access", "check_timeout", "delegation_level", "effort", "max_cost", "max_task_cost", "max_workers", "model", "provider", "runtime")
+}

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"slices"
+	"time"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/overview"
+	"git-dst/flows/run"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/flows/upkeep"
+)
+
+// launcher has the flags and the steps that all commands share that start workers.
+type launcher struct {
+	*app
+	flags          settings.Flags
+	include        *[]string
+	timeout        *time.Duration
+	detach, noWait bool
+}
+
+func (a *app) launchFlags(fs *flag.FlagSet) *launcher {
+	a.commonFlags(fs)
+	l := &launcher{app: a, flags: allSettingFlags(fs)}
+	fs.BoolFunc("w", "let workers write: --access full-access", func(string) error {
+		l.flags["access"] = string(settings.FullAccess)
+		return nil
+	})
+	fs.BoolFunc("dirty", "include all uncommitted files that are not ignored; --dirty=false does not", func(value string) error {
+		l.flags["dirty"] = value
+		return nil
+	})
+	l.include = listFlag(fs, "include", "include the uncommitted files at `PATH`")
+	l.timeout = durationFlag(fs, "timeout", "halt after `TIME`, queue time included")
+	fs.BoolVar(&l.detach, "detach", false, "run in the background; see 'git dst wait'")
+	fs.BoolVar(&l.noWait, "no-wait", false, "exit 75 if no slot is free")
+	return l
+}
+
+// launch calls ask, which asks for work, and then gets the named deliverables, or all, done.
+func (l *launcher) launch(ctx context.Context, names []string, ask func(*desk.Desk, task.Grants) (*task.Task, error)) error {
+	d, err := l.open(ctx)
+	if err != nil {
+		return err
+	}
+	include, err := d.Relative(*l.include)
+	if err != nil {
+		return err
+	}
+	options := run.Options{Timeout: *l.timeout, Notify: l.notify}
+	if l.noWait {
+		if options.Ticket, err = run.Reserve(ctx, d, l.flags); err != nil {
+			return err
+		}
+		defer options.Ticket.Leave()
+	}
+	t, err := ask(d, task.Grants{Flags: l.flags, Include: include})
+	if err != nil {
+		return err
+	}
+	defer upkeep.Tidy(d)
+	if l.detach {
+		return l.launchDetached(ctx, d, t)
+	}
+	if len(names) > 0 {
+		options.Until = func(t *task.Task) bool {
+			return !slices.ContainsFunc(names, func(name string) bool { return t.Get(name).In(task.Waiting, task.Queued, task.Running) })
+		}
+	}
+	stop := l.showProgress(d, t.ID)
+	t, driveErr := run.Drive(ctx, d, t.ID, options)
+	stop()
+	if t == nil {
+		return driveErr
+	}
+	return l.reportRun(context.WithoutCancel(ctx), d, t, names, driveErr)
+}
+
+func (l *launcher) launchDetached(ctx context.Context, d *desk.Desk, t *task.Task) error {
+	notices, err := run.Unseen(ctx, d, t)
+	for _, notice := range notices {
+		l.notify(notice)
+	}
+	if err := cmp.Or(err, run.Detach(d, t.ID, *l.timeout)); err != nil {
+		return err
+	}
+	return l.report(ctx, overview.Describe(t), func() {
+		l.out.Printf("%s\n", t.ID)
+		l.notify("It runs in the background. Next: git dst wait " + string(t.ID))
+	})
+}
+
+// reportRun shows how the work came out, and exits accordingly.
+func (a *app) reportRun(ctx context.Context, d *desk.Desk, t *task.Task, names []string, cause error) error {
+	outcome := struct {
+		overview.Task
+		Report string `json:"report,omitempty"` // if one deliverable ran
+	}{Task: overview.Describe(t)}
+	var only *overview.Detail
+	if sel := (task.Selection{Task: t, Names: names}); len(sel.Deliverables(t)) == 1 {
+		details, err := overview.Details(d, sel)
+		if err != nil {
+			return err
+		}
+		only, outcome.Report = &details[0], details[0].Report
+	}
+	err := a.report(ctx, outcome, func() {
+		if only != nil {
+			a.printOutcome(*only)
+		}
+		a.printRows(outcome.Deliverables, true)
+		a.printNext(outcome.Task)
+	})
+	if cause != nil && !slices.Contains([]fault.Kind{fault.Interrupted, fault.Deadline}, fault.KindOf(cause)) {
+		return cause
+	}
+	if cause != nil {
+		a.notify("git dst: " + cause.Error())
+		return statusOf(fault.KindOf(cause))
+	}
+	return cmp.Or(err, statusOf(outcome.Trouble(names...)))
+}

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+
+	"git-dst/cmd/terminal"
+	"git-dst/flows/desk"
+	"git-dst/flows/overview"
+	"git-dst/flows/transcript"
+)
+
+func logCommand() command {
+	return command{
+		name: "log", usage: "[-f] [ID]", summary: "Show a worker's transcript",
+		help: "With --json it prints an object on each line.",
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			follow := fs.Bool("f", false, "follow it until the attempt ends")
+			return func(ctx context.Context, args []string) error {
+				d, sel, err := a.selection(ctx, args)
+				if err != nil {
+					return err
+				}
+				if !*follow {
+					defer a.page(ctx)()
+				}
+				a.out.Colour = a.out.IsTerminal() && desk.WantsColour(ctx, a.dir)
+				return overview.Transcript(ctx, d, sel, *follow, a.printEntry)
+			}
+		},
+	}
+}
+
+func (a *app) printEntry(e transcript.Entry) {
+	if a.json {
+		line, _ := json.Marshal(e) // it was decoded from JSON
+		a.out.Raw([]byte(terminal.JSON(string(line)) + "\n"))
+		a.printed = true
+		return
+	}
+	switch e.Kind {
+	case "call":
+		a.out.Paint(terminal.Cyan, "%d %s: %s\n", e.Step, terminal.Line(e.Tool), terminal.Line(e.Text))
+	case "output":
+		a.out.Indent(e.Text)
+	case "say":
+		a.out.Paint(terminal.Bold, "%d worker:\n", e.Step)
+		a.out.Indent(e.Text)
+	case "message", "note":
+		a.out.Paint(terminal.Yellow, "%s: %s\n", e.Kind, terminal.Line(e.Text))
+	}
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"os"
+	"path/filepath"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/plan"
+	"git-dst/flows/run"
+)
+
+func planCommand() command {
+	return command{
+		name: "plan", usage: "[--task ID] FILE", summary: "Validate and register a plan, without starting it",
+		help: `
+FILE is TOML or JSON, or - for standard input. Registering the same file again
+revises its open task: that may add work, and cannot alter what has started.
+
+  title = "Parser"
+
+  [[deliverables]]
+  id = "lexer"
+  brief = "Write a lexer for the grammar in docs/grammar.md"
+  scope = ["lexer/"]            # paths it may change; with none, it only reports
+  checks = ["go test ./lexer"]
+
+  [[deliverables]]
+  id = "parser"
+  brief = "Write the parser"
+  scope = ["parser/"]
+  needs = ["lexer"]             # starts from that result
+
+Other fields: kind, executor, acceptance, effort, include, dependencies, role,
+features, retention, decision_artifacts, integration_of, write_scope,
+delegation_reason and native_exception. See docs/plans.md.`,
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			id := fs.String("task", "", "revise the task `ID`")
+			return func(ctx context.Context, args []string) error {
+				if len(args) != 1 {
+					return fault.BadInput.Errorf("one plan file is needed.\nRun 'git dst help plan'")
+				}
+				d, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				sub, err := readPlan(d, args[0], *id)
+				if err != nil {
+					return err
+				}
+				t, err := run.Register(ctx, d, sub)
+				if err != nil {
+					return err
+				}
+				return a.reportTask(ctx, t)
+			}
+		},
+	}
+}
+
+// readPlan reads a person's plan, which revises the task id if one is given.
+func readPlan(d *desk.Desk, file, id string) (sub run.Submission, err error) {
+	if id != "" {
+		sel, err := d.Resolve(id)
+		if err != nil {
+			return sub, err
+		}
+		sub.Revises = sel.Task.ID
+	}
+	in := os.Stdin
+	if file != "-" {
+		if in, err = os.Open(file); err != nil {
+			return sub, fault.NotFound.Errorf("read the plan: %w", err)
+		}
+		defer in.Close()
+		if info, err := in.Stat(); err == nil && info.Mode().IsRegular() { // a pipe's name says nothing of its plan
+			sub.PlanFile, _ = filepath.Abs(file)
+		}
+	}
+	sub.Plan, err = plan.ReadOwn(in)
+	return sub, err
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/plan"
+	"git-dst/flows/run"
+	"git-dst/flows/task"
+)
+
+func runCommand() command {
+	return command{
+		name: "run", aliases: []string{"worker"}, summary: "Hand a task to sandboxed workers",
+		usage: "[-w] [--scope PATH]... [--check COMMAND]... (BRIEF | --plan FILE | --task ID)",
+		help: `
+A worker starts from HEAD and any results that you accepted and have not committed.
+Without -w it cannot change files, and its report is the result. Nothing reaches
+your work tree until 'git dst accept'.
+
+BRIEF or FILE may be -, for standard input. Paths are relative to where you are;
+checks run at the top of the work tree. Ctrl-C halts the work and keeps it.`,
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			l := a.launchFlags(fs)
+			scope := listFlag(fs, "scope", "a file, directory or glob `PATH` that the worker may change")
+			checks := listFlag(fs, "check", "a shell `COMMAND` that must pass on the result")
+			criteria := listFlag(fs, "criterion", "`TEXT` that must be true of the result")
+			planFile := fs.String("plan", "", "run the plan in `FILE`; see 'git dst help plan'")
+			id := fs.String("task", "", "run the registered task or deliverable `ID`; with --plan, revise it first")
+			return func(ctx context.Context, args []string) error {
+				if (*planFile != "" || *id != "") && len(args)+len(*scope)+len(*checks)+len(*criteria) > 0 {
+					return fault.BadInput.Errorf("a plan has its own briefs, scopes and checks.\nGive either a brief or --plan")
+				}
+				return l.launch(ctx, nil, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
+					var sub run.Submission
+					var err error
+					switch {
+					case *planFile != "":
+						sub, err = readPlan(d, *planFile, *id)
+					case *id != "":
+						sel, err := d.ResolveToChange(*id)
+						if err != nil {
+							return nil, err
+						}
+						return run.Launch(ctx, d, sel, grants)
+					default:
+						sub.Brief = &run.Brief{Checks: *checks, Acceptance: *criteria}
+						if sub.Brief.Scope, err = d.Relative(*scope); err == nil {
+							sub.Brief.Text, err = readText(args, true)
+						}
+					}
+					if err != nil {
+						return nil, err
+					}
+					sub.Grants, sub.Launch = grants, true
+					return run.Register(ctx, d, sub)
+				})
+			}
+		},
+	}
+}
+
+// readText returns args as one text, or standard input for "-" or, if implied, when it is piped and there are none.
+func readText(args []string, implied bool) (string, error) {
+	piped := implied && len(args) == 0 && !term.IsTerminal(int(os.Stdin.Fd()))
+	if !piped && (len(args) != 1 || args[0] != "-") {
+		return strings.Join(args, " "), nil
+	}
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)), plan.MaxBytes+1))
+	return string(data), err
+}

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"strings"
+
+	"git-dst/cmd/terminal"
+	"git-dst/flows/fault"
+	"git-dst/flows/overview"
+	"git-dst/flows/task"
+)
+
+func showCommand() command {
+	return command{
+		name: "show", usage: "[ID]...", summary: "Show a deliverable's brief, files, report, checks and cost",
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			return func(ctx context.Context, args []string) error {
+				d, sel, err := a.selection(ctx, args)
+				if err != nil {
+					return err
+				}
+				details, err := overview.Details(d, sel)
+				if err != nil {
+					return err
+				}
+				defer a.page(ctx)()
+				return a.report(ctx, details, func() {
+					for i, detail := range details {
+						if i > 0 {
+							a.out.Printf("\n")
+						}
+						a.printDetail(detail)
+					}
+				})
+			}
+		},
+	}
+}
+
+func (a *app) section(title, text string) {
+	if strings.TrimSpace(text) != "" {
+		a.out.Paint(terminal.Bold, "\n%s\n", title)
+		a.out.Indent(text)
+	}
+}
+
+func (a *app) printDetail(d overview.Detail) {
+	a.printRows([]overview.Deliverable{d.Deliverable}, true)
+	a.printDropped(d)
+	a.section("Brief", d.Plan.Brief)
+	a.section("Scope", strings.Join(d.Plan.Scope, "\n"))
+	a.section("Criteria", strings.Join(d.Plan.Acceptance, "\n"))
+	var files, history strings.Builder
+	for _, f := range d.Files {
+		fmt.Fprintf(&files, "%-9s%s", f.Change, terminal.Line(f.Path))
+		if f.OutOfScope {
+			files.WriteString("  (outside the scope)")
+		}
+		files.WriteString("\n")
+	}
+	a.section("Files", files.String())
+	a.section("Report", d.Report)
+	a.section("Checks", d.CheckOutput)
+	for n := range len(d.History) + 1 {
+		if n > 0 {
+			history.WriteString(attemptLines(d.History[n-1]))
+		}
+		for _, v := range d.Verdicts {
+			if v.Attempt == n {
+				history.WriteString(verdictLine(v))
+			}
+		}
+	}
+	a.section("History", history.String())
+	if d.Next != "" {
+		a.out.Printf("\nNext: %s\n", d.Next)
+	}
+}
+
+func attemptLines(a *task.Attempt) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "attempt %d, %s", a.N, a.Started.Local().Format("2006-01-02 15:04"))
+	if a.Model != "" {
+		fmt.Fprintf(&b, ": %s on %s, %s runtime", a.Model, a.Provider, a.Runtime)
+	}
+	if a.Effort != "" {
+		fmt.Fprintf(&b, ", %s effort", a.Effort)
+	}
+	b.WriteString("\n")
+	if u := a.Spend.Usage; a.Spend.Requests > 0 {
+		fmt.Fprintf(&b, "  %s, %s; tokens: %d input, %d cached, %d output\n", overview.Spend{Spend: a.Spend}, count(a.Spend.Requests, "request"), u.Input, u.Cached, u.Output)
+	}
+	if a.Result != "" {
+		fmt.Fprintf(&b, "  result %.12s, from your commit %.12s\n", a.Result, a.Baseline.Source)
+	}
+	if len(a.Baseline.Pending) > 0 {
+		fmt.Fprintf(&b, "  with the accepted results %s\n", fault.Some(a.Baseline.Pending))
+	}
+	if len(a.Baseline.Prepared) > 0 {
+		fmt.Fprintf(&b, "  with your prepared files %s\n", terminal.Line(fault.Some(a.Baseline.Prepared)))
+	}
+	if a.Failure != nil {
+		reason, _, _ := strings.Cut(a.Failure.Message, "\n")
+		fmt.Fprintf(&b, "  stopped in %s: %s\n", a.Failure.Stage, reason)
+	}
+	return b.String()
+}
+
+func verdictLine(v task.Verdict) string {
+	line := string(v.Event)
+	if len(v.Overrides) > 0 {
+		line += ", overriding " + strings.Join(v.Overrides, ", ")
+	}
+	if v.Reason != "" {
+		line += ": " + v.Reason
+	}
+	return terminal.Line(line) + "\n"
+}

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"os"
+
+	"git-dst/flows/overview"
+	"git-dst/flows/task"
+)
+
+func statusCommand() command {
+	return command{
+		name: "status", usage: "[--all] [ID]", summary: "List open tasks, and what each needs next",
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			all := fs.Bool("all", false, "list every task of the project, closed ones too")
+			return func(ctx context.Context, args []string) error {
+				if len(args) == 1 && !task.LooksLikeID(args[0]) && isDir(args[0]) {
+					a.dir, args = args[0], nil
+				}
+				d, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				s, err := d.Settings(ctx, nil)
+				if err != nil {
+					return err
+				}
+				status := struct {
+					Enabled bool            `json:"enabled"`
+					Tasks   []overview.Task `json:"tasks"`
+				}{Enabled: s.Enabled}
+				var damage error
+				if len(args) == 0 {
+					status.Tasks, damage = overview.List(d, *all)
+				} else if sel, err := d.Resolve(args...); err == nil {
+					status.Tasks = []overview.Task{overview.Describe(sel.Task)}
+				} else {
+					return err
+				}
+				if *all {
+					defer a.page(ctx)()
+				}
+				return cmp.Or(a.report(ctx, status, func() {
+					if err := s.CheckEnabled(); err != nil {
+						a.notify(err.Error())
+					}
+					a.printTasks(status.Tasks)
+				}), damage)
+			}
+		},
+	}
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (a *app) printTasks(tasks []overview.Task) {
+	if len(tasks) == 0 {
+		a.out.Printf("No tasks yet. Run 'git dst run \"BRIEF\"' to start one.\n")
+	}
+	for i, t := range tasks {
+		if i > 0 {
+			a.out.Printf("\n")
+		}
+		a.printTask(t)
+	}
+}

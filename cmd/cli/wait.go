@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"flag"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/overview"
+	"git-dst/flows/run"
+)
+
+func waitCommand() command {
+	return command{
+		name: "wait", usage: "[--any] [--timeout TIME] [ID]...", summary: "Wait for background work, and print what changed",
+		help: "The work goes on after a timeout or Ctrl-C. If nothing is running, it prints how the work ended.",
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			first := fs.Bool("any", false, "return when the first deliverable finishes")
+			timeout := durationFlag(fs, "timeout", "give up after `TIME`, and exit 124")
+			return func(ctx context.Context, args []string) error {
+				d, sel, err := a.selection(ctx, args)
+				if err != nil {
+					return err
+				}
+				stop := a.showProgress(d, sel.Task.ID)
+				t, changed, waitErr := run.Await(ctx, d, sel, *first, *timeout)
+				stop()
+				if t == nil {
+					return waitErr
+				}
+				described := overview.Describe(t).Only(changed)
+				err = a.report(context.WithoutCancel(ctx), described, func() {
+					a.printRows(described.Deliverables, true)
+					a.printNext(described)
+				})
+				if waitErr != nil {
+					return fault.Interrupted.Wrap(waitErr)
+				}
+				return cmp.Or(err, statusOf(described.Trouble()))
+			}
+		},
+	}
+}

@@ -1,0 +1,116 @@
+// Package auth keeps providers' keys, each in a file that only the user can read.
+package auth
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2/maybe"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/settings"
+	"git-dst/isolate/provider"
+)
+
+// MaxKeyBytes is the length of the longest key.
+const MaxKeyBytes = 4096
+
+// Provider is a model service.
+type Provider = provider.Provider
+
+// ErrNoKey means that a provider needs a key and has none.
+var ErrNoKey = errors.New("no key")
+
+// File is where a provider's key is saved.
+func File(p provider.Provider) string { return filepath.Join(settings.ConfigDir(), "keys", p.Name) }
+
+// Source says where p's key would be read from, without reading a saved one: a
+// variable's name, a file, or "" if there is none.
+func Source(p provider.Provider) string {
+	if p.KeyEnv != "" && strings.TrimSpace(os.Getenv(p.KeyEnv)) != "" {
+		return p.KeyEnv
+	}
+	if _, err := os.Lstat(File(p)); !errors.Is(err, fs.ErrNotExist) {
+		return File(p)
+	}
+	return ""
+}
+
+// Key returns p's key, which is empty for a keyless provider.
+func Key(p provider.Provider) (string, error) {
+	switch source := Source(p); {
+	case source == "" && p.KeyEnv == "":
+		return "", nil
+	case source == "":
+		return "", fault.Setup.Errorf("%w for %s: %s is not set and %s does not exist.\nRun '%s'", ErrNoKey, p.Name, p.KeyEnv, File(p), SetCommand(p))
+	case source == p.KeyEnv:
+		key, err := clean(os.Getenv(source), source)
+		return key, fault.Setup.Wrap(err)
+	}
+	key, err := readFile(File(p))
+	if err != nil {
+		return "", fault.Setup.Errorf("%w.\nRun '%s' again", err, SetCommand(p))
+	}
+	return key, nil
+}
+
+// SetCommand is the command that saves p's key.
+func SetCommand(p provider.Provider) string {
+	if p.Name == provider.DeepSeek().Name {
+		return "git dst auth set"
+	}
+	return "git dst auth set --provider " + p.Name
+}
+
+func readFile(file string) (string, error) {
+	info, err := os.Stat(file)
+	if err != nil {
+		return "", err
+	}
+	if info.Mode().Perm()&0o077 != 0 {
+		return "", errors.New("other users can read " + file)
+	}
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return "", err
+	}
+	return clean(string(data), file)
+}
+
+// clean trims what copying and pasting adds. Its errors never quote the key.
+func clean(key, source string) (string, error) {
+	switch key = strings.TrimSpace(strings.TrimPrefix(key, "\uFEFF")); {
+	case key == "":
+		return "", errors.New(source + " is empty")
+	case len(key) > MaxKeyBytes:
+		return "", errors.New(source + " is too long for a key")
+	case strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }):
+		return "", errors.New(source + " has a space or a character that no key has")
+	}
+	return key, nil
+}
+
+// Save stores p's key.
+func Save(p provider.Provider, key string) error {
+	key, err := clean(key, "the input")
+	if err != nil {
+		return fault.BadInput.Errorf("%w; nothing was saved.\nGive the key alone", err)
+	}
+	if err := os.MkdirAll(filepath.Dir(File(p)), 0o700); err != nil {
+		return fault.Setup.Wrap(err)
+	}
+	_ = os.Chmod(File(p), 0o600) // a replacement keeps the old file's mode
+	return fault.Setup.Wrap(maybe.WriteFile(File(p), []byte(key+"\n"), 0o600))
+}
+
+// Remove deletes p's saved key, and reports whether there was one.
+func Remove(p provider.Provider) (bool, error) {
+	err := os.Remove(File(p))
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil, fault.Setup.Wrap(err)
+}

@@ -1,0 +1,129 @@
+// Package baseline composes the tree that work starts from: HEAD, results that
+// are accepted but not committed, the user's included files, and needed results.
+package baseline
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/scope"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/gitstate/object"
+	"git-dst/gitstate/project"
+)
+
+// Today returns what deliverables of t would start from now, without the
+// results that they need. It has no commit.
+func Today(ctx context.Context, d *desk.Desk, head project.Head, s *settings.Settings, t *task.Task, of ...*task.Deliverable) (task.Baseline, error) {
+	b := task.Baseline{Source: head.Commit, Tree: head.Tree}
+	if err := d.Clone.Import(ctx, d.Site().Source(), head.Tree); err != nil {
+		return b, err
+	}
+	if err := addPending(ctx, d, head, &b); err != nil {
+		return b, fmt.Errorf("add the accepted results to the baseline: %w", err)
+	}
+	files, err := included(ctx, d, s, t, of, &b)
+	if err != nil || len(files) == 0 {
+		return b, err
+	}
+	before := b.Tree
+	if b.Tree, err = d.Site().Snapshot(ctx, before, files); err != nil {
+		return b, err
+	}
+	changes, err := object.Diff(d.Clone.Objects, before, b.Tree)
+	b.Prepared = object.Paths(changes)
+	return b, err
+}
+
+// For returns the baseline of a new attempt at work.
+func For(ctx context.Context, d *desk.Desk, head project.Head, s *settings.Settings, t *task.Task, work *task.Deliverable) (task.Baseline, error) {
+	b, err := Today(ctx, d, head, s, t, work)
+	if err != nil {
+		return b, err
+	}
+	b.Needs = map[string]int{}
+	for _, need := range t.Needs(work) {
+		result := need.Result()
+		if result == nil || need.DoneByHand() {
+			continue
+		}
+		if b.Needs[need.Name] = result.N; need.State == task.Accepted {
+			continue // it is in HEAD or pending
+		}
+		var conflicts []string
+		if b.Tree, conflicts, err = d.Clone.Merge(ctx, result.Baseline.Tree, b.Tree, result.Tree); err != nil {
+			return b, err
+		}
+		if len(conflicts) > 0 {
+			return b, fault.Conflict.Errorf("%s, which it needs, conflicts with HEAD or another need in %s.\nRun 'git dst rework %s' to have that redone on HEAD",
+				need.Name, fault.Some(conflicts), t.Ref(need))
+		}
+		written, err := Written(d, result)
+		if err != nil {
+			return b, err
+		}
+		b.Known = append(b.Known, Secretive(s, written)...)
+	}
+	b.Commit, err = object.WriteCommit(d.Clone.Objects, object.Commit{Tree: b.Tree, Message: describe(b)})
+	return b, err
+}
+
+func describe(b task.Baseline) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Baseline\n\nSource: %s", b.Source)
+	for _, ref := range b.Pending {
+		fmt.Fprintf(&text, "\nAccepted: %s", ref)
+	}
+	for _, file := range b.Prepared {
+		fmt.Fprintf(&text, "\nPrepared: %q", file)
+	}
+	return text.String()
+}
+
+// Written lists the files that an attempt's result changes.
+func Written(d *desk.Desk, a *task.Attempt) ([]string, error) {
+	changes, err := object.Diff(d.Clone.Objects, a.Baseline.Tree, a.Tree)
+	return object.Paths(changes), err
+}
+
+// Secretive returns those of files that would be withheld.
+func Secretive(s *settings.Settings, files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return s.Withheld(file) == "" })
+}
+
+// included lists the uncommitted files that belong in the baseline. Only a file
+// that the user named exactly may be an ignored or withheld one.
+func included(ctx context.Context, d *desk.Desk, s *settings.Settings, t *task.Task, of []*task.Deliverable, b *task.Baseline) ([]string, error) {
+	wanted := scope.Scope(slices.Clone(t.Grants.Include))
+	if s.Dirty {
+		wanted = append(wanted, scope.Everything)
+	}
+	for _, work := range t.Ordered(of...) {
+		wanted = append(wanted, work.Plan.Include...)
+		if work.DoneByHand() {
+			wanted = append(wanted, work.Plan.Writable()...)
+		}
+	}
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	files, err := Uncommitted(ctx, d, s, wanted)
+	for _, file := range t.Grants.Include {
+		if d.Site().IsFile(file) {
+			files, b.Known = append(files, file), append(b.Known, Secretive(s, []string{file})...)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), err
+}
+
+// Uncommitted lists the user's changed and untracked files in a scope, less those that are withheld.
+func Uncommitted(ctx context.Context, d *desk.Desk, s *settings.Settings, in scope.Scope) ([]string, error) {
+	files, err := d.Project.Uncommitted(ctx, in.Roots())
+	return slices.DeleteFunc(files, func(file string) bool { return !in.Covers(file) || s.Withheld(file) != "" }), err
+}

@@ -1,0 +1,57 @@
+package desk
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/scope"
+	"git-dst/flows/task"
+)
+
+// Relative turns paths as the user typed them, where they typed them, into scope entries.
+func (d *Desk) Relative(typed []string) ([]string, error) {
+	entries := make([]string, len(typed))
+	for i, name := range typed {
+		entry := d.Project.Prefix + strings.TrimSpace(name)
+		if filepath.IsAbs(name) {
+			entry = d.underRoot(name)
+		}
+		var err error
+		if entries[i], err = scope.Clean(entry); err != nil || strings.TrimSpace(name) == "" {
+			return nil, fault.BadInput.Errorf("the path %q %w", name, cmp.Or(err, errors.New("is blank")))
+		}
+	}
+	return entries, nil
+}
+
+// underRoot returns an absolute path from the top of the work tree, if it leads there.
+func (d *Desk) underRoot(name string) string {
+	for dir := path.Clean(name); dir != "/"; dir = path.Dir(dir) {
+		if resolved, _ := filepath.EvalSymlinks(dir); resolved == d.Project.Root {
+			return "." + strings.TrimPrefix(path.Clean(name), dir)
+		}
+	}
+	return name
+}
+
+// Resolve finds what the user named; see task.Resolve.
+func (d *Desk) Resolve(names ...string) (task.Selection, error) {
+	s, err := d.Ledger.Read()
+	if err != nil {
+		return task.Selection{}, err
+	}
+	return task.Resolve(s, d.Project.Worktree(), names...)
+}
+
+// ResolveToChange finds what the user named; see task.ResolveToChange.
+func (d *Desk) ResolveToChange(names ...string) (task.Selection, error) {
+	s, err := d.Ledger.Read()
+	if err != nil {
+		return task.Selection{}, err
+	}
+	return task.ResolveToChange(s, d.Project.Worktree(), names...)
+}

@@ -1,0 +1,215 @@
+// Package overview describes tasks for every door: what state each piece is in,
+// what it has cost, and what needs the user next.
+package overview
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/task"
+	"git-dst/gitstate/clone"
+	"git-dst/isolate/relay"
+	"git-dst/routing"
+)
+
+// Task is a task at a glance.
+type Task struct {
+	ID           task.ID       `json:"id"`
+	Title        string        `json:"title"`
+	Worktree     string        `json:"worktree,omitempty"`
+	Created      time.Time     `json:"created"`
+	Closed       time.Time     `json:"closed,omitzero"`
+	Spend        Spend         `json:"spend"`
+	Deliverables []Deliverable `json:"deliverables"` // each after those it needs
+	Next         string        `json:"next,omitempty"`
+	Summary      Summary       `json:"summary"`
+}
+
+// Deliverable is a deliverable at a glance.
+type Deliverable struct {
+	ID       string           `json:"id"`
+	Name     string           `json:"name"`
+	Title    string           `json:"title"`
+	Kind     routing.Kind     `json:"kind"`
+	Executor routing.Executor `json:"executor"`
+	Needs    []string         `json:"needs,omitempty"`
+	State    task.State       `json:"state"`
+	task.Standing
+	Attempts   int           `json:"attempts"`
+	Seconds    float64       `json:"seconds"` // of all attempts
+	Spend      Spend         `json:"spend"`
+	Stat       *clone.Stat   `json:"stat,omitempty"` // of the latest result, if it may write
+	OutOfScope int           `json:"out_of_scope,omitempty"`
+	Dropped    int           `json:"dropped,omitempty"`
+	Checks     task.Outcome  `json:"checks"`
+	Failure    *task.Failure `json:"failure,omitempty"`
+}
+
+// Spend is what requests have used. Its cost is in millionths of a US dollar.
+type Spend struct{ relay.Spend }
+
+// String is the cost, as exactly as it is known.
+func (s Spend) String() string {
+	switch {
+	case s.Unpriced:
+		return "cost unknown"
+	case s.Estimated > 0:
+		return "at most " + s.Cost.String()
+	}
+	return s.Cost.String()
+}
+
+// Summary counts recorded facts. It estimates no share and no saving.
+type Summary struct {
+	Accepted    int `json:"accepted"`    // worker results
+	Reworks     int `json:"reworks"`     // attempts sent back
+	Failures    int `json:"failures"`    // attempts that did not finish
+	Rejected    int `json:"rejected"`    // worker results
+	Cancelled   int `json:"cancelled"`   // deliverables
+	Coordinator int `json:"coordinator"` // done by the coordinator or the person
+	Native      int `json:"native"`      // done by a native agent
+}
+
+// Describe returns t at a glance.
+func Describe(t *task.Task) Task {
+	o := Task{ID: t.ID, Title: t.Title, Worktree: t.Worktree, Created: t.Created, Closed: t.Closed, Spend: Spend{t.Spend()}}
+	standings := t.Standings()
+	for _, work := range t.Ordered(t.Deliverables...) {
+		o.Deliverables = append(o.Deliverables, describe(t, work, standings[work.Name]))
+		o.Summary.add(work)
+	}
+	if t.Closed.IsZero() {
+		o.Next = o.next()
+	}
+	return o
+}
+
+func describe(t *task.Task, work *task.Deliverable, standing task.Standing) Deliverable {
+	d := Deliverable{
+		ID: t.Ref(work), Name: work.Name, Title: work.Plan.Title(), Kind: work.Plan.Kind, Executor: work.Executor, Needs: work.Plan.Needs,
+		State: work.State, Standing: standing, Attempts: len(work.Attempts), Spend: Spend{work.Spend()}, Checks: task.Unchecked,
+	}
+	for _, a := range work.Attempts {
+		ended := a.Ended
+		if ended.IsZero() {
+			ended = time.Now()
+		}
+		d.Seconds += ended.Sub(a.Started).Round(time.Millisecond).Seconds()
+	}
+	if work.In(task.Failed, task.Halted) && work.Last() != nil {
+		d.Failure = work.Last().Failure
+	}
+	if a := work.Result(); a != nil && !work.DoneByHand() && !work.In(task.Waiting, task.Queued, task.Running) {
+		d.OutOfScope, d.Dropped, d.Checks = a.OutOfScope, len(a.Dropped), a.Checks.Outcome()
+		if work.Plan.Kind.Writes() {
+			d.Stat = &a.Stat
+		}
+	}
+	return d
+}
+
+// next is the command that is most worth running: what needs a decision comes before waiting.
+func (t Task) next() string {
+	acceptable := func(d Deliverable) bool { return d.Label == string(task.Ready) && d.Checks != task.ChecksFailed }
+	trouble := func(d Deliverable) bool {
+		return !acceptable(d) && slices.Contains([]task.State{task.Ready, task.Failed, task.Halted}, d.State)
+	}
+	active := func(d Deliverable) bool { return d.State == task.Queued || d.State == task.Running }
+	if i := slices.IndexFunc(t.Deliverables, trouble); i >= 0 {
+		if t.Deliverables[i].Label == string(task.Halted) {
+			return "git dst resume " + string(t.ID)
+		}
+		return t.Deliverables[i].Next
+	}
+	if slices.ContainsFunc(t.Deliverables, active) {
+		return "git dst wait " + string(t.ID)
+	}
+	if slices.ContainsFunc(t.Deliverables, acceptable) {
+		return "git dst accept " + string(t.ID)
+	}
+	for _, d := range t.Deliverables {
+		if d.Next != "" {
+			return d.Next
+		}
+	}
+	return ""
+}
+
+func (s *Summary) add(work *task.Deliverable) {
+	switch {
+	case work.DoneByHand() && work.Executor == routing.NativeAgent:
+		s.Native++
+	case work.DoneByHand():
+		s.Coordinator++
+	case work.State == task.Accepted:
+		s.Accepted++
+	case work.State == task.Rejected:
+		s.Rejected++
+	case work.State == task.Cancelled:
+		s.Cancelled++
+	}
+	for _, v := range work.Verdicts {
+		if v.Event == task.Rework {
+			s.Reworks++
+		}
+	}
+	for _, a := range work.Attempts {
+		if a.Failure != nil && a.Failure.Kind != fault.Interrupted {
+			s.Failures++
+		}
+	}
+}
+
+// List describes the work tree's open tasks, oldest first, or else its latest.
+// With all, it describes every task of the project. A damaged record hides no
+// other: the rest are returned along with the error.
+func List(d *desk.Desk, all bool) ([]Task, error) {
+	s, err := d.Ledger.Read()
+	if err != nil {
+		return nil, err
+	}
+	tasks, err := task.Open(s)
+	if all {
+		closed, closedErr := task.Closed(s)
+		tasks, err = append(closed, tasks...), errors.Join(err, closedErr)
+	} else {
+		tasks = slices.DeleteFunc(tasks, func(t *task.Task) bool { return t.Worktree != d.Project.Worktree() })
+	}
+	if len(tasks) == 0 {
+		if latest, _ := task.Resolve(s, d.Project.Worktree()); latest.Task != nil {
+			tasks = append(tasks, latest.Task)
+		}
+	}
+	list := make([]Task, len(tasks))
+	for i, t := range tasks {
+		list[i] = Describe(t)
+	}
+	return list, err
+}
+
+// Trouble returns the kind of failure among the named deliverables of t, or all
+// of them, or nothing if all is well.
+func (t Task) Trouble(names ...string) fault.Kind {
+	var worst fault.Kind
+	for _, d := range t.Deliverables {
+		switch {
+		case len(names) > 0 && !slices.Contains(names, d.Name):
+		case d.Failure != nil:
+			return d.Failure.Kind
+		case d.State == task.Halted:
+			worst = fault.Interrupted
+		case d.State == task.Ready && d.Checks == task.ChecksFailed && worst == "":
+			worst = fault.Unverified
+		}
+	}
+	return worst
+}
+
+// Only returns t with just the named deliverables.
+func (t Task) Only(names []string) Task {
+	t.Deliverables = slices.DeleteFunc(slices.Clone(t.Deliverables), func(d Deliverable) bool { return !slices.Contains(names, d.Name) })
+	return t
+}

@@ -1,0 +1,105 @@
+package review
+
+import (
+	"context"
+	"strings"
+	"unicode"
+
+	"git-dst/flows/baseline"
+	"git-dst/flows/fault"
+	"git-dst/gitstate/ledger"
+	"git-dst/gitstate/object"
+)
+
+// planCommits works out each commit's tree: HEAD plus the results, and none of the user's edits.
+func (a *accepter) planCommits(ctx context.Context) error {
+	if !a.Commit {
+		return nil
+	}
+	if a.Conflicts {
+		return fault.BadInput.Errorf("--commit would commit the markers of --conflicts.\nUse --conflicts alone, resolve them, and run 'git commit'")
+	}
+	tree := a.head.Tree
+	for _, it := range a.items {
+		merged, conflicts, err := a.desk.Clone.Merge(ctx, it.Base, tree, it.Result)
+		if err != nil {
+			return err
+		}
+		if len(conflicts) > 0 {
+			return fault.Conflict.Errorf("%s builds on uncommitted changes to %s, so it cannot be committed alone; nothing was changed.\nCommit those first, or accept without --commit",
+				it.Ref(), fault.Some(conflicts))
+		}
+		if merged != tree {
+			it.toCommit, tree = merged, merged
+		}
+	}
+	conflicts, err := a.desk.Site().IndexConflicts(ctx, a.head.Tree, tree)
+	if err == nil && len(conflicts) > 0 {
+		return fault.Conflict.Errorf("%s conflicts with your staged edits to %s; nothing was changed.\nCommit or unstage them, or accept without --commit",
+			touching(a.items, conflicts)[0].Ref(), fault.Some(conflicts))
+	}
+	return err
+}
+
+func (a *accepter) commitAll(ctx context.Context) error {
+	planned, head := a.head.Tree, a.head
+	for i, it := range a.items {
+		if it.toCommit == "" {
+			continue
+		}
+		tree, err := a.onto(ctx, planned, head.Tree, it.toCommit)
+		if err == nil {
+			err = a.desk.Site().Commit(ctx, head.Tree, tree, a.message(it))
+		}
+		if err != nil {
+			return fault.Unverified.Errorf("%s is accepted into the work tree, but not committed: %w\nRemove the cause, and run 'git dst accept --commit %[1]s' again", it.Ref(), err)
+		}
+		if head, err = a.desk.Project.Head(ctx); err != nil {
+			return err
+		}
+		planned, a.done.Landed[i].Commit = it.toCommit, head.Commit
+		err = a.desk.Ledger.Update(func(tx *ledger.Tx) error {
+			tx.Say("%s: committed as %s", it.Ref(), head.Commit)
+			return baseline.ChangePending(tx, a.desk.Project.Worktree(), []string{it.Ref()})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// onto returns next, planned on the tree planned, for HEAD as it is: a hook may have reformatted the last commit.
+func (a *accepter) onto(ctx context.Context, planned, head, next object.ID) (object.ID, error) {
+	if err := a.desk.Clone.Import(ctx, a.desk.Site().Source(), head); err != nil {
+		return "", err
+	}
+	tree, conflicts, err := a.desk.Clone.Merge(ctx, planned, head, next)
+	if len(conflicts) > 0 {
+		return "", fault.Conflict.Errorf("a hook changed %s in the commit before", fault.Some(conflicts))
+	}
+	return tree, err
+}
+
+// message is the user's, or else made from the brief. It has none of the worker's words.
+func (a *accepter) message(it *item) string {
+	if a.Message != "" {
+		return a.Message
+	}
+	const longestSubject = 72
+	title := strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, it.work.Plan.Title())
+	runes := []rune(title)
+	if len(runes) <= longestSubject {
+		return title
+	}
+	subject := string(runes[:longestSubject-1])
+	if i := strings.LastIndexByte(subject, ' '); i > 0 {
+		subject = subject[:i]
+	}
+	return subject + "…\n\n" + title
+}

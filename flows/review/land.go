@@ -1,0 +1,157 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"git-dst/flows/baseline"
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/task"
+	"git-dst/gitstate/land"
+	"git-dst/gitstate/ledger"
+	"git-dst/gitstate/object"
+)
+
+func (a *accepter) planLanding(ctx context.Context, today, combined object.ID) (*land.Plan, error) {
+	plan, err := a.desk.Site().Plan(ctx, today, combined)
+	if err != nil {
+		return nil, err
+	}
+	if len(plan.Obstacles) > 0 {
+		return nil, fault.Conflict.Errorf("%s is in the way of %s, which needs another kind of file there; nothing was changed.\nMove it, and accept again",
+			fault.Some(plan.Obstacles), a.items[0].Ref())
+	}
+	return plan, a.conflict(a.items, "your uncommitted", plan.Conflicts)
+}
+
+// land writes the files, records the verdicts and commits. Once the journal is
+// saved nothing interrupts it, and after a crash the next command completes it.
+func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
+	if err := a.checkUnchanged(ctx); err != nil {
+		return err
+	}
+	j := &land.Journal{}
+	if a.Commit {
+		j.Head = a.head.Tree
+	}
+	var fresh []Landed
+	for _, it := range a.items {
+		if a.done.Landed = append(a.done.Landed, it.Landed); it.work.State != task.Accepted {
+			fresh = append(fresh, it.Landed)
+		}
+	}
+	var err error
+	if j.Payload, err = json.Marshal(fresh); err != nil {
+		return err
+	}
+	site := a.desk.Site()
+	if err := cmp.Or(a.desk.Clone.Objects.Sync(), site.Begin(ctx, plan, j)); errors.Is(err, land.ErrChanged) {
+		return fault.Conflict.Errorf("%w; nothing was changed.\nAccept again", err)
+	} else if err != nil {
+		return fmt.Errorf("%w; nothing was changed", err)
+	}
+	if a.done.Spared, err = complete(a.desk, j); err != nil {
+		return err
+	}
+	commitErr := a.commitAll(ctx)
+	if err := site.Finish(context.WithoutCancel(ctx), j); err != nil {
+		return fmt.Errorf("the result is accepted, but the index is not up to date: %w.\nThe next 'git dst' command tries again", err)
+	}
+	a.done.Task, err = task.Current(a.desk.Ledger, a.task.ID)
+	return cmp.Or(commitErr, err)
+}
+
+// checkUnchanged fails if HEAD or a result moved while the checks ran.
+func (a *accepter) checkUnchanged(ctx context.Context) error {
+	head, err := a.desk.Project.Head(ctx)
+	if err != nil {
+		return err
+	}
+	now, err := task.Current(a.desk.Ledger, a.task.ID)
+	if err != nil {
+		return err
+	}
+	moved := head.Tree != a.head.Tree
+	for _, it := range a.items {
+		work := now.Get(it.Name)
+		moved = moved || work.State != it.work.State || len(work.Attempts) != len(it.work.Attempts)
+	}
+	if moved {
+		return fault.Conflict.Errorf("HEAD or %s changed while it was being accepted; nothing was changed.\nAccept again", a.task.ID)
+	}
+	return nil
+}
+
+// complete does the part of a landing that may be repeated: the files and the verdicts.
+func complete(d *desk.Desk, j *land.Journal) (spared []string, err error) {
+	if spared, err = d.Site().Write(j); err != nil {
+		return nil, fmt.Errorf("the result is only partly written: %w.\nRemove the cause; the next 'git dst' command completes it", err)
+	}
+	var landed []Landed
+	if err := json.Unmarshal(j.Payload, &landed); err != nil || len(landed) == 0 {
+		return spared, err
+	}
+	_, err = task.Update(d.Ledger, landed[0].Task, func(tx *ledger.Tx, t *task.Task) error {
+		return record(d, tx, t, landed)
+	})
+	return spared, err
+}
+
+func record(d *desk.Desk, tx *ledger.Tx, t *task.Task, landed []Landed) error {
+	var pending []baseline.Pending
+	for _, l := range landed {
+		work := t.Get(l.Name)
+		if !work.Can(task.Accept) { // recorded before the crash
+			continue
+		}
+		if err := t.Judge(work, l.Verdict); err != nil {
+			return err
+		}
+		tx.Say("%s: accepted", l.Ref())
+		l.Verdict = work.Verdicts[len(work.Verdicts)-1]
+		if len(l.Files) == 0 {
+			continue
+		}
+		if err := keep(d, tx, t, l); err != nil {
+			return err
+		}
+		pending = append(pending, baseline.Pending{Ref: l.Ref(), Base: l.Base, Result: l.Result, Head: l.Head, At: l.Verdict.At})
+	}
+	return baseline.ChangePending(tx, d.Project.Worktree(), nil, pending...)
+}
+
+// Resume completes an accept that a crash cut short in this work tree, and says so.
+func Resume(ctx context.Context, d *desk.Desk) (notices []string, err error) {
+	if !d.Site().Interrupted() {
+		return nil, nil
+	}
+	unlock, err := d.Site().Lock(false)
+	if unlock == nil { // it is under way, and we may be its commit hook
+		return nil, err
+	}
+	defer unlock()
+	return finishInterrupted(ctx, d)
+}
+
+func finishInterrupted(ctx context.Context, d *desk.Desk) (notices []string, err error) {
+	j, err := d.Site().Journal()
+	if err != nil || j == nil {
+		return nil, err
+	}
+	spared, err := complete(d, j)
+	if err != nil {
+		return nil, err
+	}
+	notices = []string{"An interrupted accept was completed."}
+	if len(spared) > 0 {
+		notices = append(notices, "It left alone what you have changed since: "+fault.Some(spared)+".")
+	}
+	if j.Head != "" {
+		notices = append(notices, "If 'git log' lacks its commit, run the same 'git dst accept --commit' again.")
+	}
+	return notices, d.Site().Finish(ctx, j)
+}

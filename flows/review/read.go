@@ -1,0 +1,64 @@
+package review
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/task"
+	"git-dst/gitstate/git"
+)
+
+// ResultOf returns the selected attempt of work, or its latest with a result, if that can still be read.
+func ResultOf(d *desk.Desk, sel task.Selection, work *task.Deliverable) (*task.Attempt, error) {
+	a, ref := work.Result(), sel.Task.Ref(work)
+	if sel.Attempt > 0 {
+		a = work.Attempts[sel.Attempt-1]
+	}
+	if a == nil || a.Result == "" {
+		return nil, fault.NotFound.Errorf("%s has no result; it is %s.\nRun 'git dst show %[1]s'", ref, sel.Task.Standing(work).Label)
+	}
+	kept, err := d.Ledger.ReadRef(task.ResultRefs + task.Path(sel.Task.ID, work.Name, a.N))
+	if err == nil && kept == "" {
+		err = fault.NotFound.Errorf("the result of %s has expired or was removed.\nRun 'git dst show %[1]s' for what is recorded of it", ref)
+	}
+	return a, err
+}
+
+// Diff returns what 'git diff' shows of the selected results, one after another.
+// The text is a worker's, and may hold any byte.
+func Diff(ctx context.Context, d *desk.Desk, sel task.Selection, options, paths []string) ([]byte, error) {
+	var out bytes.Buffer
+	var none error
+	here, shown := git.User(filepath.Join(d.Project.Root, d.Project.Prefix)), false
+	for _, work := range sel.Task.Ordered(sel.Deliverables(sel.Task)...) {
+		if len(sel.Names) > 0 && !slices.Contains(sel.Names, work.Name) {
+			continue
+		}
+		a, err := ResultOf(d, sel, work)
+		if err != nil || !sel.Exact() && work.In(task.Rejected, task.Cancelled) {
+			none = cmp.Or(none, err)
+			continue
+		}
+		shown = true
+		if err := d.Clone.WriteDiff(ctx, &out, here, a.Baseline.Tree, a.Tree, options, paths); git.Exited(err, 1) {
+			return out.Bytes(), ErrDiffers
+		} else if err != nil {
+			reason, _, _ := strings.Cut(err.Error(), "\n")
+			return nil, fault.BadInput.Errorf("%s.\nSee 'git help diff' for its options", reason)
+		}
+	}
+	if !shown {
+		return nil, none
+	}
+	return out.Bytes(), nil
+}
+
+// ErrDiffers is the answer to options such as --exit-code and --quiet.
+var ErrDiffers = errors.New("there are differences")

@@ -1,0 +1,41 @@
+package review
+
+import (
+	"context"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/rig"
+	"git-dst/flows/run"
+	"git-dst/flows/task"
+	"git-dst/isolate/sandbox"
+)
+
+// Command is a program to run in a sandbox, with its streams.
+type Command = sandbox.Command
+
+// Explore runs a command in the sandbox that checks get, on the selected
+// result, and returns its exit status. What it changes is discarded.
+func Explore(ctx context.Context, d *desk.Desk, sel task.Selection, command Command) (int, error) {
+	work, err := sel.One()
+	if err != nil {
+		return 0, err
+	}
+	a, err := ResultOf(d, sel, work)
+	if err != nil {
+		return 0, err
+	}
+	s, err := d.Settings(ctx, sel.Task.Grants.Flags)
+	if err != nil {
+		return 0, err
+	}
+	req, err := run.CheckRequest(d, work, a)
+	if err != nil {
+		return 0, err
+	}
+	r, err := rig.Open(ctx, d, s, req)
+	if err != nil {
+		return 0, err
+	}
+	defer r.Close()
+	return r.Box.Run(ctx, command)
+}

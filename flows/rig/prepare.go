@@ -1,0 +1,46 @@
+package rig
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/gofrs/flock"
+
+	"git-dst/isolate/workspace"
+)
+
+// preparedLayers returns the view's layers beneath one with what the prepare
+// command writes. The command runs once for each tree and set of dependencies.
+func (r *Rig) preparedLayers(ctx context.Context, req Request) ([]string, error) {
+	command := r.settings.Prepare
+	if command == "" || req.bare {
+		return r.View.Layers, nil
+	}
+	layer := r.View.ExtraDir(fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, command, r.Kit.Fingerprint, r.settings.Sandbox, r.desk.Project.Root))))
+	layers := append([]string{layer}, r.View.Layers...)
+	lock := flock.New(layer + ".lock")
+	if err := lock.Lock(); err != nil {
+		return nil, err
+	}
+	defer func() { _ = lock.Unlock() }()
+	if _, err := os.Stat(layer); err == nil {
+		return layers, nil
+	}
+	bare, err := Open(ctx, r.desk, r.settings, Request{Tree: req.Tree, Known: req.Known, Commands: req.Commands, bare: true})
+	if err != nil {
+		return nil, err
+	}
+	defer bare.Close()
+	if err := bare.runSetup(ctx, "prepare", command); err != nil {
+		return nil, err
+	}
+	bare.Stop()
+	draft := layer + ".draft"
+	if err := errors.Join(workspace.RemoveAll(draft), bare.Workspace.SaveLayer(draft)); err != nil {
+		return nil, fmt.Errorf("keep the prepare command's files: %w", err)
+	}
+	return layers, os.Rename(draft, layer)
+}

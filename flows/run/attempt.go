@@ -1,0 +1,185 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"git-dst/flows/baseline"
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/queue"
+	"git-dst/flows/rig"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/flows/transcript"
+	"git-dst/gitstate/ledger"
+	"git-dst/gitstate/project"
+	"git-dst/isolate/workspace"
+)
+
+// attempt is one worker run in progress.
+type attempt struct {
+	desk   *desk.Desk
+	task   *task.Task // as it was at the start
+	work   *task.Deliverable
+	record *task.Attempt // ours to change, and to write back
+	dir    string
+	logs   transcript.Files
+	rig    *rig.Rig // until what was written on it is in the ledger
+
+	head     project.Head
+	settings *settings.Settings
+}
+
+func newAttempt(d *desk.Desk, t *task.Task, work *task.Deliverable) *attempt {
+	record := work.Last()
+	return &attempt{desk: d, task: t, work: work, record: record, dir: transcript.Dir(d, t.ID, work.Name, record.N), logs: transcript.Files{}}
+}
+
+func (a *attempt) path() string         { return task.Path(a.task.ID, a.work.Name, a.record.N) }
+func (a *attempt) workspaceDir() string { return filepath.Join(a.dir, "workspace") }
+
+// fail records the attempt's first failure.
+func (a *attempt) fail(stage task.Stage, cause task.Cause, err error) {
+	if a.record.Failure == nil {
+		a.record.Failure = &task.Failure{Kind: fault.KindOf(err), Stage: stage, Cause: cause, Message: err.Error()}
+	}
+}
+
+var errNotQueued = errors.New("no longer queued")
+
+// attempt waits for a slot and takes a deliverable from queued to settled. What
+// goes wrong is recorded in the ledger; only failing to do that is an error.
+func (s *supervisor) attempt(ctx context.Context, flags settings.Flags, name string, ticket *queue.Ticket) error {
+	slots, err := s.slots(ctx, flags)
+	if err == nil {
+		err = ticket.Wait(ctx, slots)
+	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	admission := err
+	t, err := task.Update(s.desk.Ledger, s.id, func(tx *ledger.Tx, t *task.Task) error {
+		work := t.Get(name)
+		if work == nil || !work.Can(task.Start) { // whoever stopped it was quicker
+			return errNotQueued
+		}
+		tx.Say("%s: started", t.Ref(work))
+		return t.Apply(work, task.Start)
+	})
+	ticket.Started()
+	if errors.Is(err, errNotQueued) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	a := newAttempt(s.desk, t, t.Get(name))
+	a.record.Failure = nil // of checks that were interrupted
+	if err := cmp.Or(admission, a.admit(ctx)); err != nil {
+		a.fail(task.Preparation, task.Admission, err)
+		return a.settle()
+	}
+	if !a.record.Worked {
+		s.runWorker(ctx, a)
+	}
+	if a.record.Failure == nil && len(a.work.Plan.Checks) > 0 {
+		if err := a.save(""); err != nil { // checks can be long, and must not put the result at risk
+			return err
+		}
+		a.check(ctx, s.checker)
+	}
+	return a.settle()
+}
+
+// slots returns the limit on workers, which is read once so that queueing starts no process.
+func (s *supervisor) slots(ctx context.Context, flags settings.Flags) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.maxWorkers == 0 {
+		current, err := s.desk.Settings(context.WithoutCancel(ctx), flags)
+		if err != nil {
+			return 0, err
+		}
+		s.maxWorkers = current.MaxWorkers
+	}
+	return s.maxWorkers, nil
+}
+
+// admit checks again what may have changed while the attempt was queued.
+func (a *attempt) admit(ctx context.Context) (err error) {
+	if a.head, a.settings, err = a.desk.Now(ctx, a.task.Grants.Flags); err != nil {
+		return err
+	}
+	return cmp.Or(a.settings.CheckEnabled(), checkAccess(a.work, a.settings), a.desk.CheckIdle())
+}
+
+func (a *attempt) check(ctx context.Context, checker *rig.Checker) {
+	req, err := CheckRequest(a.desk, a.work, a.record)
+	var output []byte
+	if err == nil {
+		a.record.Checks, output, err = checker.Check(ctx, a.settings, req, a.record.Baseline.Tree)
+	}
+	if err := cmp.Or(err, a.logs.Add(a.desk, transcript.CheckOutput, output)); err != nil {
+		a.fail(task.Checking, "", err)
+	}
+}
+
+// CheckRequest returns the rig on which an attempt's result is checked.
+func CheckRequest(d *desk.Desk, work *task.Deliverable, a *task.Attempt) (rig.Request, error) {
+	written, err := baseline.Written(d, a)
+	return rig.Request{Tree: a.Tree, Known: append(written, a.Baseline.Known...), Commands: work.Plan.Checks}, err
+}
+
+// settle ends the attempt.
+func (a *attempt) settle() error {
+	event := task.Finish
+	if f := a.record.Failure; f != nil {
+		if event = task.Fail; f.Kind == fault.Interrupted || f.Kind == fault.Deadline {
+			event = task.Halt
+		}
+	}
+	a.record.Ended = time.Now().UTC()
+	if err := a.save(event); err != nil {
+		return err
+	}
+	if a.record.Kept == "" {
+		_ = workspace.RemoveAll(a.dir) // gc removes what is left
+	}
+	return nil
+}
+
+// save writes the attempt's record, result and logs, and applies event if there is one.
+func (a *attempt) save(event task.Event) error {
+	_, err := task.Update(a.desk.Ledger, a.task.ID, func(tx *ledger.Tx, t *task.Task) error {
+		work := t.Get(a.work.Name)
+		work.Attempts[a.record.N-1] = a.record
+		if a.record.Spend.Requests > 0 {
+			work.Feedback = ""
+		}
+		if err := cmp.Or(a.logs.Save(a.desk, tx, a.path()), Publish(a.desk, tx, t, work, a.record)); err != nil {
+			return err
+		}
+		if event == "" {
+			tx.Say("%s: captured", t.Ref(work))
+			return nil
+		}
+		err := t.Apply(work, event)
+		tx.Say("%s: %s", t.Ref(work), work.State)
+		return err
+	})
+	if err != nil {
+		err = fmt.Errorf("record %s: %w", a.path(), err)
+	}
+	if a.rig != nil {
+		if err != nil || a.record.Kept != "" {
+			a.rig.Keep()
+		}
+		a.rig.Close()
+	}
+	a.logs, a.rig = transcript.Files{}, nil
+	return err
+}

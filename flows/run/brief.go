@@ -1,0 +1,88 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-dst/flows/baseline"
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/rig"
+	"git-dst/flows/task"
+	"git-dst/flows/transcript"
+	"git-dst/isolate/worker"
+	"git-dst/isolate/worker/tool"
+)
+
+// How much of other text goes into a brief.
+const (
+	maxReportsBytes = 64 << 10
+	maxOutputBytes  = 8 << 10
+)
+
+// brief adds to a job the reports that it needs and, if it continues earlier
+// work, that work: its files to req's tree, and its conversation.
+func (a *attempt) brief(ctx context.Context, job *worker.Job, req *rig.Request) error {
+	for _, name := range a.work.Plan.Needs {
+		report, err := reportOf(a.desk, a.task, a.task.Get(name))
+		if err != nil {
+			return err
+		}
+		if report != "" {
+			job.Context += fmt.Sprintf("Report on %s, which this builds on:\n%s\n\n", name, quote(tool.Clip(report, maxReportsBytes/len(a.work.Plan.Needs))))
+		}
+	}
+	job.Feedback = a.work.Feedback
+	last := a.work.Result()
+	if last == nil {
+		return nil
+	}
+	written, err := baseline.Written(a.desk, last)
+	if err != nil {
+		return err
+	}
+	var conflicts []string
+	if req.Tree, conflicts, err = a.desk.Clone.Merge(ctx, last.Baseline.Tree, req.Tree, last.Tree); err != nil {
+		return fmt.Errorf("carry the last result over: %w", err)
+	}
+	req.Known = slices.Concat(req.Known, written)
+	path := task.Path(a.task.ID, a.work.Name, last.N)
+	if job.Conversation, err = transcript.Stored(a.desk, path, transcript.Conversation); err != nil {
+		return err
+	}
+	notes := []string{cmp.Or(job.Feedback, "Continue from where you stopped, and finish the task.")}
+	if len(job.Conversation) == 0 && len(written) > 0 {
+		notes = append(notes, "An earlier attempt has already changed "+fault.Some(written)+".")
+	}
+	if last.Baseline.Tree != a.record.Baseline.Tree {
+		notes = append(notes, "The project has changed since, and your work was merged with it; read files again before you edit them.")
+	}
+	if len(conflicts) > 0 {
+		notes = append(notes, "Resolve the conflict markers in "+strings.Join(conflicts, ", ")+": 'yours' is the project's side, 'worker' is your earlier work.")
+	}
+	if last.Checks.Outcome() == task.ChecksFailed {
+		output, err := transcript.Stored(a.desk, path, transcript.CheckOutput)
+		if err != nil {
+			return err
+		}
+		notes = append(notes, "The checks failed on your last result:\n"+quote(tool.Clip(string(output), maxOutputBytes)))
+	}
+	job.Feedback = strings.Join(notes, "\n\n")
+	return nil
+}
+
+// quote marks text as someone else's words.
+func quote(text string) string {
+	return "> " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n> ")
+}
+
+func reportOf(d *desk.Desk, t *task.Task, work *task.Deliverable) (string, error) {
+	if work.DoneByHand() {
+		return work.Verdicts[len(work.Verdicts)-1].Reason, nil
+	}
+	report, err := transcript.Stored(d, task.Path(t.ID, work.Name, work.Result().N), transcript.Report)
+	return string(report), err
+}

@@ -1,0 +1,108 @@
+package run
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"git-dst/flows/baseline"
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/scope"
+	"git-dst/flows/task"
+	"git-dst/flows/transcript"
+	"git-dst/gitstate/ledger"
+	"git-dst/gitstate/object"
+	"git-dst/gitstate/view"
+	"git-dst/isolate/provider"
+	"git-dst/isolate/worker"
+	"git-dst/isolate/workspace"
+)
+
+// maxDroppedListed bounds the ledger's list of dropped files; the log commit has them all.
+const maxDroppedListed = 100
+
+// capture turns what changed in w into the attempt's result. If it cannot, the workspace is kept.
+func (a *attempt) capture(ctx context.Context, w *workspace.Workspace, shape view.Shape, foreign scope.Scope) {
+	events, err := os.ReadFile(filepath.Join(a.dir, transcript.Events))
+	if err == nil {
+		err = a.logs.Add(a.desk, transcript.Events, events)
+	}
+	if err := errors.Join(a.commit(ctx, w, shape, foreign), err); err != nil {
+		a.record.Failure, a.record.Worked, a.record.Kept = nil, false, w.Root()
+		a.fail(task.Capture, "", fault.Worker.Errorf("%w.\nWhat the worker wrote is kept in %s; 'git dst gc %s' removes it", err, w.Root(), a.task.Ref(a.work)))
+	}
+}
+
+func (a *attempt) commit(ctx context.Context, w *workspace.Workspace, shape view.Shape, foreign scope.Scope) error {
+	writable := a.work.Plan.Writable()
+	captured := view.Captured{Tree: shape.Full}
+	if len(writable) > 0 {
+		changes, err := w.Changes()
+		if err != nil {
+			return fmt.Errorf("read the workspace: %w", err)
+		}
+		writes := view.Writes{Root: w.Root(), Excludes: a.desk.Project.Excludes(), Wanted: writable.Names}
+		for _, change := range changes {
+			switch {
+			case foreign.Covers(change.Path):
+			case change.Op == workspace.Removed:
+				writes.Removed = append(writes.Removed, change.Path)
+			case change.Op == workspace.Written:
+				writes.Files = append(writes.Files, change.Path)
+			}
+		}
+		if captured, err = view.Capture(ctx, a.desk.Clone, shape, writes); err != nil {
+			return err
+		}
+	}
+	for path, entry := range captured.Salvage {
+		a.logs[transcript.DroppedDir+path] = entry
+	}
+	r := a.record
+	r.Tree, r.Dropped = captured.Tree, captured.Dropped[:min(len(captured.Dropped), maxDroppedListed)]
+	written, err := baseline.Written(a.desk, r)
+	if err != nil {
+		return err
+	}
+	r.OutOfScope = len(writable.Outside(written))
+	if r.Stat, err = a.desk.Clone.Stat(ctx, r.Baseline.Tree, r.Tree); err != nil {
+		return err
+	}
+	r.Result, err = object.WriteCommit(a.desk.Clone.Objects, object.Commit{
+		Tree: r.Tree, Parent: r.Baseline.Commit, Time: time.Now(),
+		Message: strings.TrimSpace(a.work.Plan.Title() + "\n\nAttempt: " + a.path()),
+	})
+	return err
+}
+
+// Publish points an attempt's ref at its result, and writes the note that describes it.
+func Publish(d *desk.Desk, tx *ledger.Tx, t *task.Task, work *task.Deliverable, a *task.Attempt) error {
+	if a.Result == "" {
+		return nil
+	}
+	written, err := baseline.Written(d, a)
+	if err != nil {
+		return err
+	}
+	path := task.Path(t.ID, work.Name, a.N)
+	note, err := json.Marshal(struct {
+		Attempt  string          `json:"attempt"`
+		Runtime  worker.Runtime  `json:"runtime"`
+		Provider string          `json:"provider"`
+		Model    string          `json:"model"`
+		Served   []string        `json:"served_by,omitempty"`
+		Effort   provider.Effort `json:"effort"`
+		Files    []string        `json:"files"`
+		Outcome  task.Outcome    `json:"outcome"`
+		Checks   *task.Checks    `json:"checks,omitempty"`
+	}{path, a.Runtime, a.Provider, a.Model, a.Spend.Models, a.Effort, written, a.Checks.Outcome(), a.Checks})
+	tx.SetRef(task.ResultRefs+path, a.Result)
+	tx.Note(a.Result, append(note, '\n'))
+	return err
+}

@@ -1,0 +1,72 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/task"
+)
+
+// SuperviseCommand is the hidden command, given a task and a time limit, that calls Supervise.
+const SuperviseCommand = "supervise"
+
+// Background returns a command of this program that outlives this process and its terminal.
+func Background(d *desk.Desk, args ...string) (*exec.Cmd, error) {
+	self, err := os.Executable()
+	cmd := exec.Command(self, args...)
+	cmd.Dir = d.Project.Root
+	ownSession(cmd)
+	return cmd, err
+}
+
+// Detach is Drive in a background process. It returns once the task is supervised.
+func Detach(d *desk.Desk, id task.ID, timeout time.Duration) error {
+	cmd, err := Background(d, SuperviseCommand, string(id), timeout.String())
+	if err != nil {
+		return err
+	}
+	pipe, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	answer, err := io.ReadAll(pipe)
+	go func() { _ = cmd.Wait() }() // the ledger has the outcome
+	if string(answer) != claimedAnswer {
+		return fmt.Errorf("the background supervisor did not start: %w.\nRun 'git dst resume %s'", errors.Join(err, errors.New(string(answer))), id)
+	}
+	return nil
+}
+
+const claimedAnswer = "supervised"
+
+// Supervise is the background half of Detach, which waits for answer to be closed.
+func Supervise(ctx context.Context, d *desk.Desk, id task.ID, timeout time.Duration, answer io.WriteCloser) error {
+	var once sync.Once
+	say := func(text any) {
+		once.Do(func() {
+			fmt.Fprint(answer, text)
+			answer.Close()
+		})
+	}
+	_, err := Drive(ctx, d, id, Options{Timeout: timeout, claimed: func() { say(claimedAnswer) }})
+	say(err)
+	return err
+}
+
+// Continue starts in the background whatever a verdict has unblocked in t, and reports whether there was any.
+func Continue(d *desk.Desk, t *task.Task) (bool, error) {
+	if !t.Runnable() {
+		return false, nil
+	}
+	return true, Detach(d, t.ID, 0)
+}

@@ -1,0 +1,110 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"time"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/lockfile"
+	"git-dst/flows/queue"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+)
+
+// Options are the choices of the process that drives a task.
+type Options struct {
+	Timeout time.Duration         // queue time included; 0 is none
+	Ticket  *queue.Ticket         // from Reserve, for the first attempt
+	Notify  func(text string)     // optional; called concurrently with what the user should know before money is spent
+	Until   func(*task.Task) bool // optional; enough, if another process supervises the task
+	claimed func()                // called once the task is sure to be supervised
+}
+
+// Reserve takes a slot, or fails if none is free. The ticket must be left.
+func Reserve(ctx context.Context, d *desk.Desk, flags settings.Flags) (*queue.Ticket, error) {
+	s, err := d.Settings(ctx, flags)
+	if err != nil {
+		return nil, err
+	}
+	ticket, err := queue.Join(queueDir())
+	if err != nil {
+		return nil, err
+	}
+	if err := ticket.Try(s.MaxWorkers); err != nil {
+		ticket.Leave()
+		return nil, err
+	}
+	return ticket, nil
+}
+
+// Drive runs what was asked of a task, in this process unless another already
+// supervises it, and returns the task when no more can be done. If ctx ends or
+// time runs out, this process's attempts are halted with their work kept.
+func Drive(ctx context.Context, d *desk.Desk, id task.ID, o Options) (*task.Task, error) {
+	if o.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, o.Timeout, fault.Deadline.Errorf("the time limit of %s passed", o.Timeout))
+		defer cancel()
+	}
+	for {
+		s, err := claim(d, id)
+		if err != nil {
+			return nil, err
+		}
+		if o.claimed != nil {
+			o.claimed()
+		}
+		if s != nil {
+			s.options = o
+			runErr := s.run(ctx)
+			t, err := task.Current(d.Ledger, id)
+			return t, cmp.Or(runErr, err, context.Cause(ctx))
+		}
+		if o.Ticket != nil { // the supervisor takes its own, which would wait behind this one
+			o.Ticket.Leave()
+			o.Ticket = nil
+		}
+		t, err := Wait(ctx, d, id, o.Until)
+		if err != nil || !t.Runnable() || o.Until != nil && o.Until(t) {
+			return t, err
+		}
+	}
+}
+
+// Supervised reports whether a process is running the task's attempts.
+func Supervised(d *desk.Desk, id task.ID) bool { return lockfile.Held(lockFile(d, id)) }
+
+// AnySupervised reports whether any task of the project has a supervisor, alive or not yet recovered.
+func AnySupervised(d *desk.Desk) bool {
+	entries, _ := os.ReadDir(d.Path(lockDir))
+	return len(entries) > 0
+}
+
+// Wait returns a task once until, which may be nil, holds of it or nothing of
+// it is running. It returns the task as last seen along with any error.
+func Wait(ctx context.Context, d *desk.Desk, id task.ID, until func(*task.Task) bool) (*task.Task, error) {
+	changed, stop := Watch(d)
+	defer stop()
+	for {
+		supervised := Supervised(d, id)
+		t, err := task.Current(d.Ledger, id)
+		switch {
+		case err != nil, until != nil && until(t), !supervised && !t.Any(task.Queued, task.Running):
+			return t, err
+		case !supervised:
+			if _, err := recoverTask(ctx, d, id); err != nil {
+				return t, err
+			}
+			continue
+		}
+		select {
+		case <-changed:
+		case <-lockfile.Released(lockFile(d, id)):
+		case <-ctx.Done():
+			return t, context.Cause(ctx)
+		}
+	}
+}

@@ -1,0 +1,139 @@
+package run
+
+import (
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/rig"
+	"git-dst/flows/task"
+	"git-dst/flows/transcript"
+	"git-dst/gitstate/ledger"
+	"git-dst/gitstate/view"
+	"git-dst/isolate/workspace"
+)
+
+// manifest is what another process needs in order to capture a workspace.
+type manifest struct {
+	Record  task.Attempt
+	Shape   view.Shape
+	Foreign []string
+}
+
+func (a *attempt) manifestFile() string { return filepath.Join(a.dir, "manifest") }
+
+// saveManifest must succeed before the worker starts.
+func (a *attempt) saveManifest() error {
+	if err := a.desk.Clone.Objects.Sync(); err != nil {
+		return err
+	}
+	f, err := os.Create(a.manifestFile())
+	if err != nil {
+		return err
+	}
+	return errors.Join(gob.NewEncoder(f).Encode(manifest{*a.record, a.rig.View.Shape, a.rig.Foreign}), f.Sync(), f.Close())
+}
+
+// Recover settles the work of every supervisor that has died, and says what it found.
+func Recover(ctx context.Context, d *desk.Desk) (notices []string, err error) {
+	entries, _ := os.ReadDir(d.Path(lockDir)) // no directory, no supervisors
+	for _, entry := range entries {
+		if id := task.ID(entry.Name()); !Supervised(d, id) {
+			found, recoverErr := recoverTask(ctx, d, id)
+			notices, err = append(notices, found...), errors.Join(err, recoverErr)
+		}
+	}
+	return notices, err
+}
+
+func recoverTask(ctx context.Context, d *desk.Desk, id task.ID) (notices []string, err error) {
+	s, err := claim(d, id)
+	if s == nil {
+		return nil, err
+	}
+	defer func() { _ = s.lock.Unlock() }()
+	s.options.Notify = func(text string) { notices = append(notices, text) }
+	if err := s.settleOrphans(ctx); err != nil {
+		return notices, fmt.Errorf("recover %s: %w", id, err)
+	}
+	_, err = s.resign(false)
+	return notices, errors.Join(err, rig.Sweep(d))
+}
+
+// settleOrphans ends what an earlier supervisor left queued or running. Nothing is rerun by itself.
+func (s *supervisor) settleOrphans(ctx context.Context) error {
+	t, err := task.Current(s.desk.Ledger, s.id)
+	if err != nil || !t.Any(task.Queued, task.Running) {
+		return err
+	}
+	for _, work := range t.Deliverables {
+		if work.State == task.Running {
+			a := newAttempt(s.desk, t, work)
+			a.salvage(context.WithoutCancel(ctx))
+			if err := a.settle(); err != nil {
+				return err
+			}
+			s.notify(t.Ref(work) + ": " + a.record.Failure.Message)
+		}
+	}
+	_, err = task.Update(s.desk.Ledger, s.id, func(tx *ledger.Tx, t *task.Task) (err error) {
+		for _, work := range t.Deliverables {
+			if work.State == task.Queued {
+				tx.Say("%s: halted, as its supervisor died", t.Ref(work))
+				s.notify(fmt.Sprintf("%s: its supervisor died before it started.\nRun 'git dst resume %s'", t.Ref(work), t.ID))
+				err = errors.Join(err, t.Apply(work, task.Halt))
+			}
+		}
+		return err
+	})
+	return err
+}
+
+func (s *supervisor) notify(text string) {
+	if s.options.Notify != nil {
+		s.options.Notify(text)
+	}
+}
+
+// salvage captures what the worker of a dead supervisor had written.
+func (a *attempt) salvage(ctx context.Context) {
+	ref := a.task.Ref(a.work)
+	if a.record.Result != "" {
+		a.fail(task.Checking, "", fault.Interrupted.Errorf("its supervisor died during the checks; the result is safe.\nRun 'git dst resume %s' to check it", ref))
+		return
+	}
+	var m manifest
+	f, err := os.Open(a.manifestFile())
+	if err == nil {
+		err = errors.Join(gob.NewDecoder(f).Decode(&m), f.Close())
+	}
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, io.EOF) {
+		a.fail(task.Preparation, task.Environment, fault.Worker.Errorf("its supervisor died before the worker started.\nRun 'git dst rework %s'", ref))
+		return
+	}
+	var w *workspace.Workspace
+	if err == nil {
+		*a.record = m.Record
+		w, err = workspace.Reopen(a.workspaceDir())
+	}
+	entries, _ := transcript.NewReader(a.desk, a.task.ID, a.work.Name, a.record.N).Next() // without it the cost is unknown
+	for _, entry := range entries {
+		if entry.Spend != nil {
+			a.record.Spend = a.record.Spend.Add(*entry.Spend)
+		}
+	}
+	if err != nil {
+		a.record.Kept = a.workspaceDir()
+		a.fail(task.Capture, "", fault.Worker.Errorf("its supervisor died, and its workspace cannot be read: %w.\nIt is kept in %s; 'git dst gc %s' removes it", err, a.record.Kept, ref))
+		return
+	}
+	a.capture(ctx, w, m.Shape, m.Foreign)
+	a.fail(task.Work, task.Environment, fault.Worker.Errorf("its supervisor died; what the worker had written is kept.\nRun 'git dst diff %s' to see it, or 'git dst rework %[1]s' to go on", ref))
+}

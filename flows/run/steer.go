@@ -1,0 +1,141 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/gitstate/ledger"
+)
+
+// launch asks for those of some deliverables that are planned for a worker to start.
+func launch(t *task.Task, some []*task.Deliverable, s *settings.Settings) error {
+	for _, work := range t.Ordered(some...) {
+		if !work.Can(task.Launch) {
+			continue
+		}
+		if err := cmp.Or(checkAccess(work, s), t.Apply(work, task.Launch)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkAccess(work *task.Deliverable, s *settings.Settings) error {
+	if !work.Plan.Kind.Writes() || s.MayWrite() {
+		return nil
+	}
+	return fault.Setup.Errorf("%s changes files, and workers are read-only (access comes from: %s).\nThe user can pass -w, or run 'git dst config set --project access full-access'",
+		work.Name, s.Origin("access"))
+}
+
+// ask applies change, which asks for more work, to the selected deliverables,
+// after adding grants to their task. Drive or Detach then gets the work done.
+func ask(ctx context.Context, d *desk.Desk, sel task.Selection, grants task.Grants, change func(*ledger.Tx, *task.Task, *settings.Settings) error) (*task.Task, error) {
+	_, s, err := d.Now(ctx, merged(sel.Task.Grants, grants).Flags)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(d.CheckOwns(sel.Task), s.CheckEnabled(), d.CheckIdle(), checkIncludes(ctx, d, s, Submission{Grants: grants})); err != nil {
+		return nil, err
+	}
+	return task.Update(d.Ledger, sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
+		t.Grants = merged(t.Grants, grants)
+		return change(tx, t, s)
+	})
+}
+
+// Launch asks for the selected deliverables of a registered task, and those they need, to start.
+func Launch(ctx context.Context, d *desk.Desk, sel task.Selection, grants task.Grants) (*task.Task, error) {
+	return ask(ctx, d, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
+		tx.Say("%s: launched", t.ID)
+		return launch(t, sel.Deliverables(t), s)
+	})
+}
+
+// Resume asks for the selected deliverables that were halted to go on.
+func Resume(ctx context.Context, d *desk.Desk, sel task.Selection, grants task.Grants) (*task.Task, error) {
+	return ask(ctx, d, sel, grants, func(tx *ledger.Tx, t *task.Task, _ *settings.Settings) error {
+		selected := sel.Deliverables(t)
+		if !slices.ContainsFunc(selected, func(work *task.Deliverable) bool { return work.In(task.Halted, task.Waiting) }) {
+			return t.Check(selected[0], task.Resume)
+		}
+		for _, work := range selected {
+			if work.Can(task.Resume) && t.Apply(work, task.Resume) == nil {
+				tx.Say("%s: resumed", t.Ref(work))
+			}
+		}
+		return nil
+	})
+}
+
+// Rework asks for another attempt at one deliverable, from its last result and
+// conversation, on today's baseline. The verdict's reason is the feedback.
+func Rework(ctx context.Context, d *desk.Desk, sel task.Selection, v task.Verdict, grants task.Grants) (*task.Task, error) {
+	one, err := sel.One()
+	if err != nil {
+		return nil, err
+	}
+	v.Event, v.Reason = task.Rework, strings.TrimSpace(v.Reason)
+	return ask(ctx, d, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
+		work := t.Get(one.Name)
+		if work == nil {
+			return fault.NotFound.Errorf("%s has just left the plan", sel.Task.Ref(one))
+		}
+		tx.Say("%s: rework", t.Ref(work))
+		// Feedback that no worker has seen yet still stands.
+		work.Feedback = strings.TrimSpace(work.Feedback + "\n\n" + v.Reason)
+		return cmp.Or(checkAccess(work, s), t.Judge(work, v))
+	})
+}
+
+// Halt stops the selected deliverables, keeping what their workers have written.
+func Halt(ctx context.Context, d *desk.Desk, sel task.Selection) (*task.Task, error) {
+	return stop(ctx, d, sel, task.Verdict{Event: task.Halt})
+}
+
+// Cancel ends the selected deliverables, in whatever state. Their results stay readable.
+func Cancel(ctx context.Context, d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
+	v.Event = task.Cancel
+	return stop(ctx, d, sel, v)
+}
+
+// stop returns once the selected deliverables have stopped. What is running is
+// halted by its supervisor, which first captures the work.
+func stop(ctx context.Context, d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
+	for {
+		var running []string
+		t, err := task.Update(d.Ledger, sel.Task.ID, func(tx *ledger.Tx, t *task.Task) (err error) {
+			for _, work := range sel.Deliverables(t) {
+				switch {
+				case work.State == task.Running:
+					work.Stop, running = v.Event, append(running, work.Name)
+					tx.Say("%s: asked to %s", t.Ref(work), v.Event)
+					continue
+				case !work.Can(v.Event):
+					continue
+				case v.Event == task.Halt:
+					err = cmp.Or(err, t.Apply(work, task.Halt))
+				default:
+					err = cmp.Or(err, t.Judge(work, v))
+				}
+				tx.Say("%s: %s", t.Ref(work), work.State)
+			}
+			return err
+		})
+		if err != nil || len(running) == 0 {
+			return t, err
+		}
+		stopped := func(t *task.Task) bool {
+			return !slices.ContainsFunc(running, func(name string) bool { return t.Get(name).Stop != "" })
+		}
+		if _, err := Wait(ctx, d, t.ID, stopped); err != nil {
+			return t, err
+		}
+	}
+}

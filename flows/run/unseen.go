@@ -1,0 +1,53 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"git-dst/flows/baseline"
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/scope"
+	"git-dst/flows/task"
+	"git-dst/gitstate/object"
+	"git-dst/gitstate/project"
+)
+
+// unseenNotice says which of the user's uncommitted files a baseline lacks, or returns "".
+func unseenNotice(ctx context.Context, d *desk.Desk, ref string, head project.Head, b task.Baseline, uncommitted []string) string {
+	if b.Tree != head.Tree { // then it may have some of them
+		if work, err := d.Site().Snapshot(ctx, b.Tree, uncommitted); err == nil {
+			changes, _ := object.Diff(d.Clone.Objects, b.Tree, work)
+			uncommitted = object.Paths(changes)
+		}
+	}
+	if len(uncommitted) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s will not see your uncommitted edits to %s. --include PATH or --dirty adds them.", ref, fault.Some(uncommitted))
+}
+
+// Unseen returns the notices that Options.Notify would get, for work that will run in the background.
+func Unseen(ctx context.Context, d *desk.Desk, t *task.Task) ([]string, error) {
+	head, s, err := d.Now(ctx, t.Grants.Flags)
+	if err != nil {
+		return nil, err
+	}
+	all, err := baseline.Uncommitted(ctx, d, s, scope.Scope{scope.Everything})
+	var notices []string
+	for _, work := range t.Deliverables {
+		inScope := slices.DeleteFunc(slices.Clone(all), func(file string) bool { return !scope.Scope(work.Plan.Scope).Covers(file) })
+		if work.State != task.Waiting || len(inScope) == 0 {
+			continue
+		}
+		b, err := baseline.Today(ctx, d, head, s, t, work)
+		if err != nil {
+			return nil, err
+		}
+		if notice := unseenNotice(ctx, d, t.Ref(work), head, b, inScope); notice != "" {
+			notices = append(notices, notice)
+		}
+	}
+	return notices, err
+}

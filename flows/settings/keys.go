@@ -1,0 +1,98 @@
+package settings
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/scope"
+	"git-dst/isolate/provider"
+	"git-dst/isolate/worker"
+	"git-dst/routing"
+)
+
+// key is one setting, bound to its field.
+type key struct {
+	name  string
+	value value
+}
+
+// keys is the table of settings, in the order shown.
+func (s *Settings) keys() []key {
+	return []key{
+		{"enabled", boolean{&s.Enabled}},
+		{"delegation_level", choice(&s.Level, routing.Levels()...)},
+		{"access", choice(&s.Access, Auto, ReadOnly, FullAccess)},
+		{"effort", effort{choice(&s.Effort, Auto, provider.Low, provider.High, provider.Max)}},
+		{"gate", choice(&s.Gate, "enforce", "advise")},
+		{"max_workers", integer{&s.MaxWorkers, 1, 64}},
+		{"provider", text{&s.Provider}},
+		{"model", text{&s.Model}},
+		{"runtime", choice(&s.Runtime, worker.Builtin, worker.Codex, worker.Claude)},
+		{"max_cost", dollars{&s.MaxCost}},
+		{"max_task_cost", dollars{&s.MaxTaskCost}},
+		{"max_tokens", integer{&s.MaxTokens, 1, math.MaxInt32}},
+		{"checks", list[string]{&s.Checks, nonBlank}},
+		{"check_timeout", duration{&s.CheckTimeout}},
+		{"prepare", text{&s.Prepare}},
+		{"dirty", boolean{&s.Dirty}},
+		{"withhold", list[string]{&s.Withhold, scope.Clean}},
+		{"expose", list[string]{&s.Expose, scope.Clean}},
+		{"workspace", choice(&s.Workspace, Auto, "overlay", "copy")},
+		{"sandbox.mounts", list[string]{&s.Sandbox.Mounts, hostPath}},
+		{"sandbox.sockets", list[string]{&s.Sandbox.Sockets, hostPath}},
+		{"sandbox.env", list[string]{&s.Sandbox.Env, variable}},
+		{"sandbox.ports", list[int]{&s.Sandbox.Ports, port}},
+		{"sandbox.service", text{&s.Sandbox.Service}},
+		{"sandbox.memory_mib", integer{&s.Sandbox.MemoryMiB, 64, math.MaxInt32}},
+		{"sandbox.processes", integer{&s.Sandbox.Processes, 32, 1 << 22}},
+	}
+}
+
+// canonical forgives letter case, stray spaces and a flag's hyphens.
+func canonical(name string) string {
+	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_")
+}
+
+func (s *Settings) lookup(name string) (value, error) {
+	keys := s.keys()
+	if i := slices.IndexFunc(keys, func(k key) bool { return k.name == name }); i >= 0 {
+		return keys[i].value, nil
+	}
+	var names []string
+	for _, k := range keys {
+		names = append(names, k.name)
+	}
+	return nil, fmt.Errorf("unknown key %q; %s, providers.NAME.…", name, fault.Choices(names))
+}
+
+// set gives a key a value from a file or a command line.
+func (s *Settings) set(name string, raw any, origin string) error {
+	v, err := s.lookup(name)
+	if err == nil {
+		err = v.set(raw)
+	}
+	s.origins[name] = origin
+	return err
+}
+
+// Entry is a setting as it is shown.
+type Entry struct {
+	Key    string `json:"key"`
+	Value  any    `json:"value"`
+	Origin string `json:"origin"`
+}
+
+// Literal returns the value as a settings file would have it.
+func (e Entry) Literal() string { return literal(e.Value) }
+
+// Entries lists every setting.
+func (s *Settings) Entries() []Entry {
+	var entries []Entry
+	for _, k := range s.keys() {
+		entries = append(entries, Entry{k.name, k.value.get(), s.Origin(k.name)})
+	}
+	return append(entries, s.providerEntries()...)
+}

@@ -1,0 +1,170 @@
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2/maybe"
+
+	"git-dst/flows/fault"
+)
+
+// Assignment is a key and its new value as typed: one word, or several for a list.
+type Assignment struct {
+	Key   string
+	Words []string
+}
+
+// Save sets keys in one of the user's files, leaving its other lines as they are.
+func Save(file string, assignments ...Assignment) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return fault.Setup.Wrap(err)
+	}
+	lock := flock.New(filepath.Join(filepath.Dir(file), "config.lock"))
+	if err := lock.Lock(); err != nil {
+		return fault.Setup.Wrap(err)
+	}
+	defer func() { _ = lock.Unlock() }()
+	data, err := readFile(file)
+	if err != nil {
+		return err
+	}
+	text, err := toText(data)
+	if err != nil {
+		return fault.Setup.Errorf("%s: %w", file, err)
+	}
+	for _, a := range assignments {
+		key, value, err := a.parse()
+		if err != nil {
+			return fault.BadInput.Errorf("%s: %w", a.Key, err)
+		}
+		text = withKey(text, key, value)
+	}
+	if err := defaults().decode([]byte(text), file); err != nil {
+		return err
+	}
+	target, _ := filepath.EvalSymlinks(file) // a link into the user's dotfiles stays a link
+	return fault.Setup.Wrap(maybe.WriteFile(cmp.Or(target, file), []byte(text), 0o600))
+}
+
+// parse returns the key's parts and the value as TOML.
+func (a Assignment) parse() (toml.Key, string, error) {
+	var raw any = a.Words
+	if len(a.Words) == 1 {
+		raw = a.Words[0]
+	}
+	var probe struct{ Value any }
+	_, notTOML := toml.Decode("Value = "+strings.Join(a.Words, " "), &probe)
+
+	if strings.HasPrefix(a.Key, "providers.") {
+		key, ok := parseKey(a.Key)
+		if !ok {
+			return nil, "", errors.New("is not a valid key")
+		}
+		if notTOML == nil {
+			return key, strings.Join(a.Words, " "), nil
+		}
+		return key, literal(raw), nil
+	}
+	v, err := defaults().lookup(canonical(a.Key))
+	if err != nil {
+		return nil, "", err
+	}
+	if items, isList := probe.Value.([]any); isList && notTOML == nil {
+		raw = items
+	} else if len(a.Words) != 1 {
+		items = make([]any, len(a.Words))
+		for i, word := range a.Words {
+			items[i] = word
+		}
+		raw = items
+	}
+	err = v.set(raw)
+	return strings.Split(canonical(a.Key), "."), literal(v.get()), err
+}
+
+func parseKey(text string) (toml.Key, bool) {
+	meta, err := toml.Decode(text+" = 0", new(map[string]any))
+	if err != nil || len(meta.Keys()) == 0 {
+		return nil, false
+	}
+	return meta.Keys()[len(meta.Keys())-1], true
+}
+
+func literal(value any) string {
+	encoded, _ := toml.Marshal(map[string]any{"v": value}) // settings hold only what TOML can
+	return strings.TrimSpace(strings.TrimPrefix(string(encoded), "v = "))
+}
+
+// withKey returns the document text with key set to value.
+func withKey(text string, key toml.Key, value string) string {
+	newline := "\n"
+	if strings.Contains(text, "\r\n") {
+		newline = "\r\n"
+	}
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += newline
+	}
+	same := func(a, b toml.Key) bool {
+		return slices.EqualFunc(a, b, func(x, y string) bool { return canonical(x) == canonical(y) })
+	}
+	parts, parent := statements(text), key[:len(key)-1]
+	var current toml.Key
+	insertAt := -1 // after the last statement of the key's table
+	if len(parent) == 0 {
+		insertAt = 0
+	}
+	for i, part := range parts {
+		switch trimmed := strings.TrimSpace(part); {
+		case trimmed == "" || trimmed[0] == '#':
+			continue
+		case trimmed[0] == '[':
+			header, _, _ := strings.Cut(trimmed[1:], "]")
+			current, _ = parseKey(header)
+		default:
+			name, _, _ := strings.Cut(part, "=")
+			if found, _ := parseKey(name); same(slices.Concat(current, found), key) {
+				parts[i] = name + "= " + value + trailingComment(part) + newline
+				return strings.Join(parts, "")
+			}
+		}
+		if same(current, parent) {
+			insertAt = i + 1
+		}
+	}
+	line := fmt.Sprintf("%s = %s%s", key[len(key)-1:], value, newline)
+	if insertAt < 0 {
+		return strings.TrimLeft(text+newline, newline) + "[" + parent.String() + "]" + newline + line
+	}
+	return strings.Join(slices.Insert(parts, insertAt, line), "")
+}
+
+// statements splits a document into runs of lines that each parse alone.
+func statements(text string) (parts []string) {
+	pending := ""
+	for line := range strings.Lines(text) {
+		if pending += line; parses(pending) {
+			parts, pending = append(parts, pending), ""
+		}
+	}
+	return append(parts, pending)
+}
+
+func trailingComment(statement string) string {
+	statement = strings.TrimRight(statement, "\r\n")
+	for i, c := range statement {
+		if c == '#' && parses(statement[:i]) {
+			return statement[len(strings.TrimRight(statement[:i], " \t")):]
+		}
+	}
+	return ""
+}
+
+func parses(text string) bool { return toml.Unmarshal([]byte(text), new(map[string]any)) == nil }

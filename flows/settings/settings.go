@@ -1,0 +1,174 @@
+// Package settings resolves each setting from flags, the user's two files and
+// the project's committed file, and remembers where its value came from.
+package settings
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
+
+	"git-dst/flows/fault"
+	"git-dst/isolate/provider"
+	"git-dst/isolate/worker"
+	"git-dst/routing"
+)
+
+// TeamFile is the committed settings file. It is read from HEAD, and can loosen nothing.
+const TeamFile = ".dst.toml"
+
+// Auto leaves a choice to the program or the plan.
+const Auto = "auto"
+
+// Access is what a worker may do to its copy of the tree.
+type Access string
+
+// The levels of access, besides Auto.
+const (
+	ReadOnly   Access = "read-only"
+	FullAccess Access = "full-access"
+)
+
+// Settings are the values in force.
+type Settings struct {
+	Enabled     bool
+	Level       routing.Level
+	Access      Access
+	Effort      provider.Effort
+	Gate        string
+	MaxWorkers  int
+	Provider    string
+	Model       string
+	Runtime     worker.Runtime
+	MaxCost     provider.Cost // of an attempt
+	MaxTaskCost provider.Cost
+	MaxTokens   int // of an attempt on a model that has no price
+
+	Checks       []string // for work that writes and names none
+	CheckTimeout time.Duration
+	Prepare      string
+	Dirty        bool
+	Withhold     []string
+	Expose       []string
+	Workspace    string
+	Sandbox      Sandbox
+
+	Providers map[string]provider.Provider
+
+	origins map[string]string
+}
+
+// Sandbox is what the user adds to every sandbox.
+type Sandbox struct {
+	Mounts    []string
+	Sockets   []string
+	Env       []string
+	Ports     []int
+	Service   string
+	MemoryMiB int
+	Processes int
+}
+
+func defaults() *Settings {
+	deepseek := provider.DeepSeek()
+	return &Settings{
+		Enabled: true, Level: routing.LevelAuto, Access: Auto, Effort: Auto, Gate: "enforce", MaxWorkers: 8,
+		Provider: deepseek.Name, Model: "deepseek-flash", Runtime: worker.Builtin,
+		MaxCost: provider.Dollar, MaxTaskCost: 5 * provider.Dollar, MaxTokens: 20_000_000,
+		CheckTimeout: 30 * time.Minute, Workspace: Auto, Sandbox: Sandbox{MemoryMiB: 8192, Processes: 4096},
+		Providers: map[string]provider.Provider{deepseek.Name: deepseek},
+		origins:   map[string]string{},
+	}
+}
+
+// Flags are settings given for one task, by key.
+type Flags map[string]string
+
+// Sources is where settings come from, besides the user's global file.
+type Sources struct {
+	ProjectFile string // the user's own settings for this project; none if empty
+	Team        []byte // the content of TeamFile
+	Flags       Flags
+}
+
+// Load resolves the settings.
+func Load(from Sources) (*Settings, error) {
+	s := defaults()
+	for _, file := range []string{GlobalFile(), from.ProjectFile} {
+		text, err := readFile(file)
+		if err == nil {
+			err = s.decode(text, file)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := s.narrow(from.Team); err != nil {
+		return nil, err
+	}
+	for name, value := range from.Flags {
+		if err := s.set(name, value, "flag"); err != nil {
+			return nil, fault.BadInput.Errorf("--%s: %w", strings.ReplaceAll(name, "_", "-"), err)
+		}
+	}
+	const off = "DEEPSEEK_TEAM_DISABLED"
+	if value := strings.ToLower(strings.TrimSpace(os.Getenv(off))); value != "" && value != "0" && value != "false" {
+		s.Enabled, s.origins["enabled"] = false, off
+	}
+	return s, nil
+}
+
+// ConfigDir holds the user's global settings and keys.
+func ConfigDir() string { return baseDir("XDG_CONFIG_HOME", ".config") }
+
+// StateDir holds every project's private state.
+func StateDir() string { return baseDir("XDG_STATE_HOME", ".local/state") }
+
+// GlobalFile is the user's settings for all projects.
+func GlobalFile() string { return filepath.Join(ConfigDir(), "config.toml") }
+
+func baseDir(variable, fallback string) string {
+	dir := os.Getenv(variable)
+	if !filepath.IsAbs(dir) { // the XDG specification says to ignore a relative path
+		home, _ := os.UserHomeDir() // without one, the first write fails and names the path
+		dir = filepath.Join(cmp.Or(home, "/nonexistent"), fallback)
+	}
+	return filepath.Join(dir, "git-dst")
+}
+
+// Origin says where a key's value came from.
+func (s *Settings) Origin(key string) string { return cmp.Or(s.origins[key], "default") }
+
+// MayWrite reports whether workers may change files.
+func (s *Settings) MayWrite() bool {
+	return s.Access == FullAccess || s.Access == Auto && s.Level.FullAccess()
+}
+
+// EffortFor returns the effort of work for which a plan chose planned, or nothing.
+func (s *Settings) EffortFor(planned provider.Effort) provider.Effort {
+	if s.Effort != Auto {
+		return s.Effort
+	}
+	return cmp.Or(planned, provider.High)
+}
+
+// CheckEnabled fails if delegation is off.
+func (s *Settings) CheckEnabled() error {
+	if s.Enabled {
+		return nil
+	}
+	next := "Run 'git dst on'"
+	switch origin := s.Origin("enabled"); {
+	case origin == GlobalFile():
+		next = "Run 'git dst on --global', or 'git dst on' for this project"
+	case !filepath.IsAbs(origin):
+		next = "Unset it"
+	}
+	return fault.Off.Errorf("delegation is off, by %s.\n%s", s.Origin("enabled"), next)
+}
+
+// table is one level of a TOML document, not yet decoded.
+type table map[string]toml.Primitive

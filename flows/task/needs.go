@@ -1,0 +1,110 @@
+package task
+
+import (
+	"maps"
+	"slices"
+)
+
+// graph finds a task's deliverables by name.
+type graph map[string]*Deliverable
+
+func (t *Task) graph() graph {
+	g := make(graph, len(t.Deliverables))
+	for _, d := range t.Deliverables {
+		g[d.Name] = d
+	}
+	return g
+}
+
+// Ordered returns roots and all that they need, each after what it needs.
+func (t *Task) Ordered(roots ...*Deliverable) []*Deliverable {
+	g, seen := t.graph(), map[*Deliverable]bool{}
+	var order []*Deliverable
+	var visit func(d *Deliverable)
+	visit = func(d *Deliverable) {
+		if seen[d] {
+			return
+		}
+		seen[d] = true
+		for _, name := range d.Plan.Needs {
+			visit(g[name])
+		}
+		order = append(order, d)
+	}
+	for _, d := range roots {
+		visit(d)
+	}
+	return order
+}
+
+// Needs returns all that d needs, however indirectly, each after what it needs.
+func (t *Task) Needs(d *Deliverable) []*Deliverable {
+	order := t.Ordered(d)
+	return order[:len(order)-1]
+}
+
+// outdatedBy returns a deliverable that d's result was built on and that has
+// since been reworked or discarded, or nil.
+func (g graph) outdatedBy(d *Deliverable) *Deliverable {
+	a := d.Result()
+	if a == nil || !d.In(Ready, Failed, Halted) {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.Baseline.Needs)) {
+		need := g[name]
+		if !need.In(Ready, Accepted) || need.Result().N != a.Baseline.Needs[name] || need.DoneByHand() {
+			return need
+		}
+	}
+	return nil
+}
+
+// Stale reports whether d's result was built on one that no longer stands.
+func (t *Task) Stale(d *Deliverable) bool { return t.graph().outdatedBy(d) != nil }
+
+// DoneByHand reports whether d was completed with 'done', not by accepting a result.
+func (d *Deliverable) DoneByHand() bool {
+	return d.State == Accepted && d.Verdicts[len(d.Verdicts)-1].Event == Done
+}
+
+// usable reports whether others can build on d.
+func (g graph) usable(d *Deliverable) bool {
+	return d.State == Accepted || d.State == Ready && d.Last().Checks.Outcome() != ChecksFailed && g.outdatedBy(d) == nil
+}
+
+// lacking returns the deliverables that d needs and cannot yet build on.
+func (g graph) lacking(d *Deliverable) (needs []*Deliverable) {
+	for _, name := range d.Plan.Needs {
+		if !g.usable(g[name]) {
+			needs = append(needs, g[name])
+		}
+	}
+	return needs
+}
+
+// Runnable reports whether a supervisor would find something to start.
+func (t *Task) Runnable() bool {
+	g := t.graph()
+	return slices.ContainsFunc(t.Deliverables, func(d *Deliverable) bool {
+		return d.State == Waiting && len(g.lacking(d)) == 0
+	})
+}
+
+// Advance queues what has all it needs, and unqueues what no longer has. It is
+// for the supervisor alone, and reports whether anything changed.
+func (t *Task) Advance() (changed bool) {
+	g := t.graph()
+	for _, d := range t.Deliverables {
+		if !d.In(Waiting, Queued) {
+			continue
+		}
+		event := Queue
+		if len(g.lacking(d)) > 0 {
+			event = Block
+		}
+		if d.Can(event) {
+			changed = t.Apply(d, event) == nil || changed
+		}
+	}
+	return changed
+}

@@ -1,0 +1,112 @@
+package task
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"git-dst/flows/fault"
+	"git-dst/routing"
+)
+
+// Standing is a deliverable's state as a person would put it.
+type Standing struct {
+	Label  string `json:"label"` // the state, or blocked, stale, yours or done
+	Reason string `json:"reason,omitempty"`
+	Next   string `json:"next,omitempty"` // the command that moves it on
+}
+
+// Standing describes d.
+func (t *Task) Standing(d *Deliverable) Standing { return t.Standings()[d.Name] }
+
+// Standings describes every deliverable, by name.
+func (t *Task) Standings() map[string]Standing {
+	g, all := t.graph(), make(map[string]Standing, len(t.Deliverables))
+	for _, d := range t.Ordered(t.Deliverables...) {
+		all[d.Name] = t.describe(g, d, all)
+	}
+	return all
+}
+
+func (t *Task) describe(g graph, d *Deliverable, earlier map[string]Standing) Standing {
+	s := Standing{Label: string(d.State)}
+	command := func(verb string) string { return "git dst " + verb + " " + t.Ref(d) }
+	if need := g.outdatedBy(d); need != nil {
+		return Standing{"stale", fmt.Sprintf("it was built on an earlier result of %s, which is %s", need.Name, earlier[need.Name].Label), command("rework")}
+	}
+	if a := d.Last(); a != nil && a.Failure != nil && d.In(Failed, Halted) {
+		s.Reason, _, _ = strings.Cut(a.Failure.Message, "\n")
+	}
+	switch d.State {
+	case Planned:
+		s.Next = "git dst run --task " + string(t.ID)
+		if !d.ByWorker() {
+			s.Label, s.Next = "yours", command("done")
+		}
+		if d.Executor == routing.NativeAgent {
+			s.Reason = "a native agent does it"
+		}
+	case Waiting:
+		return t.describeWaiting(g, d, earlier)
+	case Queued, Running:
+		s.Next = "git dst wait " + string(t.ID)
+	case Halted:
+		s.Next = command("resume")
+	case Failed:
+		s.Next = command("rework")
+	case Ready:
+		if s.Next = command("accept"); d.Last().Checks.Outcome() == ChecksFailed {
+			s.Reason, s.Next = d.Last().Checks.Explain(), command("rework")+` "FEEDBACK"`
+		}
+	case Accepted:
+		if d.DoneByHand() {
+			s.Label = "done"
+		}
+	case Rejected, Cancelled:
+	}
+	return s
+}
+
+func (t *Task) describeWaiting(g graph, d *Deliverable, earlier map[string]Standing) Standing {
+	var names []string
+	for _, need := range g.lacking(d) {
+		theirs := earlier[need.Name]
+		if need.In(Queued, Running) || theirs.Label == string(Waiting) {
+			names = append(names, need.Name)
+			continue
+		}
+		reason := fmt.Sprintf("it needs %s, which is %s", need.Name, theirs.Label)
+		if theirs.Label == string(Ready) {
+			reason = fmt.Sprintf("it needs %s, whose checks failed", need.Name)
+		}
+		wayOut := "git dst cancel " + t.Ref(d)
+		if need.State == Rejected {
+			wayOut = "git dst rework " + t.Ref(need) + ` "FEEDBACK"`
+		}
+		return Standing{"blocked", reason, cmp.Or(theirs.Next, wayOut)}
+	}
+	if len(names) == 0 {
+		return Standing{Label: string(Waiting), Next: "git dst resume " + string(t.ID)}
+	}
+	return Standing{string(Waiting), "it needs " + fault.Some(names), earlier[names[0]].Next}
+}
+
+// Explain says which check failed first, and what else is known of why.
+func (c *Checks) Explain() string {
+	r := c.FirstFailure()
+	text := fmt.Sprintf("'%s' exited with status %d", r.Command, r.Exit)
+	if r.Error != "" {
+		text = fmt.Sprintf("'%s' did not finish: %s", r.Command, r.Error)
+	}
+	switch r.Baseline {
+	case ChecksFailed:
+		text += "; it fails on the baseline too"
+	case ChecksPassed:
+		text += "; it passes on the baseline"
+	case Unchecked:
+	}
+	if c.Withheld > 0 {
+		text += fmt.Sprintf("; tracked files withheld from it: %d (see 'git dst workspace check')", c.Withheld)
+	}
+	return text
+}

@@ -1,0 +1,135 @@
+package task
+
+import (
+	"slices"
+	"time"
+
+	"git-dst/flows/fault"
+)
+
+// State is where a deliverable stands. Only a live supervisor has deliverables
+// that are Queued or Running.
+type State string
+
+// The states.
+const (
+	Planned   State = "planned"
+	Waiting   State = "waiting" // asked for; it is queued once it has what it needs
+	Queued    State = "queued"
+	Running   State = "running"
+	Halted    State = "halted"
+	Ready     State = "ready" // the worker has finished
+	Failed    State = "failed"
+	Accepted  State = "accepted"
+	Rejected  State = "rejected"
+	Cancelled State = "cancelled"
+)
+
+// Event is something that happens to a deliverable.
+type Event string
+
+// The events.
+const (
+	Launch Event = "launch"
+	Queue  Event = "queue"
+	Block  Event = "block"
+	Start  Event = "start"
+	Finish Event = "finish"
+	Fail   Event = "fail"
+	Halt   Event = "halt"
+	Resume Event = "resume"
+	Rework Event = "rework"
+	Accept Event = "accept"
+	Reject Event = "reject"
+	Cancel Event = "cancel"
+	Done   Event = "done"
+)
+
+// transitions is the state machine.
+var transitions = []struct {
+	event Event
+	from  []State
+	to    State
+}{
+	{Launch, []State{Planned}, Waiting},
+	{Queue, []State{Waiting}, Queued},
+	{Block, []State{Queued}, Waiting},
+	{Start, []State{Queued}, Running},
+	{Finish, []State{Running}, Ready},
+	{Fail, []State{Running}, Failed},
+	{Halt, []State{Waiting, Queued, Running}, Halted},
+	{Resume, []State{Halted}, Waiting},
+	{Rework, []State{Ready, Failed, Halted, Rejected}, Waiting},
+	{Accept, []State{Ready, Failed, Halted}, Accepted},
+	{Reject, []State{Ready, Failed, Halted}, Rejected},
+	{Cancel, []State{Planned, Waiting, Queued, Running, Halted, Ready, Failed}, Cancelled},
+	{Done, []State{Planned, Waiting, Halted, Failed, Rejected, Cancelled}, Accepted},
+}
+
+func (d *Deliverable) next(e Event) (State, bool) {
+	for _, rule := range transitions {
+		if rule.event == e {
+			return rule.to, slices.Contains(rule.from, d.State)
+		}
+	}
+	return "", false
+}
+
+// Can reports whether e can happen to d now.
+func (d *Deliverable) Can(e Event) bool {
+	_, ok := d.next(e)
+	switch e {
+	case Launch:
+		return ok && d.ByWorker()
+	case Accept:
+		return ok && d.Result() != nil
+	}
+	return ok
+}
+
+// Check explains why e cannot happen to d, if it cannot.
+func (t *Task) Check(d *Deliverable, e Event) error {
+	if d.Can(e) {
+		return nil
+	}
+	standing := t.Standing(d)
+	next := "Run 'git dst status' to see what is open"
+	if standing.Next != "" {
+		next = "Run '" + standing.Next + "'"
+	}
+	state := standing.Label
+	if e == Accept && d.Can(Reject) {
+		state += " and has no result"
+	}
+	return fault.Conflict.Errorf("%s is %s, so '%s' does not apply; nothing was changed.\n%s", t.Ref(d), state, e, next)
+}
+
+// Apply makes e happen to d.
+func (t *Task) Apply(d *Deliverable, e Event) error {
+	if err := t.Check(d, e); err != nil {
+		return err
+	}
+	if e == Start && !d.OnlyChecksRemain() {
+		d.Attempts = append(d.Attempts, &Attempt{N: len(d.Attempts) + 1, Started: time.Now().UTC()})
+	}
+	d.State, _ = d.next(e)
+	d.Stop = ""
+	return nil
+}
+
+// Judge applies a verdict's event to d, and records the verdict.
+func (t *Task) Judge(d *Deliverable, v Verdict) error {
+	if err := t.Apply(d, v.Event); err != nil {
+		return err
+	}
+	v.At, v.Attempt = time.Now().UTC(), len(d.Attempts)
+	d.Verdicts = append(d.Verdicts, v)
+	return nil
+}
+
+// OnlyChecksRemain reports whether d was stopped after its worker had finished.
+func (d *Deliverable) OnlyChecksRemain() bool {
+	a := d.Last()
+	reworked := slices.ContainsFunc(d.Verdicts, func(v Verdict) bool { return v.Attempt == len(d.Attempts) })
+	return a != nil && a.Worked && a.Result != "" && a.Checks == nil && len(d.Plan.Checks) > 0 && !reworked
+}

@@ -1,0 +1,136 @@
+// Package task owns what the ledger says about tasks: the records, the state
+// machine that changes them, and where in the ledger they are kept.
+package task
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"slices"
+	"time"
+
+	"git-dst/flows/plan"
+	"git-dst/flows/settings"
+	"git-dst/isolate/relay"
+	"git-dst/routing"
+)
+
+// ID names a task: eight random hexadecimal digits.
+type ID string
+
+const idLength = 8
+
+func newID() ID {
+	var raw [idLength / 2]byte
+	rand.Read(raw[:])
+	return ID(hex.EncodeToString(raw[:]))
+}
+
+// Task is one request and its plan.
+type Task struct {
+	ID             ID                  `json:"id"`
+	Title          string              `json:"title"`
+	Worktree       string              `json:"worktree,omitempty"` // empty for the main one
+	Session        string              `json:"session,omitempty"`  // the coordinating agent's, if one made it
+	PlanFile       string              `json:"plan_file,omitempty"`
+	Classification plan.Classification `json:"classification,omitempty"`
+	SmallEvidence  string              `json:"small_evidence,omitempty"`
+	Grants         Grants              `json:"grants,omitzero"`
+	Created        time.Time           `json:"created"`
+	Closed         time.Time           `json:"closed,omitzero"`
+	Deliverables   []*Deliverable      `json:"deliverables"`
+}
+
+// Grants is what the user chose for a task on the command line. No plan or agent can set it.
+type Grants struct {
+	Flags   settings.Flags `json:"flags,omitempty"`
+	Include []string       `json:"include,omitempty"`
+}
+
+// Deliverable is one piece of a plan, and what has become of it.
+type Deliverable struct {
+	Plan plan.Deliverable `json:"-"` // kept apart, as it is large and seldom changes
+
+	Name     string           `json:"name"`
+	Executor routing.Executor `json:"executor"` // resolved; never auto
+	State    State            `json:"state"`
+	Stop     Event            `json:"stop,omitempty"`     // Halt or Cancel, asked of its running attempt
+	Feedback string           `json:"feedback,omitempty"` // for the next attempt
+	Attempts []*Attempt       `json:"attempts,omitempty"`
+	Verdicts []Verdict        `json:"verdicts,omitempty"`
+}
+
+// Ref is the ID of one of t's deliverables.
+func (t *Task) Ref(d *Deliverable) string { return string(t.ID) + "/" + d.Name }
+
+// Get returns the named deliverable, or nil.
+func (t *Task) Get(name string) *Deliverable {
+	if i := slices.IndexFunc(t.Deliverables, func(d *Deliverable) bool { return d.Name == name }); i >= 0 {
+		return t.Deliverables[i]
+	}
+	return nil
+}
+
+// Any reports whether some deliverable is in one of states.
+func (t *Task) Any(states ...State) bool {
+	return slices.ContainsFunc(t.Deliverables, func(d *Deliverable) bool { return d.In(states...) })
+}
+
+// Spend is what all of t's attempts have used.
+func (t *Task) Spend() (total relay.Spend) {
+	for _, d := range t.Deliverables {
+		total = total.Add(d.Spend())
+	}
+	return total
+}
+
+// finished reports whether nothing in t needs anyone any more.
+func (t *Task) finished() bool {
+	// A person's lone question, or a run that changed nothing, leaves nothing to review.
+	if d := t.Deliverables[0]; len(t.Deliverables) == 1 && t.Session == "" && d.In(Ready, Failed) {
+		return !d.HoldsWork()
+	}
+	return !slices.ContainsFunc(t.Deliverables, (*Deliverable).Open)
+}
+
+// In reports whether d is in one of states.
+func (d *Deliverable) In(states ...State) bool { return slices.Contains(states, d.State) }
+
+// Open reports whether d has no final verdict.
+func (d *Deliverable) Open() bool { return !d.In(Accepted, Rejected, Cancelled) }
+
+// ByWorker reports whether a worker does d.
+func (d *Deliverable) ByWorker() bool { return d.Executor == routing.Worker }
+
+// Started reports whether anything has happened that a revised plan would contradict.
+func (d *Deliverable) Started() bool { return len(d.Attempts) > 0 || !d.In(Planned, Waiting) }
+
+// Last returns d's latest attempt, or nil.
+func (d *Deliverable) Last() *Attempt {
+	if len(d.Attempts) == 0 {
+		return nil
+	}
+	return d.Attempts[len(d.Attempts)-1]
+}
+
+// Result returns d's latest attempt that has a result, or nil.
+func (d *Deliverable) Result() *Attempt {
+	for _, a := range slices.Backward(d.Attempts) {
+		if a.Result != "" {
+			return a
+		}
+	}
+	return nil
+}
+
+// HoldsWork reports whether a worker has changed anything for d.
+func (d *Deliverable) HoldsWork() bool {
+	return slices.ContainsFunc(d.Attempts, func(a *Attempt) bool { return a.Stat.Files > 0 || len(a.Dropped) > 0 || a.Kept != "" })
+}
+
+// Spend is what all of d's attempts have used.
+func (d *Deliverable) Spend() (total relay.Spend) {
+	for _, a := range d.Attempts {
+		total = total.Add(a.Spend)
+	}
+	return total
+}

@@ -1,0 +1,36 @@
+// Package upkeep keeps a project's state whole and small: it completes what a
+// crash cut short, and removes what is disposable or has expired.
+package upkeep
+
+import (
+	"context"
+	"errors"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/review"
+	"git-dst/flows/run"
+	"git-dst/gitstate/ledger"
+)
+
+// Open is desk.Open, after which it completes any interrupted accept and settles
+// the work of any dead supervisor. It tells notify what it did, or could not do.
+func Open(ctx context.Context, dir string, notify func(text string)) (*desk.Desk, error) {
+	d, err := desk.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := d.Ledger.Read(); errors.Is(err, ledger.ErrVersion) {
+		d.Close()
+		return nil, err
+	}
+	for _, mend := range []func(context.Context, *desk.Desk) ([]string, error){review.Resume, run.Recover} {
+		notices, err := mend(ctx, d)
+		if err != nil { // one task's trouble must not lock the user out of the others
+			notices = append(notices, err.Error())
+		}
+		for _, notice := range notices {
+			notify(notice)
+		}
+	}
+	return d, nil
+}

@@ -1,0 +1,130 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"git-dst/isolate/scripted"
+	"git-dst/isolate/workspace"
+)
+
+// Scripts runs each .txtar file in dir as a test, for a user whose provider is
+// scripted.FromBrief. A script starts in $WORK/repo, which holds the archive's
+// files under repo/. Its further commands are:
+//
+//	git ARGS...           run Git
+//	dst ARGS...           run 'git dst'
+//	exits N COMMAND...    run a program that must exit with status N
+//	sh SCRIPT             run a shell script
+//	commit                commit everything, making a repository if need be
+//	capture NAME REGEXP   set a variable to the first group matched in stdout
+//	requests              print what the provider was asked, a line a request
+//	eventually SCRIPT     repeat a shell script until it succeeds
+//
+// In the arguments of dst and exits, \n before a $ or @ directive is a line break.
+func Scripts(t *testing.T, dir string, env ...string) {
+	testscript.Run(t, testscript.Params{
+		Dir:   dir,
+		Setup: func(e *testscript.Env) error { return setUp(e, env) },
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"git": program("git"),
+			"dst": program("git", "dst"),
+			"sh": func(ts *testscript.TestScript, neg bool, args []string) {
+				expect(ts, neg, ts.Exec("sh", "-ec", args[0]))
+			},
+			"commit":     program("sh", "-c", "git init -q && git add -A && git commit -q --allow-empty -m commit"),
+			"exits":      exits,
+			"capture":    capture,
+			"requests":   requests,
+			"eventually": eventually,
+		},
+	})
+}
+
+type providerKey struct{}
+
+func setUp(e *testscript.Env, more []string) error {
+	server, err := scripted.Start(scripted.FromBrief)
+	if err != nil {
+		return err
+	}
+	e.Defer(server.Close)
+	home := filepath.Join(e.WorkDir, "home")
+	e.Defer(func() { _ = workspace.RemoveAll(home) })
+	e.Values[providerKey{}] = server
+	vars, err := Environment(home, server.URL)
+	e.Vars = append(append(e.Vars, vars...), "PROVIDER="+server.URL, "TOOLS="+Tools())
+	e.Vars, e.Cd = append(e.Vars, more...), filepath.Join(e.WorkDir, "repo")
+	return errors.Join(err, os.MkdirAll(e.Cd, 0o755))
+}
+
+func withBreaks(args []string) []string {
+	expanded := make([]string, len(args))
+	for i, arg := range args {
+		expanded[i] = strings.ReplaceAll(arg, `\n$`, "\n$")
+		expanded[i] = strings.ReplaceAll(expanded[i], `\n@`, "\n@")
+	}
+	return expanded
+}
+
+func program(name string, first ...string) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, neg bool, args []string) {
+		expect(ts, neg, ts.Exec(name, append(first[:len(first):len(first)], withBreaks(args)...)...))
+	}
+}
+
+func expect(ts *testscript.TestScript, neg bool, err error) {
+	if neg && err == nil {
+		ts.Fatalf("unexpected success")
+	} else if !neg {
+		ts.Check(err)
+	}
+}
+
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	want, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	if args = withBreaks(args[1:]); args[0] == "dst" {
+		args = append([]string{"git"}, args...)
+	}
+	got := 0
+	if exit, ok := errors.AsType[*exec.ExitError](ts.Exec(args[0], args[1:]...)); ok {
+		got = exit.ExitCode()
+	}
+	if got != want {
+		ts.Fatalf("exit status %d, want %d", got, want)
+	}
+}
+
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	match := regexp.MustCompile("(?m)" + args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+	if match == nil {
+		ts.Fatalf("no match for %#q in stdout", args[1])
+	}
+	ts.Setenv(args[0], match[1])
+}
+
+func requests(ts *testscript.TestScript, _ bool, _ []string) {
+	out := ts.Stdout()
+	for _, r := range ts.Value(providerKey{}).(*scripted.Server).Requests() {
+		fmt.Fprintf(out, "%s model=%s effort=%s key=%s turn=%d prompt=%q\n", r.Wire, r.Model, r.Effort, r.Key, r.Turn, r.Prompt)
+	}
+}
+
+func eventually(ts *testscript.TestScript, _ bool, args []string) {
+	for deadline := time.Now().Add(time.Minute); ts.Exec("sh", "-ec", args[0]) != nil; time.Sleep(30 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			ts.Fatalf("still failing after a minute")
+		}
+	}
+}
