@@ -15,6 +15,7 @@ import (
 	"git-dst/cmd/terminal"
 	"git-dst/flows/desk"
 	"git-dst/flows/fault"
+	"git-dst/flows/task"
 	"git-dst/flows/upkeep"
 )
 
@@ -129,4 +130,24 @@ func (a *app) page(ctx context.Context) (wait func()) {
 		}
 	}
 	return func() {}
+}
+
+// selection finds what ids name, for reading.
+func (a *app) selection(ctx context.Context, ids []string) (*desk.Desk, task.Selection, error) {
+	d, err := a.open(ctx)
+	if err != nil {
+		return nil, task.Selection{}, err
+	}
+	sel, err := d.Resolve(ids...)
+	return d, sel, err
+}
+
+// target finds what ids name, for a change that cannot be undone.
+func (a *app) target(ctx context.Context, ids []string) (*desk.Desk, task.Selection, error) {
+	d, err := a.open(ctx)
+	if err != nil {
+		return nil, task.Selection{}, err
+	}
+	sel, err := d.ResolveToChange(ids...)
+	return d, sel, err
 }

@@ -37,11 +37,12 @@ type group struct {
 
 func groups() []group {
 	return []group{
-		{"Start", slices.Concat([]command{authCommand(), configCommand(), switchCommand(true), switchCommand(false)}, agentCommands())},
+		{"Start", slices.Concat([]command{demoCommand(), setupCommand(), authCommand(), doctorCommand(), configCommand(), switchCommand(true), switchCommand(false)}, agentCommands())},
 		{"Delegate", []command{runCommand(), planCommand(), waitCommand(), haltCommand(), resumeCommand(), cancelCommand(), superviseCommand()}},
 		{"Review", []command{statusCommand(), showCommand(), diffCommand(), logCommand(), checkCommand(), acceptCommand(), reworkCommand(), rejectCommand(), doneCommand()}},
+		{"Teams", teamCommands()},
 		{"Prove", proveCommands()},
-		{"Maintain", []command{gcCommand(), versionCommand(), helpCommand()}},
+		{"Maintain", slices.Concat(routingCommands(), []command{workspaceCommand(), gcCommand(), versionCommand(), helpCommand()})},
 	}
 }
 

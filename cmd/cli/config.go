@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"flag"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -80,10 +79,7 @@ func configSetCommand() command {
 				if len(args) == 1 || len(args)+len(flags) == 0 || *project && *global {
 					return fault.BadInput.Errorf("a key and a value are needed, and at most one of --project and --global.\nRun 'git dst help config set'")
 				}
-				var assignments []settings.Assignment
-				for _, key := range slices.Sorted(maps.Keys(flags)) {
-					assignments = append(assignments, settings.Assignment{Key: key, Words: []string{flags[key]}})
-				}
+				assignments := flags.Assignments()
 				if len(args) > 0 {
 					assignments = append(assignments, settings.Assignment{Key: args[0], Words: args[1:]})
 				}

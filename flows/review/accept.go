@@ -5,20 +5,13 @@ package review
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
-	"git-dst/flows/baseline"
 	"git-dst/flows/desk"
-	"git-dst/flows/fault"
-	"git-dst/flows/rig"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
-	"git-dst/gitstate/clone"
 	"git-dst/gitstate/object"
 	"git-dst/gitstate/project"
-	"git-dst/isolate/worker/tool"
 )
 
 // Options are the choices of whoever accepts. Each override that is used is recorded.
@@ -130,111 +123,4 @@ func Accept(ctx context.Context, d *desk.Desk, sel task.Selection, o Options) (*
 		}
 	}
 	return &a.done, a.land(ctx, plan)
-}
-
-// combine merges the results onto today's baseline.
-func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined object.ID, err error) {
-	var works []*task.Deliverable
-	for _, it := range a.items {
-		works = append(works, it.work)
-	}
-	if today, err = baseline.Today(ctx, a.desk, a.head, a.settings, a.task, works...); err != nil {
-		return today, "", err
-	}
-	if err := a.vet(ctx); err != nil {
-		return today, "", err
-	}
-	combined = today.Tree
-	for _, it := range a.items {
-		if it.Result, err = a.desk.Site().Normalize(ctx, it.Base, it.result.Tree); err != nil {
-			return today, "", err
-		}
-		if it.work.State == task.Accepted {
-			continue // in the work tree already, and here to be committed
-		}
-		var conflicts []string
-		if combined, conflicts, err = a.desk.Clone.Merge(ctx, it.Base, combined, it.Result); err != nil {
-			return today, "", err
-		}
-		if err := a.conflict([]*item{it}, "newer changes to", conflicts); err != nil {
-			return today, "", err
-		}
-	}
-	return today, combined, nil
-}
-
-// conflict refuses on conflicts, unless markers were asked for and can show them.
-func (a *accepter) conflict(items []*item, with string, files []string) error {
-	if len(files) == 0 {
-		return nil
-	}
-	items = touching(items, files)
-	ref := items[0].Ref()
-	if !a.Conflicts || slices.ContainsFunc(files, clone.MovedAside) {
-		next := fmt.Sprintf("Run 'git dst accept --conflicts %s' to get conflict markers, or 'git dst rework %[1]s' to have it redone on HEAD", ref)
-		if slices.ContainsFunc(files, clone.MovedAside) {
-			next = fmt.Sprintf("Run 'git dst rework %s' to have it redone on HEAD", ref)
-		}
-		return fault.Conflict.Errorf("%s conflicts with %s %s; nothing was changed.\n%s", ref, with, fault.Some(files), next)
-	}
-	for _, it := range items {
-		it.override("conflicts")
-	}
-	a.done.Conflicts = slices.Compact(slices.Sorted(slices.Values(append(a.done.Conflicts, files...))))
-	return nil
-}
-
-// touching returns the items that change any of files, or all if none does by that name.
-func touching(items []*item, files []string) []*item {
-	some := slices.DeleteFunc(slices.Clone(items), func(it *item) bool {
-		return !slices.ContainsFunc(files, func(file string) bool { return slices.Contains(it.Files, file) })
-	})
-	if len(some) == 0 {
-		return items
-	}
-	return some
-}
-
-// check runs the checks on combined, unless that is the tree they ran on. It reports whether it ran any.
-func (a *accepter) check(ctx context.Context, today task.Baseline, combined object.ID) (bool, error) {
-	req := rig.Request{Tree: combined, Known: today.Known}
-	var unsure []*item
-	for _, it := range a.items {
-		req.Known = append(req.Known, it.Files...)
-		checked := it.result.Checks != nil && it.result.Checks.Tree == it.result.Tree
-		if checked && (combined == it.Result || len(it.Files) == 0) || it.work.State == task.Accepted {
-			it.Checks = it.result.Checks
-			continue
-		}
-		unsure = append(unsure, it)
-		for _, command := range it.work.Plan.Checks {
-			if !slices.Contains(req.Commands, command) {
-				req.Commands = append(req.Commands, command)
-			}
-		}
-	}
-	if len(req.Commands) == 0 || len(a.done.Conflicts) > 0 { // markers pass no check
-		return false, nil
-	}
-	if a.Notify != nil {
-		a.Notify("The merged tree is not the one that was checked, so the checks run again.")
-	}
-	checks, output, err := rig.Check(ctx, a.desk, a.settings, req)
-	if err != nil {
-		return true, err
-	}
-	if checks.Outcome() == task.ChecksFailed && !a.Failed {
-		const shownBytes = 4 << 10
-		return true, fault.Unverified.Errorf("the checks fail on the merged tree: %s; nothing was changed.\n%s\nRun 'git dst rework ID \"FEEDBACK\"' to have a result redone on HEAD, or accept with --allow-failed",
-			checks.Explain(), strings.TrimSpace(tool.Clip(string(output), shownBytes)))
-	}
-	for _, it := range unsure {
-		it.Checks = &task.Checks{Tree: combined, Withheld: checks.Withheld, Runs: slices.DeleteFunc(slices.Clone(checks.Runs), func(r task.CheckRun) bool {
-			return !slices.Contains(it.work.Plan.Checks, r.Command)
-		})}
-		if checks.Outcome() == task.ChecksFailed {
-			it.override("failed-checks")
-		}
-	}
-	return true, nil
 }

@@ -8,22 +8,15 @@ import (
 	"io"
 	"log"
 	"net/http"
-	"slices"
 	"strings"
-	"sync"
 	"time"
 
-	"git-dst/flows/auth"
-	"git-dst/flows/baseline"
 	"git-dst/flows/fault"
-	"git-dst/flows/rig"
-	"git-dst/flows/scope"
 	"git-dst/flows/task"
 	"git-dst/flows/transcript"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 	"git-dst/isolate/sandbox"
-	"git-dst/isolate/toolchain"
 	"git-dst/isolate/worker"
 )
 
@@ -64,73 +57,6 @@ func (s *supervisor) runWorker(ctx context.Context, a *attempt) {
 		a.fail(task.Capture, "", err)
 	}
 	a.capture(context.WithoutCancel(ctx), a.rig.Workspace, a.rig.View.Shape, a.rig.Foreign)
-}
-
-// prepare does all that can fail without spending. The key is read last.
-func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Writer) (c crew, err error) {
-	if c, err = a.choose(); err != nil {
-		return c, err
-	}
-	// 'git status' is the slowest step on a large tree, so it runs beside the others.
-	var uncommitted []string
-	var listing sync.WaitGroup
-	defer listing.Wait()
-	if len(a.work.Plan.Scope) > 0 && !a.settings.Dirty {
-		listing.Go(func() { uncommitted, _ = baseline.Uncommitted(ctx, a.desk, a.settings, scope.Scope(a.work.Plan.Scope)) })
-	}
-	if a.record.Baseline, err = baseline.For(ctx, a.desk, a.head, a.settings, a.task, a.work); err != nil {
-		return c, err
-	}
-	req := rig.Request{
-		Tree: a.record.Baseline.Tree, Known: a.record.Baseline.Known, Commands: a.work.Plan.Checks, Dir: a.workspaceDir(),
-		ReadOnly: c.job.ReadOnly, Mounts: c.program.Mounts(), Ports: []int{relay.Port},
-	}
-	for _, dep := range a.work.Plan.Dependencies {
-		if dep.Kind == toolchain.KindCommand {
-			req.Commands = append(slices.Clip(req.Commands), dep.Value)
-		}
-	}
-	if err := a.brief(ctx, &c.job, &req); err != nil {
-		return c, err
-	}
-	if a.rig, err = rig.Open(ctx, a.desk, a.settings, req); err != nil {
-		return c, err
-	}
-	if withheld := a.rig.View.Withheld; len(withheld) > 0 {
-		c.job.Context += "\nThese tracked files are withheld from you; do not create them: " + fault.Some(withheld) + ".\n"
-	}
-	if _, err := c.program.Probe(ctx, a.rig.Box); err != nil {
-		return c, err
-	}
-	if err := cmp.Or(toolchain.Probe(ctx, a.rig.Box, a.work.Plan.Checks, a.work.Plan.Dependencies), a.saveManifest()); err != nil {
-		return c, err
-	}
-	listing.Wait()
-	if notice := unseenNotice(ctx, a.desk, a.task.Ref(a.work), a.head, a.record.Baseline, uncommitted); notice != "" {
-		log.Note(notice)
-		s.notify(notice)
-	}
-	c.key, err = auth.Key(c.provider)
-	return c, err
-}
-
-// choose settles the runtime, model and effort. None is ever replaced by another.
-func (a *attempt) choose() (c crew, err error) {
-	if c.provider, err = a.settings.ChosenProvider(); err != nil {
-		return c, err
-	}
-	planned, limits := a.work.Plan, c.provider.Model(a.settings.Model)
-	effort, err := limits.Level(a.settings.EffortFor(planned.Effort))
-	if err != nil {
-		return c, err
-	}
-	a.record.Runtime, a.record.Provider, a.record.Model, a.record.Effort = a.settings.Runtime, c.provider.Name, a.settings.Model, effort
-	c.job = worker.Job{
-		Brief: planned.Brief, Scope: planned.Scope, Acceptance: planned.Acceptance, Checks: planned.Checks, ReadOnly: !planned.Kind.Writes(),
-		Model: a.settings.Model, Limits: limits, Effort: effort,
-	}
-	c.program, err = worker.Locate(a.settings.Runtime)
-	return c, err
 }
 
 // work runs the worker with a relay, and stops its sandbox.

@@ -117,3 +117,18 @@ func (s *Settings) providerEntries() (entries []Entry) {
 	visit("providers", reflect.ValueOf(s.Providers))
 	return entries
 }
+
+// Choose saves a provider and model for all projects, if they can work.
+func Choose(flags Flags) error {
+	if len(flags) == 0 {
+		return nil
+	}
+	s, err := Load(Sources{Flags: flags})
+	if err != nil {
+		return err
+	}
+	if _, err := s.ChosenProvider(); err != nil {
+		return err
+	}
+	return Save(GlobalFile(), flags.Assignments()...)
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -168,3 +169,11 @@ func trailingComment(statement string) string {
 }
 
 func parses(text string) bool { return toml.Unmarshal([]byte(text), new(map[string]any)) == nil }
+
+// Assignments returns f as assignments to save.
+func (f Flags) Assignments() (all []Assignment) {
+	for _, key := range slices.Sorted(maps.Keys(f)) {
+		all = append(all, Assignment{key, []string{f[key]}})
+	}
+	return all
+}

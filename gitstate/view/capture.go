@@ -108,7 +108,7 @@ func (k *capture) drop(path, reason string) {
 }
 
 func (k *capture) add(path string) error {
-	if dir := reservedPart(path); dir != "" {
+	if dir := ReservedPart(path); dir != "" {
 		k.drop(dir, "Git reserves its name")
 		return nil
 	}
@@ -197,9 +197,9 @@ func sha256Hex(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// reservedPart returns the start of path up to a name that some file system
+// ReservedPart returns the start of path up to a name that some file system
 // takes for ".git", or "" if it has none. Git refuses to check out such a path.
-func reservedPart(path string) string {
+func ReservedPart(path string) string {
 	invisible := func(r rune) rune { // HFS+ ignores these
 		if r >= 0x200c && r <= 0x200f || r >= 0x202a && r <= 0x202e || r >= 0x206a && r <= 0x206f || r == 0xfeff {
 			return -1

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+
+	"git-dst/cmd/terminal"
+	"git-dst/flows/demo"
+	"git-dst/flows/desk"
+	"git-dst/flows/doctor"
+	"git-dst/flows/fault"
+)
+
+func demoCommand() command {
+	return command{
+		name: "demo", usage: "[--with-sandbox]", summary: "Watch a whole run, with no key or network",
+		help: "The model is scripted. The sandbox, relay, checks and accept are the real ones.",
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			install := withSandboxFlag(fs)
+			return func(ctx context.Context, _ []string) error {
+				if err := install(ctx); err != nil {
+					return err
+				}
+				if err := doctor.Sandbox(ctx); err != nil {
+					return err
+				}
+				stage, err := demo.Open(ctx)
+				if err != nil {
+					return err
+				}
+				defer stage.Close()
+				a.out.Colour = a.out.IsTerminal() && desk.WantsColour(ctx, a.dir)
+				return a.perform(ctx, stage)
+			}
+		},
+	}
+}
+
+func (a *app) perform(ctx context.Context, stage *demo.Stage) error {
+	a.out.Printf("This runs in a scratch repository. The model is scripted, so nothing is sent or paid;\nthe sandbox, relay, checks and accept are real.\n")
+	for _, step := range []struct {
+		story, line string
+		fails       bool
+	}{
+		{"A test fails.", demo.Check, true},
+		{"A worker gets a sandboxed copy, and one file to change.", fmt.Sprintf("git dst run -w --scope %s --check '%s' %q", demo.Scope, demo.Check, demo.Brief), false},
+		{"Your files are untouched until you have read the result.", "git dst diff", false},
+		{"Take it, as a commit.", "git dst accept --commit", false},
+		{"The test passes.", demo.Check + " && git log --oneline", false},
+	} {
+		a.out.Paint(terminal.Dim, "\n# %s\n", step.story)
+		a.out.Paint(terminal.Bold, "$ %s\n", step.line)
+		cmd := stage.Shell(ctx, step.line)
+		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+		if err := cmd.Run(); (err != nil) != step.fails {
+			return fault.Setup.Errorf("the demo went wrong at '%s'.\nRun 'git dst doctor'", step.line)
+		}
+	}
+	a.out.Printf("\nTo do this with a real model, run 'git dst setup', then 'git dst run' in a repository of yours.\n")
+	return nil
+}

@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"context"
+	"flag"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/run"
+	"git-dst/flows/task"
+)
+
+func reworkCommand() command {
+	return command{
+		name: "rework", usage: "[ID] [FEEDBACK]", summary: "Send a result back to its worker",
+		help: `
+The worker continues from its last result and conversation, merged onto today's
+HEAD. It is told of failed checks and conflicts. FEEDBACK may be -, for standard input.`,
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			l := a.launchFlags(fs)
+			return func(ctx context.Context, args []string) error {
+				var ids []string
+				if len(args) > 0 && task.LooksLikeID(args[0]) {
+					ids, args = args[:1], args[1:]
+				}
+				_, sel, err := a.target(ctx, ids)
+				if err != nil {
+					return err
+				}
+				var v task.Verdict
+				if v.Reason, err = readText(args, false); err != nil {
+					return err
+				}
+				return l.launch(ctx, sel.Names, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
+					return run.Rework(ctx, d, sel, v, grants)
+				})
+			}
+		},
+	}
+}

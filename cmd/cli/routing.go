@@ -1,0 +1,3 @@
+package cli
+
+func routingCommands() []command { return nil }

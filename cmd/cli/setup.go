@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"os"
+
+	"golang.org/x/term"
+
+	"git-dst/flows/auth"
+	"git-dst/flows/doctor"
+	"git-dst/flows/settings"
+)
+
+func setupCommand() command {
+	return command{
+		name: "setup", usage: "[--provider NAME --model NAME] [--no-key] [--with-sandbox]", summary: "Check this machine, and ask for a key",
+		help: "It saves --provider and --model for all projects. Only --with-sandbox uses sudo.",
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			install, runtime, flags := withSandboxFlag(fs), runtimesFlag(fs), settingFlags(fs, "provider", "model")
+			noKey := fs.Bool("no-key", false, "do not ask for a key")
+			return func(ctx context.Context, args []string) error {
+				if err := atMost(0, args, fs); err != nil {
+					return err
+				}
+				if err := install(ctx); err != nil {
+					return err
+				}
+				if err := settings.Choose(flags); err != nil {
+					return err
+				}
+				s, report, err := a.examine(ctx, *runtime)
+				if err != nil {
+					return err
+				}
+				if report.Ready && !*noKey {
+					if err := a.offerKey(ctx, s); err != nil {
+						return err
+					}
+				}
+				report.AddProvider(ctx, s, false)
+				return a.reportFindings(ctx, report)
+			}
+		},
+	}
+}
+
+// withSandboxFlag declares the permission to install, and returns what uses it if it is given.
+func withSandboxFlag(fs *flag.FlagSet) func(context.Context) error {
+	permitted := fs.Bool("with-sandbox", false, "install bubblewrap, and on Ubuntu its AppArmor profile, with sudo")
+	return func(ctx context.Context) error {
+		if !*permitted {
+			return nil
+		}
+		return doctor.InstallSandbox(ctx, os.Stderr)
+	}
+}
+
+// offerKey asks for the key that is missing, if there is a terminal to ask on.
+func (a *app) offerKey(ctx context.Context, s *settings.Settings) error {
+	p, unknown := s.ChosenProvider() // which the report goes on to say
+	if missing := unknown == nil && p.KeyEnv != "" && auth.Source(p) == ""; !missing || !term.IsTerminal(int(os.Stdin.Fd())) {
+		return nil
+	}
+	key, err := a.readKey(ctx, p, false)
+	if err != nil || len(key) == 0 {
+		return err
+	}
+	return auth.Save(p, string(key))
+}

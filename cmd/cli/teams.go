@@ -1,0 +1,3 @@
+package cli
+
+func teamCommands() []command { return nil }

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"flag"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/review"
+	"git-dst/flows/run"
+	"git-dst/flows/task"
+)
+
+// carryOn starts whatever a command has unblocked.
+func (a *app) carryOn(d *desk.Desk, t *task.Task) error {
+	started, err := run.Continue(d, t)
+	if started && err == nil {
+		a.notify("Work that waited for this now runs in the background; 'git dst wait " + string(t.ID) + "' follows it")
+	}
+	return err
+}
+
+// verdictCommand is a command that gives one kind of verdict, with an optional reason.
+func verdictCommand(c command, give func(context.Context, *desk.Desk, task.Selection, task.Verdict) (*task.Task, error)) command {
+	c.usage = "[-m TEXT] [ID]..."
+	c.setup = func(a *app, fs *flag.FlagSet) runner {
+		a.commonFlags(fs)
+		var v task.Verdict
+		fs.StringVar(&v.Reason, "m", "", "record `TEXT` as the reason")
+		return func(ctx context.Context, args []string) error {
+			d, sel, err := a.target(ctx, args)
+			if err != nil {
+				return err
+			}
+			t, err := give(ctx, d, sel, v)
+			if err != nil {
+				return err
+			}
+			return cmp.Or(a.reportTask(ctx, t), a.carryOn(d, t))
+		}
+	}
+	return c
+}
+
+func cancelCommand() command {
+	return verdictCommand(command{
+		name: "cancel", summary: "End work in any state", help: "What workers wrote stays readable with 'git dst diff' for 30 days.",
+	}, run.Cancel)
+}
+
+func rejectCommand() command {
+	return verdictCommand(command{name: "reject", summary: "Discard a result"},
+		func(_ context.Context, d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
+			return review.Reject(d, sel, v)
+		})
+}
+
+func doneCommand() command {
+	return verdictCommand(command{
+		name: "done", summary: "Complete work that no worker did",
+		help: "Deliverables that need it then start, from your files in its scope, committed or not.",
+	}, func(_ context.Context, d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
+		return review.Done(d, sel, v)
+	})
+}

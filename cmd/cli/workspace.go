@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"os"
+	"slices"
+
+	"git-dst/cmd/terminal"
+	"git-dst/flows/desk"
+	"git-dst/flows/doctor"
+	"git-dst/flows/fault"
+	"git-dst/flows/review"
+)
+
+func workspaceCommand() command {
+	return command{name: "workspace", summary: "See what workers get, or open a shell on a result", sub: []command{workspaceCheckCommand(), workspaceOpenCommand()}}
+}
+
+func workspaceCheckCommand() command {
+	return command{
+		name: "check", usage: "[DIR]", summary: "List what is withheld from workers, and exit 78 if none could start",
+		help: "It reads only the names and modes in HEAD, and creates nothing.",
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			return func(ctx context.Context, args []string) error {
+				if err := a.dirOperand(args, fs); err != nil {
+					return err
+				}
+				d, err := desk.Open(ctx, a.dir) // with no recovery, which would write
+				if err != nil {
+					return err
+				}
+				defer d.Close()
+				tree, err := doctor.CheckTree(ctx, d)
+				if err == nil {
+					err = a.report(ctx, tree, func() { a.printTree(tree) })
+				}
+				if err == nil && len(tree.Blockers) > 0 {
+					return statusOf(fault.Setup)
+				}
+				return err
+			}
+		},
+	}
+}
+
+func (a *app) printTree(tree doctor.Tree) {
+	a.out.Printf("Workers see %s.\n", count(tree.Files, "file"))
+	for _, w := range tree.Withheld {
+		a.out.Printf("withheld   %s (%s)\n", terminal.Line(w.Path), w.Reason)
+	}
+	for _, path := range tree.Submodules {
+		a.out.Printf("submodule  %s (visible if checked out; writes in it are reported and left out)\n", terminal.Line(path))
+	}
+	if len(tree.Withheld) > 0 {
+		a.out.Printf("To show workers a withheld file, run 'git dst config set --project expose PATH'.\n")
+	}
+	for _, blocker := range tree.Blockers {
+		a.out.Paint(terminal.Red, "blocked: %s\n", sentence(blocker))
+	}
+}
+
+func workspaceOpenCommand() command {
+	return command{
+		name: "open", usage: "[ID] [-- COMMAND...]", summary: "Open a shell in the sandbox, on a result", verbatim: true,
+		help: "It is the sandbox that the checks run in. What you change there is discarded.",
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.pathFlag(fs)
+			return func(ctx context.Context, args []string) error {
+				c := review.Command{Args: []string{"/bin/sh", "-c", "test -x /bin/bash && exec /bin/bash || exec /bin/sh"}}
+				if i := slices.Index(args, "--"); i >= 0 {
+					if i+1 < len(args) {
+						c.Args = args[i+1:]
+					}
+					args = args[:i]
+				}
+				d, sel, err := a.selection(ctx, args)
+				if err != nil {
+					return err
+				}
+				if terminal.Interactive() {
+					var restore func()
+					if c.Terminal, restore, err = terminal.Attach(); err != nil {
+						return err
+					}
+					defer restore()
+					c.Env = []string{"TERM=" + os.Getenv("TERM")}
+				} else {
+					out, errs := a.out.Writer(), a.err.Writer()
+					defer out.Close()
+					defer errs.Close()
+					c.Stdin, c.Output, c.Errors = os.Stdin, out, errs
+				}
+				exit, err := review.Explore(ctx, d, sel, c)
+				if err == nil && exit != 0 {
+					return exitStatus(exit)
+				}
+				return err
+			}
+		},
+	}
+}

@@ -1,0 +1,159 @@
+// Package doctor finds out whether this machine and project can run workers,
+// and names the fix for each thing that cannot.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"git-dst/flows/auth"
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/settings"
+	"git-dst/gitstate/project"
+	"git-dst/isolate/provider"
+	"git-dst/isolate/worker"
+	"git-dst/isolate/workspace"
+)
+
+// Status is how a check came out.
+type Status string
+
+// The statuses. Only a failure keeps workers from running.
+const (
+	OK      Status = "ok"
+	Note    Status = "note"
+	Failure Status = "failed"
+)
+
+// Finding is one check's outcome.
+type Finding struct {
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+// Report is every finding. Ready means that a worker can run.
+type Report struct {
+	Ready    bool      `json:"ready"`
+	Findings []Finding `json:"findings"`
+}
+
+func (r *Report) add(findings ...Finding) {
+	r.Findings = append(r.Findings, findings...)
+	r.Ready = !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Status == Failure })
+}
+
+// failure makes a finding of an error, whose second line is its fix.
+func failure(name string, err error) Finding {
+	detail, fix, _ := strings.Cut(err.Error(), "\n")
+	return Finding{name, Failure, strings.TrimSuffix(detail, "."), fix}
+}
+
+// Machine checks all that needs no credential. The runtimes are required; any
+// other that is installed is only reported. d is nil outside a repository.
+func Machine(ctx context.Context, d *desk.Desk, runtimes []worker.Runtime) Report {
+	var r Report
+	r.add(checkGit(ctx))
+	scratch, storage := checkStorage()
+	if r.add(storage); storage.Status == OK {
+		defer func() { _ = workspace.RemoveAll(scratch) }()
+		box := checkSandbox(ctx)
+		if r.add(box); box.Status == OK {
+			r.add(checkOverlay(ctx, scratch))
+			r.add(checkRuntimes(ctx, runtimes)...)
+		}
+	}
+	if d != nil {
+		r.add(gitHooks(ctx, d)...)
+	}
+	return r
+}
+
+func checkGit(ctx context.Context) Finding {
+	version, err := project.GitVersion(ctx)
+	if err != nil {
+		return Finding{"git", Failure, err.Error(), "Install Git " + project.OldestGit + " or later"}
+	}
+	return Finding{Name: "git", Status: OK, Detail: version}
+}
+
+func checkStorage() (scratch string, f Finding) {
+	err := os.MkdirAll(settings.StateDir(), 0o700)
+	if err == nil {
+		scratch, err = os.MkdirTemp(settings.StateDir(), "doctor-")
+	}
+	if err != nil {
+		return "", Finding{"storage", Failure, err.Error(), "Make that writable, or set XDG_STATE_HOME to a directory that is"}
+	}
+	return scratch, Finding{Name: "storage", Status: OK, Detail: settings.StateDir()}
+}
+
+// AddProvider checks the chosen provider. Unless live, it reads no key and sends nothing.
+func (r *Report) AddProvider(ctx context.Context, s *settings.Settings, live bool) {
+	p, err := s.ChosenProvider()
+	if err == nil {
+		_, err = p.Model(s.Model).Level(s.EffortFor(""))
+	}
+	if err != nil {
+		r.add(failure("provider", err))
+		return
+	}
+	r.add(Finding{Name: "provider", Status: OK, Detail: fmt.Sprintf("%s on %s, at %s", s.Model, p.Name, p.BaseURL)})
+	switch source := auth.Source(p); {
+	case source != "":
+		r.add(Finding{Name: "key", Status: OK, Detail: "from " + source})
+	case p.KeyEnv == "":
+		r.add(Finding{Name: "key", Status: OK, Detail: "none is needed"})
+	default:
+		r.add(Finding{"key", Failure, "there is none", "Run '" + auth.SetCommand(p) + "', or set " + p.KeyEnv})
+	}
+	if err := s.CheckEnabled(); err != nil {
+		r.add(failure("delegation", err))
+	}
+	if live && r.Ready {
+		r.add(checkService(ctx, p, s.Model))
+	}
+}
+
+// checkService lists the provider's models, which proves the key and costs nothing.
+func checkService(ctx context.Context, p provider.Provider, model string) Finding {
+	key, err := auth.Key(p)
+	if err != nil {
+		return failure("service", err)
+	}
+	listed, err := provider.ListModels(ctx, p, key)
+	if _, refused := errors.AsType[*provider.StatusError](err); refused {
+		f := failure("service", err)
+		f.Fix = cmp.Or(f.Fix, "Check the key, the account and base_url")
+		return f
+	} else if err != nil {
+		return Finding{"service", Failure, err.Error(), "Check the network, and providers." + p.Name + ".base_url"}
+	}
+	names := make([]string, len(listed))
+	for i, m := range listed {
+		names[i] = m.ID
+	}
+	if !slices.Contains(names, model) {
+		return Finding{"service", Failure, "it does not list " + model, "Run 'git dst config set model NAME' with one of " + fault.Some(names)}
+	}
+	return Finding{Name: "service", Status: OK, Detail: "it answers, and lists " + model}
+}
+
+// ParseRuntimes reads a runtime's name, or "both" or "all". "auto" and "" mean the one in s.
+func ParseRuntimes(name string, s *settings.Settings) ([]worker.Runtime, error) {
+	switch name = strings.ToLower(strings.TrimSpace(name)); name {
+	case "", settings.Auto:
+		return []worker.Runtime{s.Runtime}, nil
+	case "both", "all":
+		return []worker.Runtime{worker.Codex, worker.Claude}, nil
+	}
+	runtime, err := worker.ParseRuntime(name)
+	return []worker.Runtime{runtime}, fault.BadInput.Wrap(err)
+}

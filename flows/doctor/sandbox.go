@@ -1,0 +1,102 @@
+package doctor
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"git-dst/flows/fault"
+	"git-dst/isolate/sandbox"
+	"git-dst/isolate/worker"
+)
+
+// checkSandbox starts a sandbox as an attempt would.
+func checkSandbox(ctx context.Context) Finding {
+	box, err := sandbox.Start(ctx, sandbox.Spec{})
+	if err != nil {
+		return Finding{"sandbox", Failure, err.Error(), sandboxFix(err.Error())}
+	}
+	box.Close()
+	version, _ := exec.CommandContext(ctx, "bwrap", "--version").Output() // it has just run
+	return Finding{Name: "sandbox", Status: OK, Detail: strings.TrimSpace(string(version))}
+}
+
+func sandboxFix(problem string) string {
+	switch {
+	case runtime.GOOS != "linux":
+		return "Use Linux, in a virtual machine or WSL 2"
+	case !installed("bwrap"):
+		return "Run 'git dst setup --with-sandbox', or install the package bubblewrap"
+	case strings.Contains(problem, "Unknown option"):
+		return "Install bubblewrap 0.8 or later"
+	case appArmorRestricts():
+		return "AppArmor restricts user namespaces. Run 'git dst setup --with-sandbox' to allow them for bwrap alone"
+	}
+	return "Allow unprivileged user namespaces: see the sysctls user.max_user_namespaces and kernel.unprivileged_userns_clone, or the container's security options"
+}
+
+func installed(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
+
+func appArmorRestricts() bool {
+	value, _ := os.ReadFile("/proc/sys/kernel/apparmor_restrict_unprivileged_userns") // only Ubuntu's kernels have it
+	return strings.TrimSpace(string(value)) == "1"
+}
+
+func checkOverlay(ctx context.Context, scratch string) Finding {
+	layer := filepath.Join(scratch, "layer")
+	err := os.Mkdir(layer, 0o700)
+	if err == nil {
+		var box *sandbox.Box
+		mount := sandbox.Mount{Kind: sandbox.Overlay, Layers: []string{layer}, Source: filepath.Join(scratch, "overlay"), Target: "/probe"}
+		if box, err = sandbox.Start(ctx, sandbox.Spec{Mounts: []sandbox.Mount{mount}}); err == nil {
+			box.Close()
+			return Finding{Name: "workspace", Status: OK, Detail: "overlays"}
+		}
+	}
+	return Finding{Name: "workspace", Status: Note, Detail: "copies, which take more disk: " + err.Error()}
+}
+
+func checkRuntimes(ctx context.Context, required []worker.Runtime) (findings []Finding) {
+	for _, rt := range []worker.Runtime{worker.Codex, worker.Claude} {
+		if !installed(string(rt)) && !slices.Contains(required, rt) {
+			continue
+		}
+		version, err := probeRuntime(ctx, rt)
+		f := Finding{Name: string(rt), Status: OK, Detail: version}
+		if err != nil {
+			if f = failure(string(rt), err); !slices.Contains(required, rt) {
+				f.Status = Note
+			}
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func probeRuntime(ctx context.Context, rt worker.Runtime) (string, error) {
+	program, err := worker.Locate(rt)
+	if err != nil {
+		return "", err
+	}
+	box, err := sandbox.Start(ctx, sandbox.Spec{Mounts: program.Mounts()})
+	if err != nil {
+		return "", err
+	}
+	defer box.Close()
+	return program.Probe(ctx, box)
+}
+
+// Sandbox fails, with the fix, if no sandbox can start.
+func Sandbox(ctx context.Context) error {
+	if f := checkSandbox(ctx); f.Status != OK {
+		return fault.Setup.Errorf("%s.\n%s", f.Detail, f.Fix)
+	}
+	return nil
+}

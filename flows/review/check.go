@@ -1,0 +1,75 @@
+package review
+
+import (
+	"cmp"
+	"context"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/rig"
+	"git-dst/flows/run"
+	"git-dst/flows/task"
+	"git-dst/flows/transcript"
+	"git-dst/gitstate/ledger"
+)
+
+// Checked is the outcome of checking one result.
+type Checked struct {
+	Ref    string       `json:"id"`
+	Checks *task.Checks `json:"checks"`
+	Output string       `json:"output"`
+}
+
+// Check runs the selected results' checks again, with no model, and records the outcome.
+func Check(ctx context.Context, d *desk.Desk, sel task.Selection) (all []Checked, err error) {
+	s, err := d.Settings(ctx, sel.Task.Grants.Flags)
+	if err != nil {
+		return nil, err
+	}
+	checker := rig.NewChecker(ctx, d)
+	defer checker.Close()
+	for _, work := range sel.Deliverables(sel.Task) {
+		a, err := ResultOf(d, sel, work)
+		if err == nil && (len(work.Plan.Checks) == 0 || work.State == task.Running) {
+			err = fault.NotFound.Errorf("%s has no checks, or is running.\nRun 'git dst workspace open %[1]s' to try commands on its result", sel.Task.Ref(work))
+		}
+		if err != nil && sel.Exact() {
+			return nil, err
+		} else if err != nil {
+			continue
+		}
+		req, err := run.CheckRequest(d, work, a)
+		if err != nil {
+			return all, err
+		}
+		checks, output, err := checker.Check(ctx, s, req, a.Baseline.Tree)
+		if err != nil {
+			return all, err
+		}
+		if err := recordChecks(d, sel.Task.ID, work.Name, a.N, checks, output); err != nil {
+			return all, err
+		}
+		all = append(all, Checked{sel.Task.Ref(work), checks, string(output)})
+	}
+	if len(all) == 0 {
+		return nil, fault.NotFound.Errorf("%s has no result with checks.\nRun 'git dst status %[1]s'", sel.Task.ID)
+	}
+	return all, nil
+}
+
+func recordChecks(d *desk.Desk, id task.ID, name string, n int, checks *task.Checks, output []byte) error {
+	logs := transcript.Files{}
+	if err := logs.Add(d, transcript.CheckOutput, output); err != nil {
+		return err
+	}
+	_, err := task.Update(d.Ledger, id, func(tx *ledger.Tx, t *task.Task) error {
+		work := t.Get(name)
+		if work.State == task.Accepted {
+			return nil // the record says what was known at the verdict
+		}
+		work.Attempts[n-1].Checks = checks
+		tx.Say("%s: checks %s", t.Ref(work), checks.Outcome())
+		return cmp.Or(logs.Save(d, tx, task.Path(id, name, n)), run.Publish(d, tx, t, work, work.Attempts[n-1]))
+	})
+	return err
+}

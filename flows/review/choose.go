@@ -1,0 +1,93 @@
+package review
+
+import (
+	"slices"
+	"time"
+
+	"git-dst/flows/baseline"
+	"git-dst/flows/fault"
+	"git-dst/flows/task"
+)
+
+// choose picks the results to accept. Of a whole task it takes those that are
+// ready; of one that was named, it says why it cannot be taken.
+func (a *accepter) choose(sel task.Selection) error {
+	selected, taken := sel.Deliverables(a.task), map[string]bool{}
+	var refusal error
+	for _, work := range a.task.Ordered(selected...) {
+		if !slices.Contains(selected, work) {
+			continue
+		}
+		it, err := a.take(work, taken, sel.Exact())
+		switch {
+		case err == nil:
+			a.items, taken[work.Name] = append(a.items, it), true
+		case sel.Exact():
+			return err
+		case work.Open():
+			if len(a.done.Skipped) == 0 {
+				refusal = err
+			}
+			a.done.Skipped = append(a.done.Skipped, a.task.Ref(work))
+		case refusal == nil:
+			refusal = err
+		}
+	}
+	if len(a.items) == 0 {
+		return refusal
+	}
+	return nil
+}
+
+func (a *accepter) take(work *task.Deliverable, taken map[string]bool, named bool) (*item, error) {
+	ref, result := a.task.Ref(work), work.Result()
+	if uncommitted, err := a.uncommitted(work); err != nil {
+		return nil, err
+	} else if !uncommitted {
+		if err := a.task.Check(work, task.Accept); err != nil {
+			return nil, err
+		}
+	}
+	it := &item{work: work, result: result, Landed: Landed{
+		Task: a.task.ID, Name: work.Name, Attempt: result.N, Base: result.Baseline.Tree, Head: a.head.Tree,
+		Verdict: task.Verdict{Event: task.Accept, By: a.By, Attempt: result.N, At: time.Now().UTC()},
+	}}
+	var err error
+	if it.Files, err = baseline.Written(a.desk, result); err != nil || work.State == task.Accepted {
+		return it, err
+	}
+	for _, doubt := range []struct {
+		holds          bool
+		override, text string
+	}{
+		{a.task.Stale(work), "stale", "is stale: " + a.task.Standing(work).Reason},
+		{work.State != task.Ready, "unfinished", "is " + string(work.State) + ", so its result may be incomplete"},
+		{result.Checks.Outcome() == task.ChecksFailed, "failed-checks", "failed its checks"},
+	} {
+		// An unfinished result is taken only by name.
+		if doubt.holds && (!a.Failed || !named && doubt.override != "failed-checks") {
+			return nil, fault.Unverified.Errorf("%s %s; nothing was changed.\nRun 'git dst show %s' to see why, then 'git dst rework %[1]s \"FEEDBACK\"' or 'git dst accept --allow-failed %[1]s'", ref, doubt.text, ref)
+		} else if doubt.holds {
+			it.override(doubt.override)
+		}
+	}
+	for _, need := range a.task.Needs(work) {
+		if need.Open() && need.HoldsWork() && !taken[need.Name] {
+			return nil, fault.Conflict.Errorf("%s builds on %s, which is not accepted; nothing was changed.\nRun 'git dst accept %s %s'", ref, need.Name, a.task.Ref(need), ref)
+		}
+	}
+	return it, nil
+}
+
+// uncommitted reports whether work is accepted and only remains to be committed, as asked.
+func (a *accepter) uncommitted(work *task.Deliverable) (bool, error) {
+	if !a.Commit || work.State != task.Accepted {
+		return false, nil
+	}
+	s, err := a.desk.Ledger.Read()
+	if err != nil {
+		return false, err
+	}
+	pending, err := baseline.ReadPending(s, a.desk.Project.Worktree())
+	return slices.ContainsFunc(pending, func(p baseline.Pending) bool { return p.Ref == a.task.Ref(work) }), err
+}

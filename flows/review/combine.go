@@ -1,0 +1,76 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"git-dst/flows/baseline"
+	"git-dst/flows/fault"
+	"git-dst/flows/task"
+	"git-dst/gitstate/clone"
+	"git-dst/gitstate/object"
+)
+
+// combine merges the results onto today's baseline.
+func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined object.ID, err error) {
+	var works []*task.Deliverable
+	for _, it := range a.items {
+		works = append(works, it.work)
+	}
+	if today, err = baseline.Today(ctx, a.desk, a.head, a.settings, a.task, works...); err != nil {
+		return today, "", err
+	}
+	if err := a.vet(ctx); err != nil {
+		return today, "", err
+	}
+	combined = today.Tree
+	for _, it := range a.items {
+		if it.Result, err = a.desk.Site().Normalize(ctx, it.Base, it.result.Tree); err != nil {
+			return today, "", err
+		}
+		if it.work.State == task.Accepted {
+			continue // in the work tree already, and here to be committed
+		}
+		var conflicts []string
+		if combined, conflicts, err = a.desk.Clone.Merge(ctx, it.Base, combined, it.Result); err != nil {
+			return today, "", err
+		}
+		if err := a.conflict([]*item{it}, "newer changes to", conflicts); err != nil {
+			return today, "", err
+		}
+	}
+	return today, combined, nil
+}
+
+// conflict refuses on conflicts, unless markers were asked for and can show them.
+func (a *accepter) conflict(items []*item, with string, files []string) error {
+	if len(files) == 0 {
+		return nil
+	}
+	items = touching(items, files)
+	ref := items[0].Ref()
+	if !a.Conflicts || slices.ContainsFunc(files, clone.MovedAside) {
+		next := fmt.Sprintf("Run 'git dst accept --conflicts %s' to get conflict markers, or 'git dst rework %[1]s' to have it redone on HEAD", ref)
+		if slices.ContainsFunc(files, clone.MovedAside) {
+			next = fmt.Sprintf("Run 'git dst rework %s' to have it redone on HEAD", ref)
+		}
+		return fault.Conflict.Errorf("%s conflicts with %s %s; nothing was changed.\n%s", ref, with, fault.Some(files), next)
+	}
+	for _, it := range items {
+		it.override("conflicts")
+	}
+	a.done.Conflicts = slices.Compact(slices.Sorted(slices.Values(append(a.done.Conflicts, files...))))
+	return nil
+}
+
+// touching returns the items that change any of files, or all if none does by that name.
+func touching(items []*item, files []string) []*item {
+	some := slices.DeleteFunc(slices.Clone(items), func(it *item) bool {
+		return !slices.ContainsFunc(files, func(file string) bool { return slices.Contains(it.Files, file) })
+	})
+	if len(some) == 0 {
+		return items
+	}
+	return some
+}

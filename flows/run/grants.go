@@ -1,0 +1,62 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/plan"
+	"git-dst/flows/scope"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+)
+
+// checkIncludes refuses what cannot be included: a path that is not there, and
+// from a plan, a file that is ignored or withheld.
+func checkIncludes(ctx context.Context, d *desk.Desk, s *settings.Settings, sub Submission) error {
+	for _, entry := range sub.Grants.Include {
+		if scope.IsGlob(entry) || d.Site().Has(path.Clean(entry)) {
+			continue
+		}
+		if deleted, err := d.Project.Uncommitted(ctx, []string{entry}); err != nil || len(deleted) == 0 {
+			return fault.BadInput.Errorf("--include %s: there is no such file, or a link is on the way to it.\nName the file by its real path", entry)
+		}
+	}
+	var problems plan.Problems
+	for _, work := range sub.Plan.Deliverables {
+		files := slices.DeleteFunc(slices.Clone(work.Include), func(entry string) bool { return !d.Site().IsFile(entry) })
+		if len(files) == 0 {
+			continue
+		}
+		ignored, err := d.Project.Ignored(ctx, files)
+		if err != nil {
+			return err
+		}
+		for _, file := range files {
+			if slices.Contains(ignored, file) || s.Withheld(file) != "" {
+				problems = append(problems, fmt.Sprintf("%s.include: %q is ignored or withheld; only the user's --include can add it", work.ID, file))
+			}
+		}
+	}
+	return problems.Err()
+}
+
+// merged returns the grants that a task has after the user gives more.
+func merged(old, more task.Grants) task.Grants {
+	flags := settings.Flags{}
+	maps.Copy(flags, old.Flags)
+	maps.Copy(flags, more.Flags)
+	return task.Grants{Flags: flags, Include: slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Include, more.Include))))}
+}
+
+func checkAccess(work *task.Deliverable, s *settings.Settings) error {
+	if !work.Plan.Kind.Writes() || s.MayWrite() {
+		return nil
+	}
+	return fault.Setup.Errorf("%s changes files, and workers are read-only (access comes from: %s).\nThe user can pass -w, or run 'git dst config set --project access full-access'",
+		work.Name, s.Origin("access"))
+}

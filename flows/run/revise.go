@@ -1,0 +1,88 @@
+package run
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/plan"
+	"git-dst/flows/task"
+	"git-dst/gitstate/ledger"
+	"git-dst/routing"
+)
+
+// revised returns the task that sub revises or repeats, or else a new one.
+func revised(tx *ledger.Tx, d *desk.Desk, open []*task.Task, sub Submission) (*task.Task, error) {
+	if sub.Revises != "" {
+		t, err := task.Load(tx.Snapshot, sub.Revises)
+		if err != nil {
+			return nil, err
+		}
+		return t, d.CheckOwns(t)
+	}
+	for _, t := range open {
+		same := slices.EqualFunc(t.Deliverables, sub.Plan.Deliverables, func(a *task.Deliverable, b plan.Deliverable) bool {
+			return len(a.Plan.Differences(b)) == 0
+		})
+		if t.Session == sub.Session && (same || sub.PlanFile != "" && t.PlanFile == sub.PlanFile) {
+			return t, nil
+		}
+	}
+	return &task.Task{Worktree: d.Project.Worktree(), Session: sub.Session, PlanFile: sub.PlanFile}, nil
+}
+
+// revise gives t the plan p, which may add work but not alter what has started.
+func revise(t *task.Task, p plan.Plan) (problems plan.Problems) {
+	var list []*task.Deliverable
+	for _, planned := range p.Deliverables {
+		old := t.Get(planned.ID)
+		var changed []string
+		if old != nil {
+			changed = old.Plan.Differences(planned)
+		}
+		switch {
+		case old != nil && len(changed) == 0:
+			list = append(list, old)
+		case old != nil && old.Started():
+			problems = append(problems, fmt.Sprintf("%s: it has started in %s, so %s cannot change; use 'git dst rework', or add a deliverable", old.Name, t.ID, strings.Join(changed, ", ")))
+		default:
+			list = append(list, &task.Deliverable{Plan: planned, Name: planned.ID, Executor: executor(planned), State: task.Planned})
+		}
+	}
+	for _, old := range t.Deliverables {
+		if old.Started() && !slices.ContainsFunc(p.Deliverables, func(d plan.Deliverable) bool { return d.ID == old.Name }) {
+			problems = append(problems, fmt.Sprintf("%s: it has started in %s, so it cannot be removed; keep it in the plan, or cancel that task", old.Name, t.ID))
+		}
+	}
+	t.Title, t.Classification, t.SmallEvidence, t.Deliverables = p.Title, p.Classification, p.SmallEvidence, list
+	return problems
+}
+
+func executor(planned plan.Deliverable) routing.Executor {
+	switch {
+	case planned.Executor != routing.Auto:
+		return planned.Executor
+	case planned.Kind.Protected():
+		return routing.Coordinator
+	}
+	return routing.Worker
+}
+
+// overlaps finds new work in t that would write where another open task may.
+func overlaps(t *task.Task, others []*task.Task) (problems plan.Problems) {
+	for _, work := range t.Deliverables {
+		for _, other := range others {
+			for _, theirs := range other.Deliverables {
+				if other.ID == t.ID || work.Started() || !theirs.Open() {
+					continue
+				}
+				if entry, ok := work.Plan.Writable().Overlap(theirs.Plan.Writable()); ok {
+					problems = append(problems, fmt.Sprintf("%s.scope: %q overlaps the scope of %s, which is %s; finish or cancel that, or revise its plan with --task %s",
+						work.Name, entry, other.Ref(theirs), theirs.State, other.ID))
+				}
+			}
+		}
+	}
+	return problems
+}
