@@ -14,7 +14,7 @@ import (
 // Step is one reply. With no Shell, Tool or Status it is the final report.
 type Step struct {
 	Shell string          // run this with the shell tool of whichever runtime asks
-	Tool  string          // or call this tool
+	Tool  string          // or call this tool; on the Responses wire it may be NAMESPACE.NAME
 	Args  json.RawMessage // with these arguments, which may be malformed
 	Say   string          // the reply's text, or the reason for Status
 

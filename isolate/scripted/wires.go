@@ -48,7 +48,11 @@ func (r reply) responses() (string, []event) {
 		items = append(items, fmt.Sprintf(`{"type":"message","id":"msg_%d","role":"assistant","content":[{"type":"output_text","text":%s}]}`, r.id, quote(r.Say)))
 	}
 	if r.Tool != "" {
-		items = append(items, fmt.Sprintf(`{"type":"function_call","call_id":"call_%d","name":%s,"arguments":%s}`, r.id, quote(r.Tool), quote(string(r.Args))))
+		name := `"name":` + quote(r.Tool)
+		if namespace, tool, ok := strings.Cut(r.Tool, "."); ok {
+			name = fmt.Sprintf(`"namespace":%s,"name":%s`, quote(namespace), quote(tool))
+		}
+		items = append(items, fmt.Sprintf(`{"type":"function_call","call_id":"call_%d",%s,"arguments":%s}`, r.id, name, quote(string(r.Args))))
 	}
 	status, details := "completed", ""
 	switch r.Fault {
