@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"path/filepath"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 	"git-dst/flows/transcript"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/project"
+	"git-dst/isolate/provider"
 	"git-dst/isolate/workspace"
 )
 
@@ -47,6 +49,9 @@ func (a *attempt) workspaceDir() string { return filepath.Join(a.dir, "workspace
 func (a *attempt) fail(stage task.Stage, cause task.Cause, err error) {
 	if a.record.Failure == nil {
 		a.record.Failure = &task.Failure{Kind: fault.KindOf(err), Stage: stage, Cause: cause, Message: err.Error()}
+		if e, ok := errors.AsType[*provider.StatusError](err); ok {
+			a.record.Failure.Refused = e.Status == http.StatusUnauthorized || e.Status == http.StatusPaymentRequired
+		}
 	}
 }
 

@@ -136,6 +136,7 @@ type Failure struct {
 	Cause   Cause      `json:"preparation_cause,omitempty"`
 	Message string     `json:"message"`
 	Missing string     `json:"missing,omitempty"` // the dependency that the worker stopped for
+	Refused bool       `json:"refused,omitempty"` // the provider rejected the key, or the account has no funds
 }
 
 // Verdict is a judgement of a deliverable.

@@ -43,6 +43,7 @@ const (
 	Reject Event = "reject"
 	Cancel Event = "cancel"
 	Done   Event = "done"
+	Reopen Event = "reopen" // the coordinator writes to what it had called done
 )
 
 // transitions is the state machine.
@@ -64,6 +65,7 @@ var transitions = []struct {
 	{Reject, []State{Ready, Failed, Halted}, Rejected},
 	{Cancel, []State{Planned, Waiting, Queued, Running, Halted, Ready, Failed}, Cancelled},
 	{Done, []State{Planned, Waiting, Halted, Failed, Rejected, Cancelled}, Accepted},
+	{Reopen, []State{Accepted}, Planned},
 }
 
 func (d *Deliverable) next(e Event) (State, bool) {
@@ -81,6 +83,8 @@ func (d *Deliverable) Can(e Event) bool {
 	switch e {
 	case Launch:
 		return ok && d.ByWorker()
+	case Reopen:
+		return ok && !d.ByWorker()
 	case Accept:
 		return ok && d.Result() != nil
 	}

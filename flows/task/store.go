@@ -145,6 +145,9 @@ func Save(tx *ledger.Tx, t *Task) error {
 	case finished:
 		if t.Closed.IsZero() {
 			t.Closed = time.Now().UTC()
+			if err := noteClosed(tx, t); err != nil {
+				return err
+			}
 		}
 		tx.Delete(dir)
 		dir = closedPath(t.ID)

@@ -10,6 +10,7 @@ import (
 
 	"git-dst/flows/plan"
 	"git-dst/flows/settings"
+	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 	"git-dst/routing"
 )
@@ -37,6 +38,7 @@ type Task struct {
 	Grants         Grants              `json:"grants,omitzero"`
 	Created        time.Time           `json:"created"`
 	Closed         time.Time           `json:"closed,omitzero"`
+	Coordinator    provider.Usage      `json:"coordinator_tokens,omitzero"` // zero if unknown
 	Deliverables   []*Deliverable      `json:"deliverables"`
 }
 
@@ -57,6 +59,9 @@ type Deliverable struct {
 	Feedback string           `json:"feedback,omitempty"` // for the next attempt
 	Attempts []*Attempt       `json:"attempts,omitempty"`
 	Verdicts []Verdict        `json:"verdicts,omitempty"`
+
+	Written    []string `json:"written,omitempty"`    // the files that the gate let the coordinator's side write for it
+	Dispatches []string `json:"dispatches,omitempty"` // the tool calls that gave it to a native agent
 }
 
 // Ref is the ID of one of t's deliverables.
@@ -102,7 +107,9 @@ func (d *Deliverable) Open() bool { return !d.In(Accepted, Rejected, Cancelled) 
 func (d *Deliverable) ByWorker() bool { return d.Executor == routing.Worker }
 
 // Started reports whether anything has happened that a revised plan would contradict.
-func (d *Deliverable) Started() bool { return len(d.Attempts) > 0 || !d.In(Planned, Waiting) }
+func (d *Deliverable) Started() bool {
+	return len(d.Attempts)+len(d.Dispatches) > 0 || !d.In(Planned, Waiting)
+}
 
 // Last returns d's latest attempt, or nil.
 func (d *Deliverable) Last() *Attempt {
