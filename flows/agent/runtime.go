@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // Runtime is a coordinator's program.
@@ -40,6 +41,18 @@ func (r Runtime) Title() string {
 		return "Claude Code"
 	}
 	return "Codex"
+}
+
+// Patience is how long an MCP call may wait: Claude Code sends one to the background
+// after 120 s, Codex gives up after 300, and other clients commonly after 60.
+func (r Runtime) Patience() time.Duration {
+	switch r {
+	case Claude:
+		return 110 * time.Second
+	case Codex:
+		return 280 * time.Second
+	}
+	return 50 * time.Second
 }
 
 // HooksFile holds the user's hooks.

@@ -1,0 +1,67 @@
+package gate
+
+import (
+	"slices"
+	"time"
+
+	"git-dst/flows/auth"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+)
+
+// advise is the setting that turns denials into reminders.
+const advise = "advise"
+
+// refusalLife is how long a provider that refused the account is taken to go on refusing.
+const refusalLife = time.Hour
+
+// lenience says why the gate only advises, or returns "". Where no worker can
+// run, a plan would cost tokens and save none.
+func (s *session) lenience(t turn) string {
+	switch {
+	case s.settings.Gate == advise:
+		return "the user has set it so"
+	case Keyless(s.settings):
+		return "workers have no key"
+	case t.NoSandbox:
+		return "the workers' sandbox cannot start"
+	case s.refusedLately():
+		return "the workers' provider refuses the account"
+	}
+	return ""
+}
+
+// Keyless reports whether the workers' provider needs a key and has none.
+func Keyless(s *settings.Settings) bool {
+	p := s.Providers[s.Provider]
+	return p.KeyEnv != "" && auth.Source(p) == ""
+}
+
+func (s *session) refusedLately() bool {
+	st, err := s.current(time.Now().Add(-refusalLife))
+	if err != nil {
+		return false
+	}
+	var latest *task.Attempt
+	for _, p := range st.pieces(func(p piece) bool { return p.Last() != nil }) {
+		if a := p.Last(); latest == nil || a.Ended.After(latest.Ended) {
+			latest = a
+		}
+	}
+	return latest != nil && latest.Failure != nil && latest.Failure.Refused && !latest.Ended.Before(st.since)
+}
+
+// remind words a denial as advice. Text costs tokens, so each kind comes once in a request.
+func (s *session) remind(t turn, c call, denial, why string) (Reply, error) {
+	kind := "inspection"
+	if c.work != "" {
+		kind = "dispatch"
+	} else if c.changes() {
+		kind = "write"
+	}
+	if slices.Contains(t.Reminded, kind) {
+		return Reply{}, nil
+	}
+	t.Reminded = append(t.Reminded, kind)
+	return Reply{Context: "advice only, as " + why + ". " + denial}, s.writeTurn(t)
+}

@@ -1,0 +1,5 @@
+//go:build !unix
+
+package gate
+
+func hardLinked(string) bool { return false }

@@ -1,0 +1,73 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-dst/flows/task"
+)
+
+const markerStart = "[deepseek-team:"
+
+// Marker binds a native subagent's prompt to a deliverable.
+func Marker(id task.ID, name string) string { return fmt.Sprintf("%s%s:%s]", markerStart, id, name) }
+
+// MarkerOf returns the marker of a deliverable that is open to a native subagent.
+func MarkerOf(t *task.Task, d *task.Deliverable) (string, bool) {
+	return Marker(t.ID, d.Name), piece{d, t}.native() && d.Open()
+}
+
+const nativePlanCall = `plan {"deliverables":[{"id":"NAME","kind":"research","brief":"…","executor":"native-agent","delegation_reason":"…",` +
+	`"native_exception":{"code":"explicit_user_request","evidence":"…"}}]}`
+
+// markers returns the distinct markers in text, well formed or not.
+func markers(text string) (found []string) {
+	for _, rest := range strings.Split(text, markerStart)[1:] {
+		found = appendNew(found, markerStart+rest[:strings.Index(rest, "]")+1])
+	}
+	return found
+}
+
+func (s *state) decideDispatch(c call) decision {
+	found := markers(c.work)
+	if len(found) == 0 {
+		return deny("Work for a subagent needs a deliverable's marker. %s", s.markerAdvice())
+	} else if len(found) > 1 {
+		return deny("This has %d different markers. Send it again with only the one that it is for.", len(found))
+	}
+	named := s.pieces(func(p piece) bool { return Marker(p.task.ID, p.Name) == found[0] })
+	if len(named) == 0 {
+		return deny("%.120q names no deliverable of this session's unfinished tasks. %s", found[0], s.markerAdvice())
+	}
+	p := named[0]
+	bound := s.pieces(func(p piece) bool { return c.id != "" && slices.Contains(p.Dispatches, c.id) })
+	rival, contested := s.rival(p.Plan.Writable(), named)
+	switch {
+	case !p.native():
+		return deny("%s was routed to the %s, not to a native agent. %s", p.ref(), p.Executor, s.markerAdvice())
+	case !p.Open():
+		return deny("%s is already %s, and new work needs a new deliverable. %s", p.ref(), p.State, s.markerAdvice())
+	case p.Plan.Kind.Writes() && !s.mayWrite:
+		return deny("%s writes, but delegated work is read-only. Do it yourself, or ask the user to run 'git dst config set --project access full-access'.", p.ref())
+	case contested:
+		return deny("Part of %s %s", p.ref(), heldBy(rival))
+	case len(bound) > 0 && bound[0] != p:
+		return deny("This call was already made for %s. Make a new call.", bound[0].ref())
+	case len(bound) > 0:
+		return decision{}
+	}
+	return decision{dispatch: named}
+}
+
+func (s *state) markerAdvice() string {
+	var open []string
+	for _, p := range s.pieces(func(p piece) bool { return p.native() && p.Open() }) {
+		open = append(open, Marker(p.task.ID, p.Name))
+	}
+	if len(open) > 0 {
+		return "Send it again with one of these in its text: " + strings.Join(open, " ")
+	}
+	return "Give it to a worker with the dst tool " + planCall +
+		"\nOnly if the user asked for a subagent, or a worker lacks a capability (code native_capability, with capability): " + nativePlanCall
+}

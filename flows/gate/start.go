@@ -1,0 +1,88 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"git-dst/flows/agent"
+	"git-dst/flows/task"
+	"git-dst/isolate/sandbox"
+)
+
+// start gives a new, resumed or compacted session its unfinished tasks.
+func (s *session) start(ctx context.Context) (Reply, error) {
+	pruneNotes(s.desk)
+	t := s.readTurn()
+	box, err := sandbox.Start(ctx, sandbox.Spec{Dir: "/"})
+	if t.NoSandbox = err != nil; err == nil {
+		box.Close()
+	}
+	snapshot, err := s.desk.Ledger.Read()
+	if err != nil {
+		return Reply{}, err
+	}
+	open, err := task.Open(snapshot)
+	open = slices.DeleteFunc(open, func(t *task.Task) bool { return t.Session == "" || t.Worktree != s.desk.Project.Worktree() })
+	return Reply{Context: s.summary(open)}, errors.Join(err, s.writeTurn(t))
+}
+
+// summary has a line for each task and for each of its open deliverables, as far as they fit.
+func (s *session) summary(open []*task.Task) string {
+	const mostLines = 40
+	if len(open) == 0 {
+		return ""
+	}
+	text := []string{"git dst: unfinished tasks. The dst tool wait gives results, and review takes verdicts."}
+	each := max(mostLines/len(open)-1, 0)
+	for _, t := range open {
+		pieces := (&state{tasks: []*task.Task{t}}).pieces(func(p piece) bool { return p.Open() })
+		line := fmt.Sprintf("%s %.60q: %d of %d open", t.ID, t.Title, len(pieces), len(t.Deliverables))
+		if t.Session != s.id {
+			line += "; another session's, until you call wait on it"
+		}
+		text = append(text, line)
+		for _, p := range pieces[:min(len(pieces), each)] {
+			text = append(text, "  "+s.describe(p))
+		}
+	}
+	return lines(text...)
+}
+
+func (s *session) describe(p piece) string {
+	facts := []string{string(p.Plan.Kind)}
+	switch {
+	case p.ByWorker():
+		facts = append(facts, "worker", "effort "+string(s.settings.EffortFor(p.Plan.Effort)), string(p.State))
+	case p.native():
+		facts = append(facts, fmt.Sprintf("native agent %s (%s: %.100q)", Marker(p.task.ID, p.Name), p.Plan.NativeException.Code, p.Plan.DelegationReason))
+		if len(p.Dispatches) > 0 {
+			facts = append(facts, "dispatched")
+		}
+	default:
+		facts = append(facts, "yours")
+	}
+	if len(p.Plan.Scope) > 0 {
+		facts = append(facts, fmt.Sprintf("scope %.120s", list(p.Plan.Scope)))
+	}
+	return p.Name + ": " + strings.Join(facts, ", ")
+}
+
+// prompt begins a request. It says nothing to the model.
+func (s *session) prompt(ctx context.Context, e agent.Event) (err error) {
+	t, p := s.readTurn(), s.desk.Project
+	if !e.Notification() || t.Began.IsZero() {
+		t.Began, t.Reminded, t.Blocked = time.Now(), nil, false
+	}
+	// A turn that was interrupted had no Stop, and its changes are still to be judged.
+	if t.Tree == nil || t.Root != p.Root {
+		if t.Tree, err = takeSnapshot(ctx, p); err != nil {
+			t.Tree = nil
+		}
+	}
+	t.Root = p.Root
+	return errors.Join(err, s.resetMeter(&t, e.Transcript), s.writeTurn(t))
+}

@@ -1,0 +1,106 @@
+package gate
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"git-dst/flows/scope"
+	"git-dst/flows/task"
+	"git-dst/gitstate/clone"
+	"git-dst/gitstate/ledger"
+	"git-dst/gitstate/object"
+	"git-dst/routing"
+)
+
+// state is all that a decision depends on.
+type state struct {
+	tasks    []*task.Task // the session's unfinished tasks, and those that closed during this request
+	record   record
+	since    time.Time // when this request began
+	mayWrite bool      // the user has granted write access
+
+	// changed lists the files in which a worker's result differs from its baseline.
+	changed func(*task.Deliverable) []string
+}
+
+// load reads what the ledger says of the session since a time.
+func (s *session) load(snapshot *ledger.Snapshot, since time.Time) (*state, error) {
+	open, openErr := task.Open(snapshot)
+	closed, closedErr := task.ClosedIn(snapshot, s.id, since)
+	r, err := readRecord(snapshot, s.id)
+	tasks := slices.DeleteFunc(append(open, closed...), func(t *task.Task) bool {
+		return t.Session != s.id || t.Worktree != s.desk.Project.Worktree()
+	})
+	return &state{tasks, r, since, s.settings.MayWrite(), changedIn(s.desk.Clone)}, errors.Join(openErr, closedErr, err)
+}
+
+// current is load for the ledger as it is now.
+func (s *session) current(since time.Time) (*state, error) {
+	snapshot, err := s.desk.Ledger.Read()
+	if err != nil {
+		return nil, err
+	}
+	return s.load(snapshot, since)
+}
+
+func changedIn(c *clone.Clone) func(*task.Deliverable) []string {
+	return func(d *task.Deliverable) []string {
+		a := d.Result()
+		if a == nil {
+			return nil
+		}
+		changes, _ := object.Diff(c.Objects, a.Baseline.Tree, a.Tree) // a result that has expired backs nothing
+		return object.Paths(changes)
+	}
+}
+
+// piece is a deliverable with its task.
+type piece struct {
+	*task.Deliverable
+	task *task.Task
+}
+
+func (p piece) ref() string { return p.task.Ref(p.Deliverable) }
+
+func (s *state) pieces(keep func(piece) bool) []piece {
+	var pieces []piece
+	for _, t := range s.tasks {
+		for _, d := range t.Deliverables {
+			if p := (piece{d, t}); keep(p) {
+				pieces = append(pieces, p)
+			}
+		}
+	}
+	return pieces
+}
+
+func (p piece) native() bool { return p.Executor == routing.NativeAgent }
+
+// pending reports whether a worker has p, or its result awaits a verdict.
+func (p piece) pending() bool { return p.ByWorker() && p.Open() }
+
+// ours reports whether the coordinator's side may work on p now. What a worker
+// failed at passes to it once it is rejected.
+func (p piece) ours() bool {
+	if p.ByWorker() {
+		return p.State == task.Rejected
+	}
+	return p.Open() || p.DoneByHand() && p.task.Closed.IsZero()
+}
+
+// solos returns what the coordinator has taken on alone during this request.
+func (s *state) solos() (claims []claim, paths scope.Scope) {
+	for _, c := range s.record.Claims {
+		if c.Why != "" && !c.At.Before(s.since) {
+			claims, paths = append(claims, c), append(paths, c.Scope...)
+		}
+	}
+	return claims, paths
+}
+
+// planned reports whether this request has a plan, or is known to need none.
+func (s *state) planned() bool {
+	claims, _ := s.solos()
+	return len(s.tasks) > 0 || len(claims) > 0
+}

@@ -1,0 +1,88 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"git-dst/flows/agent"
+	"git-dst/flows/task"
+)
+
+// stop sends the agent back, once, if it leaves work open or has changed what
+// nothing authorized. After that it tells the user. It never reverts anything.
+func (s *session) stop(ctx context.Context, e agent.Event) (reply Reply, err error) {
+	t := s.readTurn()
+	unexplained, err := s.unexplained(ctx, t)
+	if err != nil {
+		return reply, err
+	}
+	st, err := s.current(t.since())
+	if err != nil {
+		return reply, err
+	}
+	found := findings(st, unexplained)
+	again := t.Blocked || e.Continued || found == t.Reported
+	switch {
+	case found == "" || e.Planning():
+	case !again && s.lenience(t) == "":
+		t.Blocked, t.Reported = true, found
+		return Reply{Denial: "git dst: before you finish, call these dst tools, or tell the user why not.\n" + found}, s.writeTurn(t)
+	default:
+		reply.Notice = notice(st, unexplained, s.lenience(t) == "")
+	}
+	t.Tree = nil
+	t.Unexplained = slices.Compact(slices.Sorted(slices.Values(append(t.Unexplained, unexplained...))))
+	return reply, errors.Join(s.count(&t, e.Transcript), s.writeTurn(t))
+}
+
+// unexplained returns the files that changed during the turn without authority.
+func (s *session) unexplained(ctx context.Context, t turn) ([]string, error) {
+	if t.Tree == nil || t.Root != s.desk.Project.Root {
+		return nil, nil
+	}
+	changed, err := t.Tree.changes(ctx, s.desk.Project)
+	if err != nil || len(changed) == 0 {
+		return nil, err
+	}
+	return s.unauthorized(changed, slices.MinFunc([]time.Time{t.Began, t.Tree.At}, time.Time.Compare))
+}
+
+func findings(s *state, unexplained []string) string {
+	const most = 12
+	var found []string
+	for _, p := range s.pieces(func(p piece) bool { return p.Open() }) {
+		switch {
+		case p.In(task.Waiting, task.Queued, task.Running) || p.ByWorker() && p.State == task.Planned:
+			found = appendNew(found, fmt.Sprintf("- %s has work for workers: %s", p.task.ID, waitCall(p)))
+		case p.ByWorker():
+			found = append(found, fmt.Sprintf("- %s is %s and has no verdict: %s, or rework or reject", p.ref(), p.State, reviewCall(p, "accept")))
+		case len(p.Verdicts) > 0:
+			found = append(found, fmt.Sprintf("- %s was written to after its verdict: %s", p.ref(), reviewCall(p, "done")))
+		default:
+			found = append(found, fmt.Sprintf("- %s has no outcome: %s, or cancel", p.ref(), reviewCall(p, "done")))
+		}
+	}
+	if len(found) > most {
+		found = append(found[:most], fmt.Sprintf("- and %d more", len(found)-most))
+	}
+	if len(unexplained) > 0 {
+		found = append(found, fmt.Sprintf(`- Nothing authorized the changes to %d file(s), which were left as they are. If you made them: %s, or plan them. If the user did, give the same list as "users" instead of "scope".`,
+			len(unexplained), soloCall(unexplained...)))
+	}
+	return lines(found...)
+}
+
+// notice is for the user. While the gate only advises, working without a plan is no news.
+func notice(s *state, unexplained []string, enforced bool) string {
+	var text []string
+	if open := s.pieces(func(p piece) bool { return p.Open() }); len(open) > 0 {
+		text = append(text, fmt.Sprintf("git dst: %d deliverable(s) are still open; see 'git dst status'.", len(open)))
+	}
+	if len(unexplained) > 0 && (enforced || len(s.tasks) > 0) {
+		text = append(text, fmt.Sprintf("git dst: no plan covers the changes to %s.", list(unexplained)))
+	}
+	return lines(text...)
+}

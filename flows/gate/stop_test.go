@@ -1,0 +1,107 @@
+package gate_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"git-dst/flows/agent"
+	"git-dst/flows/gate"
+	"git-dst/flows/task"
+	"git-dst/isolate/provider"
+)
+
+func TestStopFindsWhatNoHookSaw(t *testing.T) {
+	f := setUp(t)
+	f.passes(f.stop())
+	f.sh("echo user >README.md; echo user >src/a.go; echo user >notes; echo user >staged")
+	f.prompt("go")
+	f.plan(ownMain)
+	f.sh(`echo x >main.go; echo agent >>src/a.go; rm notes; touch new; mkdir build; touch build/out
+		echo x >src/b.go; git add staged src/b.go; git commit -qm hidden`)
+	f.prompt("an interruption")
+	f.denies(f.stop(), `"scope":["new","notes","src/a.go","src/b.go"]`, `"users"`, "own has no outcome")
+
+	f.solo("src")
+	_, err := gate.Solo(t.Context(), f.desk, "one", gate.Claim{Users: []string{"notes"}})
+	f.must(err)
+	reply := f.stop()
+	f.says(reply.Notice, `no plan covers the changes to ["new"]`, "1 deliverable(s)")
+	if reply.Denial != "" {
+		t.Errorf("blocked twice: %s", reply.Denial)
+	}
+	f.sh("test -e new; grep -q agent src/a.go")
+
+	f.prompt("commit it")
+	got, err := gate.Unauthorized(f.desk, "one", []string{"README.md", "main.go", "new", "notes", "src/a.go", "other"})
+	if want := []string{"new", "other"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestStopBlocksOnceOnOpenWork(t *testing.T) {
+	f := setUp(t)
+	id := f.plan(workerInSrc)
+	f.denies(f.stop(), fmt.Sprintf(`wait {"task":%q}`, id))
+	f.says(f.stop().Notice, "still open")
+	f.prompt("an aside")
+	f.says(f.stop().Notice, "still open")
+
+	f.prompt("go on")
+	f.finish(id, "src/a.go")
+	f.denies(f.stop(), "has no verdict")
+	f.sh("echo new >src/a.go")
+	f.judge(id, "w", task.Accept)
+	f.passes(f.stop())
+}
+
+func TestStopFindsAnUnseenWriteAfterTheVerdict(t *testing.T) {
+	f := setUp(t)
+	f.judge(f.plan(ownMain), "own", task.Done)
+	f.sh("sleep 0.02; echo x >main.go")
+	f.denies(f.stop(), `["main.go"]`)
+}
+
+func TestASessionStartRestoresUnfinishedTasks(t *testing.T) {
+	f := setUp(t)
+	f.passes(f.send(agent.SessionStart, f.event))
+	older, newer := f.plan(workerInSrc), f.plan(nativeDocs, ownMain)
+	f.judge(newer, "own", task.Done)
+	text := f.send(agent.SessionStart, f.event).Context
+	f.says(text, string(older), "effort max", gate.Marker(newer, "n"), "native_capability", "it must open a browser", "1 of 2 open")
+	if n := strings.Count(text, "\n") + 1; n != 5 {
+		t.Errorf("%d lines:\n%s", n, text)
+	}
+	f.event.Session = "cleared"
+	f.says(f.send(agent.SessionStart, f.event).Context, "another session's")
+}
+
+func TestTheCoordinatorsTokensAreCountedOnce(t *testing.T) {
+	f := setUp(t)
+	var transcript []byte
+	use := func(tokens int) {
+		transcript = fmt.Appendf(transcript, `{"type":"assistant","message":{"id":"%d","usage":{"output_tokens":%[1]d}}}`+"\n", tokens)
+		f.must(os.WriteFile(f.event.Transcript, transcript, 0o600))
+	}
+	use(1000) // a request without a task
+	f.passes(f.stop())
+	f.prompt("two tasks")
+	use(30)
+	first, second := f.plan(ownMain), f.plan(nativeDocs)
+	f.prompt("go on")
+	use(10)
+	f.judge(first, "own", task.Done)
+	f.judge(second, "n", task.Cancel)
+	f.passes(f.stop(), f.stop())
+
+	f.prompt("a third")
+	f.judge(f.plan(ownMain), "own", task.Done)
+	f.must(os.Remove(f.event.Transcript))
+	f.passes(f.stop())
+	got, err := gate.SpendingOf(f.desk)
+	if err != nil || got.Tasks != 2 || got.Unknown != 1 || got.Coordinator != (provider.Usage{Output: 40}) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

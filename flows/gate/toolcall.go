@@ -1,0 +1,145 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"git-dst/flows/agent"
+	"git-dst/flows/gate/shell"
+	"git-dst/flows/task"
+	"git-dst/gitstate/ledger"
+)
+
+// answerCall asks each attached project that a call touches: the one that the
+// agent is in, and any other in which it writes.
+func answerCall(ctx context.Context, r agent.Runtime, e agent.Event, unreadable error) (reply Reply) {
+	action, err := e.Action()
+	unreadable = cmp.Or(unreadable, err)
+	var sessions []*session
+	root := e.Dir
+	if here := attached(e.Dir, r, e.Session); here != nil {
+		sessions, root = append(sessions, here), here.desk.Project.Root
+	}
+	touched, err := effects(action, e.Dir, root)
+	unreadable = cmp.Or(unreadable, err)
+	for _, path := range slices.Concat(touched.Writes, touched.Sweeps) {
+		if slices.ContainsFunc(sessions, func(s *session) bool { return within(path, s.desk.Project.Root) }) {
+			continue
+		}
+		if s := attached(path, r, e.Session); s != nil {
+			sessions = append(sessions, s)
+		}
+	}
+	for _, s := range sessions {
+		c := concerning(s.desk.Project, touched)
+		c.id, c.subagent, c.work = e.CallID, e.Subagent != "", action.Work
+		if action.Message && c.subagent {
+			c.work = "" // it reports back
+		}
+		one, err := s.try(ctx, func(context.Context) (Reply, error) {
+			if action.Ours {
+				return Reply{}, s.introduce(e)
+			}
+			return s.call(e, c, touched)
+		})
+		if err = errors.Join(unreadable, err); err != nil {
+			one = s.faulted(err, c.changes() || unreadable != nil)
+		}
+		if one.Denial != "" {
+			return Reply{Denial: "git dst: " + one.Denial}
+		} else if one.Context != "" {
+			reply.Context = "git dst: " + one.Context
+		}
+	}
+	return reply
+}
+
+// faulted denies what may be a write, so that a broken gate is not an open one.
+func (s *session) faulted(err error, changes bool) Reply {
+	switch {
+	case !changes || s.settings != nil && !s.settings.Enabled:
+		return Reply{}
+	case s.settings != nil && s.settings.Gate == advise:
+		return Reply{Context: "the gate cannot check this call: " + err.Error()}
+	}
+	return Reply{Denial: fmt.Sprintf("the gate cannot check this call: %v\nAsk the user to correct that, or to run 'git dst detach'.", err)}
+}
+
+func (s *session) call(e agent.Event, c call, touched shell.Effects) (Reply, error) {
+	if denial := s.guard(touched); denial != "" {
+		return Reply{Denial: denial}, nil
+	} else if !c.changes() && !c.inspects {
+		return Reply{}, nil
+	}
+	t := s.readTurn()
+	d, err := s.decide(c, t.since())
+	if err != nil || d.denial == "" {
+		return Reply{Context: d.reminder}, err
+	}
+	if why := s.lenience(t); why != "" || e.Planning() {
+		return s.remind(t, c, d.denial, cmp.Or(why, "you are in plan mode"))
+	}
+	if root := s.desk.Project.Root; t.Root != root {
+		d.denial += fmt.Sprintf("\nThis request began outside %s. If you lack the dst tools for it, use a shell there: "+
+			"git dst solo --why TEXT [PATH…], or git dst run --plan - with the plan as input.", root)
+	}
+	return Reply{Denial: d.denial}, nil
+}
+
+// decide takes the ledger's lock only for a call that leaves a record, and then decides again.
+func (s *session) decide(c call, since time.Time) (decision, error) {
+	st, err := s.current(since)
+	if err != nil {
+		return decision{}, err
+	}
+	d := decide(st, c)
+	if !d.records() {
+		return d, nil
+	}
+	err = s.desk.Ledger.Update(func(tx *ledger.Tx) error {
+		if st, err = s.load(tx.Snapshot, since); err != nil {
+			return err
+		}
+		d = decide(st, c)
+		return s.commit(tx, st, c, d)
+	})
+	return d, err
+}
+
+func (s *session) commit(tx *ledger.Tx, st *state, c call, d decision) (err error) {
+	now := time.Now().UTC()
+	var tasks []*task.Task
+	for _, w := range d.writes {
+		tx.Say("%s: the coordinator writes %q", w.ref(), w.path)
+		w.Written, tasks = append(w.Written, w.path), appendNew(tasks, w.task)
+	}
+	for _, p := range d.stale {
+		tx.Say("%s: stale after a later write", p.ref())
+		err, tasks = errors.Join(err, p.task.Apply(p.Deliverable, task.Reopen)), appendNew(tasks, p.task)
+	}
+	for _, p := range d.dispatch {
+		tx.Say("%s: dispatched to a native agent", p.ref())
+		p.Dispatches, tasks = append(p.Dispatches, c.id), appendNew(tasks, p.task)
+	}
+	for _, t := range tasks {
+		err = errors.Join(err, task.Save(tx, t))
+	}
+	if !d.inspection && len(d.edits) == 0 {
+		return err
+	}
+	r := st.record
+	if d.inspection {
+		tx.Say("source inspection before a plan")
+		r.Inspection = event{c.id, now}
+	}
+	r.Edits = slices.DeleteFunc(r.Edits, func(e event) bool { return e.At.Before(st.since) })
+	for _, file := range d.edits {
+		tx.Say("small task: the coordinator writes %q", file)
+		r.Edits = append(r.Edits, event{file, now})
+	}
+	return errors.Join(err, r.save(tx, s.id))
+}
