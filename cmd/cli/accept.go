@@ -6,6 +6,7 @@ import (
 	"flag"
 
 	"git-dst/cmd/terminal"
+	"git-dst/flows/agent"
 	"git-dst/flows/fault"
 	"git-dst/flows/overview"
 	"git-dst/flows/review"
@@ -23,7 +24,7 @@ Files that run on the host by themselves, such as hooks, CI workflows and agent
 settings, and links that leave the tree must be named exactly: in the scope, or here.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
-			o := review.Options{Notify: a.notify}
+			o := review.Options{By: agent.Session(), Notify: a.notify}
 			fs.BoolVar(&o.Commit, "commit", false, "commit each result on HEAD, without your own edits")
 			fs.StringVar(&o.Message, "m", "", "commit with `MESSAGE`, not the brief's first line")
 			fs.BoolVar(&o.Conflicts, "conflicts", false, "write conflict markers")

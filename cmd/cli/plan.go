@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"git-dst/flows/agent"
 	"git-dst/flows/desk"
 	"git-dst/flows/fault"
 	"git-dst/flows/plan"
@@ -61,7 +62,7 @@ delegation_reason and native_exception. See docs/plans.md.`,
 	}
 }
 
-// readPlan reads a person's plan, which revises the task id if one is given.
+// readPlan reads a plan, which revises the task id if one is given.
 func readPlan(d *desk.Desk, file, id string) (sub run.Submission, err error) {
 	if id != "" {
 		sel, err := d.Resolve(id)
@@ -80,6 +81,7 @@ func readPlan(d *desk.Desk, file, id string) (sub run.Submission, err error) {
 			sub.PlanFile, _ = filepath.Abs(file)
 		}
 	}
-	sub.Plan, err = plan.ReadOwn(in)
+	sub.Session = agent.Session()
+	sub.Plan, err = plan.ReadFrom(in, sub.Session)
 	return sub, err
 }

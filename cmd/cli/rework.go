@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 
+	"git-dst/flows/agent"
 	"git-dst/flows/desk"
 	"git-dst/flows/run"
 	"git-dst/flows/task"
@@ -26,7 +27,7 @@ HEAD. It is told of failed checks and conflicts. FEEDBACK may be -, for standard
 				if err != nil {
 					return err
 				}
-				var v task.Verdict
+				v := task.Verdict{By: agent.Session()}
 				if v.Reason, err = readText(args, false); err != nil {
 					return err
 				}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"git-dst/flows/agent"
 	"git-dst/flows/desk"
 	"git-dst/flows/fault"
 	"git-dst/flows/plan"
@@ -41,7 +42,7 @@ checks run at the top of the work tree. Ctrl-C halts the work and keeps it.`,
 					return fault.BadInput.Errorf("a plan has its own briefs, scopes and checks.\nGive either a brief or --plan")
 				}
 				return l.launch(ctx, nil, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
-					var sub run.Submission
+					sub := run.Submission{Session: agent.Session()}
 					var err error
 					switch {
 					case *planFile != "":

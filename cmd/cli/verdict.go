@@ -5,6 +5,7 @@ import (
 	"context"
 	"flag"
 
+	"git-dst/flows/agent"
 	"git-dst/flows/desk"
 	"git-dst/flows/review"
 	"git-dst/flows/run"
@@ -25,7 +26,7 @@ func verdictCommand(c command, give func(context.Context, *desk.Desk, task.Selec
 	c.usage = "[-m TEXT] [ID]..."
 	c.setup = func(a *app, fs *flag.FlagSet) runner {
 		a.commonFlags(fs)
-		var v task.Verdict
+		v := task.Verdict{By: agent.Session()}
 		fs.StringVar(&v.Reason, "m", "", "record `TEXT` as the reason")
 		return func(ctx context.Context, args []string) error {
 			d, sel, err := a.target(ctx, args)

@@ -125,5 +125,11 @@ func fieldNames[T any]() (names []string) {
 	return names
 }
 
-// ReadOwn reads a person's plan, in which work that names no executor is a worker's.
-func ReadOwn(r io.Reader) (Plan, error) { return Read(r, routing.Worker) }
+// ReadFrom reads the plan of an agent's session, or with none a person's. Work that
+// names no executor is routed for an agent, and for a person is a worker's.
+func ReadFrom(r io.Reader, session string) (Plan, error) {
+	if session != "" {
+		return Read(r, routing.Auto)
+	}
+	return Read(r, routing.Worker)
+}
