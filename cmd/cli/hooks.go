@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"flag"
+
+	"git-dst/cmd/terminal"
+	"git-dst/flows/agent"
+	"git-dst/flows/attach"
+	"git-dst/flows/fault"
+	"git-dst/flows/githooks"
+)
+
+func hooksCommand() command {
+	return command{name: "hooks", summary: "Manage the agents' hooks and MCP server, and the Git hooks", sub: []command{
+		hooksVerb("install", "Add them to your agents' settings, or with --git to this repository", attach.Install, githooks.Install),
+		hooksVerb("status", "Say what is installed, and what is left to you",
+			func([]agent.Runtime) ([]string, error) { return nil, nil },
+			func(ctx context.Context, dir string, _ githooks.Options) (githooks.State, error) {
+				return githooks.Status(ctx, dir)
+			}),
+		hooksVerb("remove", "Take them out, and leave all else as it was", attach.Remove, githooks.Remove),
+	}}
+}
+
+// hooksVerb is a command that acts on the agents' hooks, the Git hooks or both, and reports how they then stand.
+func hooksVerb(name, summary string, forAgents func([]agent.Runtime) ([]string, error),
+	forGit func(context.Context, string, githooks.Options) (githooks.State, error),
+) command {
+	return command{name: name, usage: "[--runtime AGENT] [--git]", summary: summary, setup: func(a *app, fs *flag.FlagSet) runner {
+		a.commonFlags(fs)
+		var options githooks.Options
+		runtimes, git := agentsFlag(fs, "runtime"), fs.Bool("git", false, "this repository's Git hooks")
+		fs.BoolVar(&options.Shared, "shared", false, "with --git, also in a hooks directory that other repositories use")
+		return func(ctx context.Context, args []string) (err error) {
+			if err := atMost(0, args, fs); err != nil {
+				return err
+			}
+			if !*git {
+				*runtimes = orBoth(*runtimes)
+			}
+			var now hooksState
+			if now.Changed, err = forAgents(*runtimes); err != nil {
+				return err
+			}
+			if now.Agents, err = statuses(*runtimes); err != nil {
+				return err
+			}
+			if *git {
+				state, err := forGit(ctx, a.dir, options)
+				if err != nil {
+					return err
+				}
+				now.Git = &state
+			}
+			return a.report(ctx, now, func() { a.printHooks(now) })
+		}
+	}}
+}
+
+type hooksState struct {
+	Changed []string        `json:"changed,omitempty"`
+	Agents  []attach.Status `json:"agents,omitempty"`
+	Git     *githooks.State `json:"git,omitempty"`
+}
+
+func (a *app) printHooks(now hooksState) {
+	a.printChanged(now.Changed)
+	for _, s := range now.Agents {
+		switch {
+		case !s.Hooks && !s.Server:
+			a.out.Printf("%s: not installed.\n", s.Runtime.Title())
+		case s.Left != "":
+			a.out.Paint(terminal.Yellow, "%s: not in effect yet. %s\n", s.Runtime.Title(), s.Left)
+		default:
+			a.out.Printf("%s: installed.\n", s.Runtime.Title())
+		}
+	}
+	switch {
+	case now.Git == nil:
+	case len(now.Git.Missing()) == 0:
+		a.out.Printf("Git: installed.\n")
+	default:
+		a.out.Printf("Git: not installed: %s.\n", fault.Some(now.Git.Missing()))
+	}
+}
+
+func orBoth(runtimes []agent.Runtime) []agent.Runtime {
+	if len(runtimes) == 0 {
+		return agent.Runtimes()
+	}
+	return runtimes
+}
+
+func statuses(runtimes []agent.Runtime) (all []attach.Status, err error) {
+	for _, r := range runtimes {
+		s, err := attach.StatusOf(r)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, s)
+	}
+	return all, nil
+}

@@ -1,0 +1,94 @@
+// Package mcp is the door for MCP clients. It answers in text, the one kind of
+// content that every client shows its model.
+package mcp
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	_ "embed"
+	"encoding/json"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"git-dst/cmd/terminal"
+	"git-dst/flows/agent"
+	"git-dst/flows/coordinate"
+	"git-dst/flows/fault"
+	"git-dst/flows/gate"
+	"git-dst/flows/upkeep"
+)
+
+// schemas is written by hand, since the coordinator pays for each character with every request.
+//
+//go:embed tools.json
+var schemas []byte
+
+// Server says where and for whom the tools work.
+type Server struct {
+	Dir     string
+	Version string
+	Runtime agent.Runtime // if set, there are tools only in a project that is attached to it
+	Wait    time.Duration // 0 suits the runtime
+
+	session string // for a client that names none
+}
+
+// Serve answers on standard input and output until the client leaves.
+func (s Server) Serve(ctx context.Context) error {
+	var tools []*sdk.Tool
+	if s.Runtime == "" || gate.Attached(s.Dir, s.Runtime) {
+		if err := json.Unmarshal(schemas, &tools); err != nil {
+			return err
+		}
+	}
+	s.session = cmp.Or(agent.Session(), "mcp-"+rand.Text())
+	s.Wait = cmp.Or(s.Wait, s.Runtime.Patience())
+	server := sdk.NewServer(&sdk.Implementation{Name: "git-dst", Version: s.Version},
+		&sdk.ServerOptions{Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}})
+	for _, tool := range tools {
+		// No tool loses work, and the user's settings choose all that one can reach.
+		tool.Annotations = cmp.Or(tool.Annotations, &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)})
+		server.AddTool(tool, s.handle)
+	}
+	return server.Run(ctx, &sdk.StdioTransport{})
+}
+
+func (s Server) handle(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	c := &call{arguments: req.Params.Arguments, began: time.Now()}
+	who := s.caller(req.Params.Meta)
+	d, err := upkeep.Open(ctx, who.Dir, func(text string) { c.say("%s", text) })
+	if err == nil {
+		defer d.Close()
+		d.Project.Prefix = "" // tools name paths from the top
+		c.Agent = coordinate.Agent{Desk: d, Session: who.Session, Until: c.began.Add(s.Wait)}
+		err = c.run(ctx, req.Params.Name)
+	}
+	if err != nil {
+		c.say("%v", err)
+	}
+	return &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: terminal.Text(c.text.String())}}}, nil
+}
+
+// caller prefers what the hook saw, since the agent may have moved to another work tree.
+func (s Server) caller(meta sdk.Meta) gate.Caller {
+	text := func(key string) string {
+		value, _ := meta[key].(string)
+		return value
+	}
+	if who, ok := gate.CallerOf(s.Dir, cmp.Or(text("claudecode/toolUseId"), text("callId"))); ok {
+		return who
+	}
+	return gate.Caller{Session: cmp.Or(text("sessionId"), s.session), Dir: s.Dir}
+}
+
+func decode[T any](arguments json.RawMessage) (v T, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(arguments))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&v); err != nil {
+		return v, fault.BadInput.Errorf("the arguments do not fit the tool's schema: %w", err)
+	}
+	return v, nil
+}

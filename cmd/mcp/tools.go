@@ -1,0 +1,91 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"git-dst/flows/coordinate"
+	"git-dst/flows/gate"
+	"git-dst/flows/upkeep"
+)
+
+// call is one call of a tool, and its answer so far.
+type call struct {
+	coordinate.Agent
+	arguments json.RawMessage
+	began     time.Time
+	text      strings.Builder
+}
+
+func (c *call) say(format string, args ...any) { fmt.Fprintf(&c.text, format+"\n", args...) }
+
+func (c *call) run(ctx context.Context, tool string) error {
+	return map[string]func(context.Context) error{
+		"plan": c.plan, "review": c.review, "wait": c.wait, "show": c.show, "solo": c.solo,
+	}[tool](ctx)
+}
+
+func (c *call) plan(ctx context.Context) error {
+	t, err := c.Plan(ctx, c.arguments)
+	if err != nil {
+		return err
+	}
+	defer upkeep.Tidy(c.Desk)
+	return c.report(ctx, t, time.Time{})
+}
+
+func (c *call) review(ctx context.Context) error {
+	batch, err := decode[coordinate.Batch](c.arguments)
+	if err != nil {
+		return err
+	}
+	t, err := c.Review(ctx, batch)
+	if err != nil {
+		return err
+	}
+	return c.report(ctx, t, c.began)
+}
+
+func (c *call) wait(ctx context.Context) error {
+	in, err := decode[struct{ Task string }](c.arguments)
+	if err != nil {
+		return err
+	}
+	t, err := c.Wait(ctx, in.Task)
+	if err != nil {
+		return err
+	}
+	return c.report(ctx, t, time.Time{})
+}
+
+func (c *call) show(ctx context.Context) error {
+	in, err := decode[struct {
+		Task, ID string
+		Offset   int
+	}](c.arguments)
+	if err != nil {
+		return err
+	}
+	sel, err := c.Desk.Resolve(in.Task + "/" + in.ID)
+	if err != nil {
+		return err
+	}
+	text, err := c.result(ctx, sel)
+	if err == nil {
+		c.quote(sel.Task, sel.Names[0], text, in.Offset, mostText)
+	}
+	return err
+}
+
+func (c *call) solo(ctx context.Context) error {
+	claim, err := decode[gate.Claim](c.arguments)
+	if err != nil {
+		return err
+	}
+	answer, err := gate.Solo(ctx, c.Desk, c.Session, claim)
+	c.text.WriteString(answer)
+	return err
+}

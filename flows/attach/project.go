@@ -1,0 +1,53 @@
+package attach
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"git-dst/flows/agent"
+	"git-dst/flows/attach/splice"
+	"git-dst/flows/desk"
+	"git-dst/flows/gate"
+	"git-dst/flows/settings"
+)
+
+// Attach makes the runtimes coordinators of a project, and saves the user's choices
+// for it. It returns the files that changed. After an error none has.
+func Attach(ctx context.Context, d *desk.Desk, runtimes []agent.Runtime, choices settings.Flags) ([]string, error) {
+	if _, err := d.Settings(ctx, choices); err != nil {
+		return nil, err
+	}
+	if err := d.Create(ctx); err != nil {
+		return nil, err
+	}
+	var assignments []settings.Assignment
+	for key, value := range choices {
+		assignments = append(assignments, settings.Assignment{Key: key, Words: []string{value}})
+	}
+	var save func() error
+	if len(assignments) > 0 {
+		save = func() error { return settings.Save(d.SettingsFile(), assignments...) }
+	}
+	var b splice.Batch
+	err := errors.Join(install(&b, runtimes), coordinate(&b, d, slices.Concat(gate.Coordinators(d), runtimes)))
+	return apply(&b, err, save)
+}
+
+// Detach undoes Attach in the project. The user's hooks stay for other projects, and are inert here.
+func Detach(d *desk.Desk, runtimes []agent.Runtime) ([]string, error) {
+	var b splice.Batch
+	remaining := slices.DeleteFunc(gate.Coordinators(d), func(r agent.Runtime) bool { return slices.Contains(runtimes, r) })
+	return apply(&b, coordinate(&b, d, remaining), nil)
+}
+
+// coordinate makes runtimes the project's only coordinators.
+func coordinate(b *splice.Batch, d *desk.Desk, runtimes []agent.Runtime) error {
+	var names []byte
+	for _, r := range slices.Compact(slices.Sorted(slices.Values(runtimes))) {
+		names = fmt.Appendln(names, r)
+	}
+	return errors.Join(instruct(b, d.Project.Root, runtimes),
+		b.Edit(gate.CoordinatorsFile(d), 0o600, func([]byte) ([]byte, error) { return names, nil }))
+}

@@ -1,0 +1,85 @@
+package agents_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"git-dst/isolate/scripted"
+)
+
+func shell(command string) scripted.Step { return scripted.Step{Shell: command} }
+
+// deliverable is one that routing gives to a worker, who runs command.
+func deliverable(name, command string) string {
+	return fmt.Sprintf(`{"id":%q,"brief":%q,"scope":["%[1]s.go"],"checks":["test -s %[1]s.go"],"effort":"low",`+
+		`"features":{"operation":"extend","coupling":"local","clarity":"clear","risk":"low"}}`, name, "Write it.\n$ "+command+"\n@say Wrote "+name)
+}
+
+const native = `{"id":"n","kind":"documentation","brief":"Describe it","scope":["n.md"],"executor":"native-agent",` +
+	`"delegation_reason":"the user wants a subagent","native_exception":{"code":"explicit_user_request","evidence":"they asked for one by name"}}`
+
+func TestADeniedWriteNeverReachesTheDisk(t *testing.T) {
+	eachAgent(t, func(t *testing.T, c *coordinator) {
+		sent := c.ask(false,
+			shell("cat main.go"), shell("grep -r main ."), c.edit("a.go"), shell("echo x >b.go"), shell("git dst off"),
+			c.tool("solo", `{"why":"two new files","scope":["c.go","d.go"]}`), c.edit("c.go"), shell("echo x >d.go"),
+			shell("git init -q --template= --bare $TMPDIR/r && git --git-dir $TMPDIR/r config -f hidden.go a.b c"))
+		c.want(string(sent[0].Body), "Delegating with git dst")
+		c.want(string(sent[1].Body), "package main", "next look at source is denied")
+		for i, want := range []string{"no plan yet", `authorizes writing ["a.go"]`, `authorizes writing ["b.go"]`, "Only the user", "Go ahead"} {
+			c.want(sent[i+2].ToolOutput, want)
+		}
+		c.wantChanges("?? c.go\n?? d.go\n?? hidden.go")
+		if len(sent) != 11 {
+			t.Fatalf("%d requests, want one more for the one blocked Stop", len(sent))
+		}
+		c.want(string(sent[10].Body), "Nothing authorized the changes to 1 file")
+	})
+}
+
+func TestANativeLaunchNeedsItsMarker(t *testing.T) {
+	eachAgent(t, func(t *testing.T, c *coordinator) {
+		const work = "\n$ echo x >other.md\n$ echo sub >n.md"
+		sent := c.ask(false,
+			c.launch("Unplanned"+work), c.tool("plan", `{"deliverables":[`+native+`]}`), c.launch("[deepseek-team:TASK:n]"+work),
+			shell("until test -s n.md; do sleep 0.1; done"), c.tool("review", `{"task":"TASK","verdicts":[{"id":"n","verdict":"done"}]}`))
+		c.want(sent[1].ToolOutput, "needs a deliverable's marker")
+		c.want(sent[2].ToolOutput, "[deepseek-team:"+c.task+":n]")
+		c.want(sent[5].ToolOutput, "by native agents: 1")
+		c.wantChanges("?? n.md")
+		if slices.ContainsFunc(c.Provider.Requests(), func(r scripted.Request) bool { return strings.Contains(r.Prompt, "Unplanned") }) {
+			t.Error("the denied subagent ran")
+		}
+	})
+}
+
+func TestThreeDeliverablesInTwoCalls(t *testing.T) {
+	eachAgent(t, func(t *testing.T, c *coordinator) {
+		plan := strings.Join([]string{deliverable("a", "echo 1 >a.go"), deliverable("b", "echo 2 >b.go"), deliverable("c", "echo 3 >c.go")}, ",")
+		sent := c.ask(false, c.tool("plan", `{"deliverables":[`+plan+`]}`),
+			c.tool("review", `{"task":"TASK","verdicts":[{"id":"a","verdict":"accept"},{"id":"b","verdict":"accept"},{"id":"c","verdict":"accept"}]}`))
+		c.want(sent[1].ToolOutput, "a: ready, 1 file(s) +1 -0, checks passed", "Wrote b", "+++ b/c.go", "+3")
+		c.want(sent[2].ToolOutput, "3 accepted")
+		c.wantChanges("?? a.go\n?? b.go\n?? c.go")
+		if len(sent) != 3 {
+			t.Errorf("%d requests; Stop had nothing to block on", len(sent))
+		}
+		c.want(c.Run("sh", "-c", "git -C ~/.local/state/git-dst/*/clone.git log -1 refs/dst/ledger"), c.task+": the coordinator used")
+	})
+}
+
+func TestOpenTasksComeBackAfterResume(t *testing.T) {
+	eachAgent(t, func(t *testing.T, c *coordinator) {
+		sent := c.ask(false, c.tool("plan", `{"deliverables":[`+deliverable("a", "echo 1 >a.go")+","+native+`]}`))
+		last := string(sent[len(sent)-1].Body)
+		c.want(last, "/a is ready and has no verdict", "/n has no outcome")
+		if len(sent) != 3 || strings.Contains(last, "unfinished tasks") {
+			t.Errorf("%d requests, the last being %.2000s", len(sent), last)
+		}
+		sent = c.ask(true, c.tool("review", `{"task":"TASK","verdicts":[{"id":"a","verdict":"accept"},{"id":"n","verdict":"cancel"}]}`))
+		c.want(string(sent[0].Body), "git dst: unfinished tasks", "a: implementation, worker, effort low, ready", "native agent [deepseek-team:"+c.task+":n] (explicit_user_request")
+		c.wantChanges("?? a.go")
+	})
+}

@@ -1,0 +1,165 @@
+package agents_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"git-dst/integration/harness"
+	"git-dst/isolate/scripted"
+)
+
+// client is any MCP client.
+type client struct {
+	harness.User
+	*sdk.ClientSession
+	task string
+}
+
+func connect(u harness.User, args ...string) *client {
+	transport := &sdk.CommandTransport{Command: u.Command("dst", append([]string{"mcp"}, args...)...)}
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(u.T.Context(), transport, nil)
+	if err != nil {
+		u.T.Fatal(err)
+	}
+	u.T.Cleanup(func() { session.Close() })
+	return &client{User: u, ClientSession: session}
+}
+
+func project(t testing.TB) harness.User {
+	u := harness.NewUser(t, scripted.FromBrief)
+	u.Write("main.go", "package main\n")
+	u.CommitAll()
+	u.Run("dst", "config", "set", "access", "full-access")
+	return u
+}
+
+// call calls a tool, with TASK as the latest task's ID, and matches its answer. An error's starts with "error: ".
+func (c *client) call(tool, args string, patterns ...string) string {
+	c.T.Helper()
+	result, err := c.CallTool(c.T.Context(), &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(strings.ReplaceAll(args, "TASK", c.task))})
+	if err != nil {
+		c.T.Fatal(err)
+	}
+	text := result.Content[0].(*sdk.TextContent).Text
+	if result.IsError {
+		text = "error: " + text
+	} else if match := taskID.FindStringSubmatch(text); match != nil {
+		c.task = match[1]
+	}
+	for _, pattern := range patterns {
+		if !regexp.MustCompile("(?s)" + pattern).MatchString(text) {
+			c.T.Errorf("%s: %#q does not match %.2000s", tool, pattern, text)
+		}
+	}
+	return text
+}
+
+func (c *client) tools() []*sdk.Tool {
+	list, err := c.ListTools(c.T.Context(), nil)
+	if err != nil {
+		c.T.Fatal(err)
+	}
+	return list.Tools
+}
+
+func planOf(deliverables ...string) string {
+	return `{"deliverables":[` + strings.Join(deliverables, ",") + `]}`
+}
+
+func verdicts(pairs ...string) string {
+	var list []string
+	for i := 0; i < len(pairs); i += 2 {
+		verdict, reason, _ := strings.Cut(pairs[i+1], " ")
+		list = append(list, fmt.Sprintf(`{"id":%q,"verdict":%q,"reason":%q}`, pairs[i], verdict, reason))
+	}
+	return `{"task":"TASK","verdicts":[` + strings.Join(list, ",") + `]}`
+}
+
+func TestToolsAreFewAndOnlyWhereAttached(t *testing.T) {
+	u := project(t)
+	if n := len(connect(u, "--runtime", "codex").tools()); n != 0 {
+		t.Errorf("%d tools in a project that is not attached", n)
+	}
+	u.Run("dst", "init", "--coordinator", "codex")
+	tools := connect(u, "--runtime", "codex").tools()
+	schemas, _ := json.Marshal(tools)
+	if guidance := u.Run("cat", "AGENTS.md"); len(tools) == 0 || len(tools) > 7 || len(schemas) > 6000 || len(guidance) > 2000 {
+		t.Errorf("%d tools in %d characters, and %d of guidance", len(tools), len(schemas), len(guidance))
+	}
+}
+
+func TestWorkersOutliveTheCallAndTheClient(t *testing.T) {
+	u := project(t)
+	first := connect(u, "--wait", "100ms")
+	first.call("plan", planOf(deliverable("a", "sleep 1; echo 1 >a.go")), `still running. Next: wait \{"task"`)
+	first.Close()
+	second := connect(u)
+	second.task = first.task
+	second.call("wait", `{"task":"TASK"}`, `a: ready.*Wrote a.*\+1`)
+}
+
+func TestABatchOfVerdicts(t *testing.T) {
+	c := connect(project(t))
+	c.call("plan", planOf(deliverable("a", "echo 1 >a.go"), deliverable("b", "touch b.go"), deliverable("c", "echo 3 >c.go")), `b: ready, .*checks failed.*Check output`)
+	for _, bad := range [][]string{{"b", "accept"}, {"z", "accept"}, {"b", "approve"}, {"a", "reject"}, {"b", "done"}} {
+		c.call("review", verdicts(append(bad, "a", "accept")...), "^error: ")
+	}
+	c.Run("test", "!", "-e", "a.go")
+	text := c.call("review", verdicts("a", "accept", "b", "rework $ echo 2 >b.go"), `a: accepted.*b: ready, [^\n]*checks passed.*\+2`)
+	if strings.Contains(text, "Wrote c") {
+		t.Errorf("an old result was repeated:\n%s", text)
+	}
+	c.call("review", verdicts("b", "accept", c.task+"/c", "reject"), "Closed.* 2 accepted, 1 sent back, 1 rejected")
+	c.Run("sh", "-c", "test -s a.go -a -s b.go -a ! -e c.go")
+}
+
+func TestARevisionAddsAndKeepsDispatches(t *testing.T) {
+	u := project(t)
+	u.Run("dst", "init", "--coordinator", "claude")
+	u.Env = append(u.Env, "CLAUDE_CODE_SESSION_ID=s")
+	c := connect(u)
+	c.call("plan", planOf(native))
+	launch := event(u, "PreToolUse", `,"tool_name":"Agent","tool_use_id":"1","tool_input":{"prompt":"[deepseek-team:`+c.task+`:n]"}`)
+	if reply := answer(u, launch, "dst", "hook", "--runtime", "claude"); reply != "" {
+		t.Fatal(reply)
+	}
+	revision := func(d string) string { return `{"task":"TASK",` + planOf(d)[1:] }
+	c.call("plan", revision(strings.Replace(native, "by name", "I think", 1)), "^error: .*native_exception cannot change")
+	c.call("plan", revision(deliverable("a", "echo 1 >a.go")), "n: for a native agent.*a: ready")
+	c.call("review", verdicts("a", "accept"), "n: for a native agent.*Next: review")
+}
+
+func TestNoArgumentWidensAccess(t *testing.T) {
+	u := project(t)
+	u.Run("dst", "config", "set", "access", "read-only")
+	c, work := connect(u), deliverable("a", "echo 1 >a.go")
+	c.call("plan", `{"access":"full-access",`+planOf(work)[1:], `^error: .*unknown field "access"`)
+	c.call("review", `{"task":"TASK","commit":true}`, `^error: .*unknown field "commit"`)
+	c.call("plan", planOf(work), "full-access")
+	if n := len(u.Provider.Requests()); n > 0 {
+		t.Errorf("a worker made %d requests", n)
+	}
+	c.task = u.Run("dst", "run", "-w", "--detach", "--scope", "b.go", "$ touch b.go")
+	c.call("review", verdicts("main", "rework"), "^error: .*the user's own task")
+	u.Run("dst", "wait", c.task)
+}
+
+func TestAWorkersTextIsBoundedAndFenced(t *testing.T) {
+	c := connect(project(t))
+	text := c.call("plan", planOf(deliverable("a", "seq 9000 >a.go"), deliverable("b", "printf '\\140\\140\\140\\n\\033[2J\\n' >b.go")),
+		"````\nWrote b.*\\+\\\\x1b\\[2J\n````", `Cut at \d+ of \d+. The rest: show`)
+	if len(text) > 25_000 {
+		t.Errorf("%d characters", len(text))
+	}
+	for next := regexp.MustCompile(`show (\{.*\})`); next.MatchString(text); {
+		text = c.call("show", next.FindStringSubmatch(text)[1])
+	}
+	if !strings.Contains(text, "+9000\n") {
+		t.Errorf("the last page is %.200s", text)
+	}
+}
