@@ -148,7 +148,7 @@ func (r *Rig) spec(req Request, kind workspace.Kind) (sandbox.Spec, error) {
 		Mounts: slices.Concat([]sandbox.Mount{tree, {Source: r.View.Objects, Target: view.ObjectsTarget}}, r.Kit.Mounts, req.Mounts, granted),
 		Hide:   []string{home, settings.StateDir(), settings.ConfigDir(), r.desk.Project.MainRoot(), r.desk.Project.CommonDir},
 		Dir:    root,
-		Env:    slices.Concat([]string{"NO_COLOR=1", "GIT_TERMINAL_PROMPT=0", "GIT_PAGER=cat"}, r.Kit.Env, env),
+		Env:    slices.Concat([]string{"GIT_TERMINAL_PROMPT=0", "GIT_PAGER=cat"}, r.Kit.Env, env),
 		Ports:  slices.Concat(req.Ports, r.settings.Sandbox.Ports),
 		Limits: sandbox.Limits{Processes: r.settings.Sandbox.Processes, Memory: int64(r.settings.Sandbox.MemoryMiB) << 20},
 	}
