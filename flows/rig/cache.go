@@ -27,6 +27,8 @@ const (
 	generationFile = "generation.json" // also locked, shared, by those who use it
 	// A cache only grows, so after this long it is started afresh.
 	cacheLife = 14 * 24 * time.Hour
+	// The clock that stamps files lags by up to this much.
+	clockTick = 10 * time.Millisecond
 )
 
 type generation struct {
@@ -35,6 +37,7 @@ type generation struct {
 	Commands []string
 	Born     time.Time // when the first of its line was made
 	Made     time.Time
+	Settled  time.Time // from then on, no file can have the same whole second as one it was built from
 
 	dir string
 }
@@ -100,13 +103,16 @@ func (r *Rig) olderThan(g generation) ([]string, error) {
 	changes, err := object.Diff(r.desk.Clone.Objects, g.View, r.View.Tree)
 	return slices.DeleteFunc(object.Paths(changes), func(path string) bool {
 		info, err := r.View.Stat(path)
-		return err != nil || info.ModTime().After(g.Made)
+		return err != nil || info.ModTime().After(g.Made) && info.ModTime().After(g.Settled)
 	}), err
 }
 
 func (r *Rig) outdateCache(ctx context.Context) error {
 	if r.cache == nil || len(r.cache.outdated) == 0 {
 		return nil
+	}
+	if slices.ContainsFunc(r.cache.outdated, func(path string) bool { return strings.HasSuffix(path, ".py") }) {
+		time.Sleep(time.Until(r.cache.Settled)) // bytecode records its source's time in whole seconds
 	}
 	var output strings.Builder
 	touch := sandbox.Shell("xargs -0 touch -c --", &output)
@@ -117,10 +123,11 @@ func (r *Rig) outdateCache(ctx context.Context) error {
 	return errors.New("mark changed files for the build cache: " + output.String())
 }
 
-// publishCache makes what the stopped rig built on head the latest generation.
-func (r *Rig) publishCache(head object.ID, commands []string) error {
+// publishCache makes what the stopped rig built on head, since began, the latest generation.
+func (r *Rig) publishCache(head object.ID, commands []string, began time.Time) error {
 	now := time.Now()
 	g := generation{Head: head, View: r.View.Tree, Born: r.cache.Born, Made: now}
+	g.Settled = began.Truncate(time.Second).Add(time.Second + clockTick)
 	if r.cache.dir == "" {
 		g.Born = now
 	}

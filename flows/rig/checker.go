@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -73,6 +74,7 @@ func (c *Checker) warm(s *settings.Settings, req Request) error {
 		return err
 	}
 	defer r.Close()
+	began := time.Now()
 	checks, _, err := r.check(c.ctx, req)
 	if err != nil || r.cache == nil {
 		return err
@@ -81,7 +83,7 @@ func (c *Checker) warm(s *settings.Settings, req Request) error {
 		c.outcomeOn(req.Tree, run.Command, func() task.Outcome { return (&task.Checks{Runs: []task.CheckRun{run}}).Outcome() })
 	}
 	r.Stop()
-	return r.publishCache(req.Tree, req.Commands)
+	return r.publishCache(req.Tree, req.Commands, began)
 }
 
 // Check is the function Check. If a command fails it also finds out how it fares on baseline.
