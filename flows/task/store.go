@@ -145,7 +145,7 @@ func Save(tx *ledger.Tx, t *Task) error {
 	case finished:
 		if t.Closed.IsZero() {
 			t.Closed = time.Now().UTC()
-			if err := noteClosed(tx, t); err != nil {
+			if err := errors.Join(noteClosed(tx, t), recordClosing(tx, t)); err != nil {
 				return err
 			}
 		}

@@ -68,7 +68,7 @@ func Collect(ctx context.Context, d *desk.Desk, o Options) (c Collection, err er
 	if !o.Auto {
 		err = errors.Join(err, d.Views().Clear(), rig.ClearCaches(d))
 	}
-	return c, errors.Join(err, d.Views().DropRefs(ctx), d.Clone.Pack(ctx, !run.AnySupervised(d), task.ClosedDir))
+	return c, errors.Join(err, d.Views().DropRefs(ctx), d.Clone.Pack(ctx, !run.AnySupervised(d), task.ClosedDir, task.TimelineDir))
 }
 
 // expired lists the refs of the tasks that closed long ago.

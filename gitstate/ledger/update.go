@@ -27,6 +27,14 @@ func (tx *Tx) Say(format string, args ...any) {
 // Put replaces the file at path.
 func (tx *Tx) Put(path string, data []byte) { tx.files[path] = append([]byte{}, data...) }
 
+// Latest is Get, except that it sees what this event has put at path.
+func (tx *Tx) Latest(path string) ([]byte, error) {
+	if data := tx.files[path]; data != nil {
+		return data, nil
+	}
+	return tx.Get(path)
+}
+
 // Delete removes the file or directory at path.
 func (tx *Tx) Delete(path string) { tx.files[path] = nil }
 

@@ -1,0 +1,134 @@
+package task
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"slices"
+	"strconv"
+	"time"
+
+	"git-dst/gitstate/ledger"
+	"git-dst/isolate/provider"
+)
+
+// The timeline lists closings in order, a line each, in pages of a fixed size:
+// adding one, or reading the newest, costs the same however many there are.
+const (
+	TimelineDir = "timeline"
+
+	timelineCount = TimelineDir + "/count"
+	timelinePage  = 64
+)
+
+func pagePath(page int) string { return fmt.Sprintf("%s/%06d.jsonl", TimelineDir, page) }
+
+// Closing is a line of the timeline. A task that is reopened keeps its line,
+// and gets another when it closes again.
+type Closing struct {
+	N       int       `json:"n"` // from 1
+	ID      ID        `json:"id"`
+	At      time.Time `json:"at"`
+	Title   string    `json:"title"` // its start, if it is long
+	Charges []Charge  `json:"charges,omitempty"`
+}
+
+// Charge is the cost of the attempts that started within a quarter of an hour,
+// which no time zone's midnight divides.
+type Charge struct {
+	At        time.Time     `json:"at"`
+	Cost      provider.Cost `json:"cost"`
+	Unpriced  bool          `json:"unpriced,omitempty"`
+	Estimated bool          `json:"estimated,omitempty"`
+}
+
+// Charges is what t has cost, and when.
+func (t *Task) Charges() (charges []Charge) {
+	for _, d := range t.Deliverables {
+		for _, a := range d.Attempts {
+			if a.Spend.Requests == 0 {
+				continue
+			}
+			at := a.Started.Truncate(15 * time.Minute)
+			i := slices.IndexFunc(charges, func(c Charge) bool { return c.At.Equal(at) })
+			if i < 0 {
+				i, charges = len(charges), append(charges, Charge{At: at})
+			}
+			charges[i].Add(Charge{Cost: a.Spend.Cost, Unpriced: a.Spend.Unpriced, Estimated: a.Spend.Estimated > 0})
+		}
+	}
+	return charges
+}
+
+// Add adds other's cost to c's.
+func (c *Charge) Add(other Charge) {
+	c.Cost += other.Cost
+	c.Unpriced, c.Estimated = c.Unpriced || other.Unpriced, c.Estimated || other.Estimated
+}
+
+// parseCount takes what reading the count file gave.
+func parseCount(data []byte, err error) (int, error) {
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0, nil
+	} else if err != nil {
+		return 0, err
+	}
+	n, err := strconv.Atoi(string(bytes.TrimSpace(data)))
+	if err != nil {
+		return 0, fmt.Errorf("ledger record %s is damaged: %w", timelineCount, err)
+	}
+	return n, nil
+}
+
+func recordClosing(tx *ledger.Tx, t *Task) error {
+	n, err := parseCount(tx.Latest(timelineCount))
+	if err != nil {
+		return err
+	}
+	page, err := tx.Latest(pagePath(n / timelinePage))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	line, err := json.Marshal(Closing{n + 1, t.ID, t.Closed, fmt.Sprintf("%.200s", t.Title), t.Charges()})
+	tx.Put(pagePath(n/timelinePage), slices.Concat(page, line, []byte("\n")))
+	tx.Put(timelineCount, fmt.Appendln(nil, n+1))
+	return err
+}
+
+// Timeline yields the closings, newest first: all, or with a positive before
+// those with a lower number. It ends at the first error.
+func Timeline(s *ledger.Snapshot, before int) iter.Seq2[Closing, error] {
+	return func(yield func(Closing, error) bool) {
+		n, err := parseCount(s.Get(timelineCount))
+		if before > 0 {
+			n = min(n, before-1)
+		}
+		for page := (n+timelinePage-1)/timelinePage - 1; page >= 0 && err == nil; page-- {
+			var all []Closing
+			all, err = readPage(s, pagePath(page))
+			for _, c := range slices.Backward(all) {
+				if c.N <= n && !yield(c, nil) {
+					return
+				}
+			}
+		}
+		if err != nil {
+			yield(Closing{}, err)
+		}
+	}
+}
+
+func readPage(s *ledger.Snapshot, path string) (all []Closing, err error) {
+	data, err := s.Get(path)
+	for line := range bytes.Lines(data) {
+		var c Closing
+		if err := json.Unmarshal(line, &c); err != nil {
+			return nil, fmt.Errorf("ledger record %s is damaged: %w", path, err)
+		}
+		all = append(all, c)
+	}
+	return all, err
+}
