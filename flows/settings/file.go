@@ -35,7 +35,8 @@ func readFile(file string) ([]byte, error) {
 	return data, nil
 }
 
-func toText(data []byte) (string, error) {
+// Text returns the text of a settings file, however it was saved.
+func Text(data []byte) (string, error) {
 	if len(data) > maxFileBytes {
 		return "", fmt.Errorf("it is larger than %d KiB", maxFileBytes>>10)
 	}
@@ -88,7 +89,7 @@ func walk(data []byte, file string, f func(d *document, name string, p toml.Prim
 	}
 	var top table
 	var d document
-	text, err := toText(data)
+	text, err := Text(data)
 	if err == nil {
 		d.MetaData, err = toml.Decode(text, &top)
 	}

@@ -37,7 +37,7 @@ func Save(file string, assignments ...Assignment) error {
 	if err != nil {
 		return err
 	}
-	text, err := toText(data)
+	text, err := Text(data)
 	if err != nil {
 		return fault.Setup.Errorf("%s: %w", file, err)
 	}
