@@ -149,6 +149,9 @@ func Save(tx *ledger.Tx, t *Task) error {
 				return err
 			}
 		}
+		if err := noteRefused(tx, t); err != nil {
+			return err
+		}
 		tx.Delete(dir)
 		dir = closedPath(t.ID)
 	case !t.Closed.IsZero():
