@@ -4,7 +4,16 @@ import (
 	"context"
 
 	"git-dst/flows/desk"
+	"git-dst/flows/githooks"
 )
 
-// gitHooks reports on the project's Git hooks.
-func gitHooks(context.Context, *desk.Desk) []Finding { return nil }
+// gitHooks proves that Git's hooks reach this program. Workers run without them, so trouble is a note.
+func gitHooks(ctx context.Context, d *desk.Desk) []Finding {
+	const name = "git hooks"
+	if err := githooks.Probe(ctx, d.Project.Root); err != nil {
+		f := failure(name, err)
+		f.Status = Note
+		return []Finding{f}
+	}
+	return []Finding{{Name: name, Status: OK, Detail: "Git ran a hook, and it reached git dst"}}
+}

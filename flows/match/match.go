@@ -84,17 +84,23 @@ func (s *Subject) Claims(expected, others []*receipt.Record) ([]Claim, error) {
 	return divide(claims), s.err
 }
 
+// rank orders claims to the same line. A worker's receipt knows its lines exactly;
+// the others describe a work tree, which may hold a worker's too.
+func (c Claim) rank() (n int) {
+	if !c.Expected {
+		n += 2
+	}
+	if c.Receipt.Author != receipt.Worker {
+		n++
+	}
+	return n
+}
+
 // divide gives each line to one claim, and drops claims that are left with
 // nothing. A later author wrote over an earlier one, so the later has the first pick.
 func divide(claims []Claim) []Claim {
 	slices.SortStableFunc(claims, func(a, b Claim) int {
-		switch {
-		case a.Expected && !b.Expected:
-			return -1
-		case b.Expected && !a.Expected:
-			return 1
-		}
-		return cmp.Or(b.Receipt.Time.Compare(a.Receipt.Time), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(a.rank()-b.rank(), b.Receipt.Time.Compare(a.Receipt.Time), cmp.Compare(a.ID, b.ID))
 	})
 	type place struct {
 		path string

@@ -4,6 +4,7 @@
 package receipt
 
 import (
+	"cmp"
 	"time"
 
 	"git-dst/gitstate/object"
@@ -91,10 +92,23 @@ func (r *Receipt) Written() (n int) {
 	return n
 }
 
+// Paths returns the paths of r's files.
+func (r *Receipt) Paths() []string {
+	paths := make([]string, len(r.Files))
+	for i, f := range r.Files {
+		paths[i] = f.Path
+	}
+	return paths
+}
+
 // Waiver is a maintainer's decision that one commit's faults fail no verification.
 type Waiver struct {
 	Commit object.ID `json:"commit"`
 	Reason string    `json:"reason"`
 	By     string    `json:"by,omitempty"`
 	Time   time.Time `json:"time"`
+}
+
+func (w *Waiver) String() string {
+	return "waived by " + cmp.Or(w.By, "someone unnamed") + ": " + w.Reason
 }

@@ -1,18 +1,95 @@
 package review
 
 import (
+	"context"
+	"slices"
+	"strings"
 	"time"
 
+	"git-dst/flows/agent"
+	"git-dst/flows/commit"
 	"git-dst/flows/desk"
+	"git-dst/flows/receipt"
 	"git-dst/flows/task"
+	"git-dst/gitstate/history"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
 )
 
-// keep records what landed, in the transaction that records its verdict.
+// keep records what landed, and its receipts, in the transaction that records its verdict.
 func keep(d *desk.Desk, tx *ledger.Tx, t *task.Task, l Landed) error {
 	attempt := t.Get(l.Name).Attempts[l.Attempt-1]
 	kept, err := object.WriteCommit(d.Clone.Objects, object.Commit{Tree: l.Result, Parent: attempt.Result, Time: time.Now(), Message: "Accept " + l.Ref()})
+	if err != nil {
+		return err
+	}
 	tx.SetRef(task.AcceptedRefs+task.Path(t.ID, l.Name, l.Attempt), kept)
+
+	user := receiptFor(d, l.Ref(), receipt.Prepared, l.Verdict)
+	worker := user
+	worker.Author = receipt.Worker
+	worker.Attempt, worker.Effort, worker.Overrides = l.Attempt, string(attempt.Effort), l.Verdict.Overrides
+	// Earlier attempts count, since a rework builds on them.
+	worker.Model = strings.Join(t.Get(l.Name).Spend().Models, "+")
+	if l.Checks != nil {
+		worker.Checks = receipt.Checks{Outcome: receipt.Outcome(l.Checks.Outcome()), Tree: l.Checks.Tree}
+		for _, run := range l.Checks.Runs {
+			worker.Checks.Runs = append(worker.Checks.Runs, receipt.Run{Command: run.Command, Passed: run.Passed()})
+		}
+	}
+	records, err := seal(d, worker, l.Base, l.Result)
+	if err != nil {
+		return err
+	}
+	// Where the worker built on uncommitted lines, a second receipt says that those are not its own.
+	builtOn := slices.DeleteFunc(slices.Clone(l.Files), func(file string) bool { return !slices.Contains(attempt.Baseline.Prepared, file) })
+	given, err := object.Pick(d.Clone.Objects, l.Head, l.Base, builtOn)
+	if err != nil {
+		return err
+	}
+	prepared, err := seal(d, user, l.Head, given)
+	commit.Keep(tx, kept, append(records, prepared...)...)
 	return err
+}
+
+func receiptFor(d *desk.Desk, ref string, author receipt.Author, v task.Verdict) receipt.Receipt {
+	r := receipt.Receipt{
+		Task: ref, Author: author, Checks: receipt.Checks{Outcome: receipt.Unchecked},
+		By: history.Identity(context.Background(), d.Project.Git()), Time: v.At.Truncate(time.Millisecond),
+	}
+	if v.By != "" || agent.Session() != "" {
+		r.Via = string(receipt.Coordinator)
+	}
+	return r
+}
+
+// seal returns r as the receipt for the change between two trees, if there is one.
+// It takes no context, because nothing interrupts a landing.
+func seal(d *desk.Desk, r receipt.Receipt, from, to object.ID) (_ []*receipt.Record, err error) {
+	if from == to {
+		return nil, nil
+	}
+	if r.Files, err = receipt.Describe(context.Background(), &history.History{Git: d.Clone.Git(), Objects: d.Clone.Objects}, from, to); err != nil {
+		return nil, err
+	}
+	record, err := r.Seal(d.Project.Root)
+	if err != nil {
+		return nil, err
+	}
+	return []*receipt.Record{record}, nil
+}
+
+// commitWithReceipt commits tree with its trailer and its note, whether or not the hooks are installed.
+func (a *accepter) commitWithReceipt(ctx context.Context, it *item, head, tree object.ID) error {
+	message, err := commit.WithTrailer(ctx, a.desk, it.Ref(), a.message(it))
+	if err == nil {
+		err = a.desk.Site().Commit(ctx, head, tree, message)
+	}
+	if err != nil {
+		return err
+	}
+	if err := commit.Record(ctx, a.desk); err != nil && a.Notify != nil {
+		a.Notify(commit.Unrecorded(err))
+	}
+	return nil
 }

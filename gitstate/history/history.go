@@ -79,8 +79,8 @@ func (h *History) Files(commit object.ID) (*object.Finder, error) {
 }
 
 // Identity returns the user as "Name <email>", or nothing if Git does not know them.
-func (h *History) Identity(ctx context.Context) string {
-	ident, _ := h.Git.Line(ctx, "var", "GIT_COMMITTER_IDENT")
+func Identity(ctx context.Context, repo git.Repo) string {
+	ident, _ := repo.Line(ctx, "var", "GIT_COMMITTER_IDENT")
 	return ident[:strings.LastIndexByte(ident, '>')+1]
 }
 

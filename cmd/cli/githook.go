@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"os"
+
+	"git-dst/flows/commit"
+	"git-dst/flows/githooks"
+)
+
+func gitHookCommand() command {
+	return command{
+		name: "git-hook", usage: "NAME [ARG]...", verbatim: true,
+		help: `
+Git calls this, once 'git dst hooks install --git' has asked it to. Only pre-commit
+ever fails, and only for a coordinating agent; any other trouble is a warning.`,
+		setup: func(a *app, _ *flag.FlagSet) runner {
+			return func(ctx context.Context, args []string) error {
+				warning, err := commit.Answer(ctx, commit.Call{
+					Name: githooks.Name(first(args)), Dir: a.dir, Args: args[min(len(args), 1):], Input: os.Stdin,
+				})
+				if warning != "" {
+					a.notify("git dst: warning: " + warning)
+				}
+				return err
+			}
+		},
+	}
+}

@@ -1,0 +1,121 @@
+package commit
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/githooks"
+	"git-dst/flows/match"
+	"git-dst/flows/receipt"
+	"git-dst/gitstate/history"
+)
+
+// message gives the commit message in file a trailer for each receipt with staged content.
+//
+// Without an editor that happens in prepare-commit-msg, which --no-verify does
+// not skip. With one it waits for commit-msg, so that an empty message still abandons the commit.
+func (w *worktree) message(ctx context.Context, hook githooks.Name, file string) error {
+	if probed, err := githooks.AnswerProbe(file); probed {
+		return err
+	}
+	edited := os.Getenv("GIT_EDITOR") != ":"
+	options, byCommit := history.Caller("commit")
+	if busy := w.Busy(); edited != (hook == githooks.CommitMsg) || busy == "merge" || busy == "rebase" && !byCommit {
+		return nil
+	}
+	amend := slices.ContainsFunc(options, func(o string) bool { return len(o) >= len("--am") && strings.HasPrefix("--amend", o) })
+	reworking := history.Reworking(w.GitDir)
+	p, err := w.pending()
+	if err != nil || len(p.all) == 0 && !amend && !reworking {
+		return err
+	}
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	s, err := w.staged(ctx, amend)
+	if err != nil {
+		return err
+	}
+	expected, others, err := w.candidates(ctx, s, p, amend, reworking)
+	if err != nil {
+		return err
+	}
+	claims, err := s.Claims(append(expected, w.book.Pointed("", string(text))...), others)
+	if err != nil {
+		return err
+	}
+	return w.writeTrailers(ctx, file, string(text), claims, amend, edited)
+}
+
+// staged returns the commit in the making.
+func (w *worktree) staged(ctx context.Context, amend bool) (*match.Subject, error) {
+	// Git names a temporary index for 'commit -a' and 'commit PATH'.
+	changes, err := w.book.Staged(ctx, os.Getenv("GIT_INDEX_FILE"), amend)
+	return &match.Subject{Objects: w.book.Objects, Changes: changes, Has: w.has}, err
+}
+
+// candidates adds to the pending receipts those that a commit may take over from earlier ones.
+func (w *worktree) candidates(ctx context.Context, s *match.Subject, p pending, amend, reworking bool) (expected, others []*receipt.Record, err error) {
+	expected, others = p.expected, p.all
+	if amend || reworking {
+		if err := w.book.Load(ctx); err != nil {
+			return nil, nil, err
+		}
+	}
+	if amend {
+		head, err := w.head(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		expected = slices.Concat(expected, w.book.Pointed(head.ID, head.Message))
+	}
+	if reworking {
+		others = slices.Concat(others, match.NewIndex(w.book.Receipts()).Candidates(s, time.Now(), match.Added))
+	}
+	return expected, others, nil
+}
+
+// writeTrailers adds the trailers of claims. After an amend it also drops those whose content has gone.
+func (w *worktree) writeTrailers(ctx context.Context, file, message string, claims []match.Claim, amend, edited bool) (err error) {
+	var trailers []string
+	for _, c := range claims {
+		trailers = append(trailers, c.Trailer().String())
+	}
+	kept := strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(message)), func(line string) bool {
+		t, ok := receipt.ParseTrailer(line)
+		return amend && ok && w.book.Find(t, "") != nil && !slices.Contains(trailers, t.String())
+	}), "")
+	blank := strings.TrimSpace(kept) == ""
+	if edited && len(trailers) > 0 {
+		blank, err = w.book.Blank(ctx, kept)
+	}
+	if err == nil && !blank {
+		kept, err = w.book.WithTrailers(ctx, kept, trailers)
+	}
+	if err != nil || kept == message {
+		return err
+	}
+	return os.WriteFile(file, []byte(kept), 0o644)
+}
+
+// WithTrailer returns the message for a commit of one accepted deliverable, with its trailer.
+func WithTrailer(ctx context.Context, d *desk.Desk, ref, message string) (string, error) {
+	w := at(d)
+	defer w.book.Close()
+	p, err := w.pending()
+	if err != nil {
+		return "", err
+	}
+	var trailers []string
+	for _, r := range p.all {
+		if r.Receipt.Task == ref && r.Receipt.Author == receipt.Worker {
+			trailers = append(trailers, r.Trailer().String())
+		}
+	}
+	return w.book.WithTrailers(ctx, message, trailers)
+}

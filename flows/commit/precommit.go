@@ -1,0 +1,146 @@
+package commit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2/maybe"
+
+	"git-dst/flows/agent"
+	"git-dst/flows/fault"
+	"git-dst/flows/gate"
+	"git-dst/flows/match"
+	"git-dst/flows/receipt"
+	"git-dst/flows/task"
+	"git-dst/gitstate/history"
+	"git-dst/gitstate/object"
+)
+
+// raise turns objections into a refusal for a coordinating agent, and a warning for a person.
+func raise(objections []string) (warning string, _ error) {
+	text := strings.Join(objections, "\n")
+	if text != "" && agent.Session() != "" {
+		return "", fault.Unverified.Errorf("nothing was committed.\n%s", text)
+	}
+	return text, nil
+}
+
+// objections returns what is staged without review or authority, each with its way out.
+func (w *worktree) objections(ctx context.Context) ([]string, error) {
+	if w.desk == nil {
+		return nil, nil
+	}
+	snapshot, err := w.desk.Ledger.Read()
+	if err != nil {
+		return nil, err
+	}
+	suspects, err := task.Unaccepted(snapshot)
+	session := agent.Session()
+	if err != nil || len(suspects) == 0 && session == "" {
+		return nil, err
+	}
+	s, err := w.staged(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	objections, accepted, err := w.unaccepted(ctx, s, suspects)
+	if err != nil || session == "" || w.Busy() != "" { // a merge or a pick brings other people's changes
+		return objections, err
+	}
+	var files []string
+	for _, c := range s.Changes {
+		if !accepted[c.Path] {
+			files = append(files, c.Path)
+		}
+	}
+	if files, err = gate.Unauthorized(w.desk, session, files); len(files) > 0 {
+		objections = append(objections, fmt.Sprintf("No plan authorized the changes to %s. Add them to the plan, or unstage them with 'git restore --staged'", fault.Some(files)))
+	}
+	return objections, err
+}
+
+// unaccepted finds the staged content of suspects, beyond what a receipt accounts
+// for. It also returns the paths that are staged just as they were accepted.
+func (w *worktree) unaccepted(ctx context.Context, s *match.Subject, suspects []task.Output) (objections []string, accepted map[string]bool, _ error) {
+	drafts := map[receipt.ID]task.Output{}
+	var records []*receipt.Record
+	for _, work := range suspects {
+		r, err := w.draft(ctx, s, work)
+		if err != nil {
+			return nil, nil, err
+		} else if r != nil {
+			drafts[r.ID], records = work, append(records, r)
+		}
+	}
+	p, err := w.pending()
+	if err != nil {
+		return nil, nil, err
+	}
+	expected, others, err := w.candidates(ctx, s, p, false, len(records) > 0 && history.Reworking(w.GitDir))
+	if err != nil {
+		return nil, nil, err
+	}
+	claims, err := s.Claims(expected, append(others, records...))
+	accepted = map[string]bool{}
+	for _, c := range claims {
+		var paths []string
+		for _, part := range c.Parts {
+			if _, suspect := drafts[c.ID]; !suspect {
+				accepted[part.Change.Path] = part.Change.New == part.File.After
+			} else if 2*len(part.Brought) > part.File.Written() || part.Change.New == part.File.After {
+				paths = append(paths, part.Change.Path)
+			}
+		}
+		if objection := describe(drafts[c.ID], paths); len(paths) > 0 && !slices.Contains(objections, objection) {
+			objections = append(objections, objection)
+		}
+	}
+	return objections, accepted, err
+}
+
+func describe(work task.Output, paths []string) string {
+	if work.Refused {
+		return fmt.Sprintf("What is staged in %s is from %s, which was turned down. Unstage it with 'git restore --staged', or run 'git dst rework %[2]s'", fault.Some(paths), work.Ref)
+	}
+	return fmt.Sprintf("What is staged in %s is from %s, which nobody has reviewed. Run 'git dst accept %[2]s', or unstage it with 'git restore --staged'", fault.Some(paths), work.Ref)
+}
+
+// draft returns the receipt that some work would have, or nil if the commit has none of its paths.
+// Being undated, it yields every line to a real receipt.
+func (w *worktree) draft(ctx context.Context, s *match.Subject, work task.Output) (*receipt.Record, error) {
+	paths, err := w.changedBy(work)
+	if err != nil || !slices.ContainsFunc(s.Changes, func(c history.Change) bool { return slices.Contains(paths, c.Path) }) {
+		return nil, err
+	}
+	files, err := receipt.Describe(ctx, &history.History{Git: w.desk.Clone.Git(), Objects: w.desk.Clone.Objects}, work.Base, work.Result)
+	if err != nil {
+		return nil, err
+	}
+	return receipt.Receipt{Task: work.Ref, Author: receipt.Worker, Checks: receipt.Checks{Outcome: receipt.Unchecked}, Files: files}.Seal("")
+}
+
+// changedBy returns the paths that some work changed. They are cached, since
+// finding them reads packed trees, and every commit asks.
+func (w *worktree) changedBy(work task.Output) ([]string, error) {
+	cache := w.desk.CachePath("changed", string(work.Base+"-"+work.Result))
+	if data, err := os.ReadFile(cache); err == nil {
+		return strings.Split(string(data), "\x00"), nil
+	}
+	changes, err := object.Diff(w.desk.Clone.Objects, work.Base, work.Result)
+	if errors.Is(err, fs.ErrNotExist) { // it has expired
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	paths := object.Paths(changes)
+	if os.MkdirAll(filepath.Dir(cache), 0o700) == nil {
+		_ = maybe.WriteFile(cache, []byte(strings.Join(paths, "\x00")), 0o600) // without it the next commit is only slower
+	}
+	return paths, nil
+}

@@ -1,0 +1,91 @@
+package provenance
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/receipt"
+	"git-dst/gitstate/git"
+	"git-dst/gitstate/history"
+	"git-dst/gitstate/object"
+)
+
+// Blamed is a file, line by line.
+type Blamed struct {
+	Lines []Line `json:"lines"`
+	// Missing counts the receipts that the file's commits name and that are not here.
+	Missing int `json:"missing_receipts"`
+}
+
+// Line is a line and who wrote it. Without a Credit that is unknown.
+type Line struct {
+	Number int       `json:"line"`
+	Text   string    `json:"text"`
+	Commit object.ID `json:"commit,omitempty"` // empty if it is not committed
+	*Credit
+}
+
+// Credit is what a receipt says about its lines.
+type Credit struct {
+	Receipt receipt.ID      `json:"receipt"`
+	Task    string          `json:"task"`
+	Author  receipt.Author  `json:"author"`
+	Model   string          `json:"model,omitempty"`
+	Checks  receipt.Outcome `json:"checks"`
+	By      string          `json:"accepted_by,omitempty"`
+	Via     string          `json:"accepted_via,omitempty"`
+}
+
+// CreditOf returns what r says about its lines.
+func CreditOf(r *receipt.Record) *Credit {
+	c := r.Receipt
+	return &Credit{r.ID, c.Task, c.Author, c.Model, c.Checks.Outcome, c.By, c.Via}
+}
+
+// Blame says who wrote each line of a file, in a revision or else in the work tree.
+func Blame(ctx context.Context, dir, revision, file string) (*Blamed, error) {
+	b, err := openWithOwn(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer b.Close()
+	var at object.ID
+	if revision != "" {
+		if at, err = b.Commit(ctx, revision); err != nil {
+			return nil, err
+		}
+	}
+	// Git's search for moves also finds copies, which are their copier's. So a
+	// line is taken where it appeared, and only then where it may have come from.
+	var appeared, moved []history.Origin
+	var g errgroup.Group
+	g.Go(func() (err error) { appeared, err = b.Blame(ctx, at, file, false); return err })
+	g.Go(func() (err error) { moved, err = b.Blame(ctx, at, file, true); return err })
+	err = g.Wait()
+	if e, ok := errors.AsType[*git.Error](err); ok {
+		return nil, fault.NotFound.Errorf("%s.\nName a file that is committed or staged", strings.TrimPrefix(e.Stderr, "fatal: "))
+	} else if err != nil {
+		return nil, err
+	}
+	if len(moved) != len(appeared) {
+		return nil, fault.Conflict.Errorf("%s changed while it was read.\nRun this again", file)
+	}
+	t, err := b.newTracer(ctx, appeared, moved)
+	if err != nil {
+		return nil, err
+	}
+	blamed := &Blamed{Lines: make([]Line, len(appeared)), Missing: t.missing()}
+	for i, o := range appeared {
+		blamed.Lines[i] = Line{i + 1, o.Text, o.Commit, t.credit(i+1, o)}
+	}
+	t.followMoves(blamed.Lines, appeared, moved)
+	for _, s := range t.subjects {
+		err = cmp.Or(err, s.Err())
+	}
+	return blamed, err
+}

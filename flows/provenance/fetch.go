@@ -1,0 +1,97 @@
+package provenance
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"git-dst/flows/fault"
+	"git-dst/gitstate/git"
+	"git-dst/gitstate/notes"
+)
+
+// Exchange is what a fetch or a push did, in lines of notes.
+type Exchange struct {
+	Remote   string `json:"remote"`
+	Received int    `json:"received"`
+	Sent     int    `json:"sent"`
+	Held     int    `json:"held"` // not sent, since the remote lacks their commits
+}
+
+// Fetch merges a remote's notes into the repository's own.
+func Fetch(ctx context.Context, dir, remote string) (*Exchange, error) {
+	b, err := Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer b.Close()
+	from, _, theirs, err := b.fetch(ctx, remote)
+	if err != nil {
+		return nil, err
+	}
+	received, err := b.Store(ctx, theirs)
+	return &Exchange{Remote: from.String(), Received: received}, err
+}
+
+// Import takes from a stranger's notes only the receipts that match a range's
+// content, and notes them on the commits that they match.
+func Import(ctx context.Context, dir, remote, revisions string) (*Exchange, error) {
+	b, err := Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer b.Close()
+	r, err := b.Range(ctx, revisions)
+	if err != nil {
+		return nil, err
+	}
+	from, err := b.Borrow(ctx, remote)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := b.Log(ctx, r.Commits())
+	if err != nil {
+		return nil, err
+	}
+	_, received, err := b.Record(ctx, commits, nil)
+	return &Exchange{Remote: from, Received: received}, err
+}
+
+// Borrow makes a stranger's notes known, less their waivers, and stores none.
+// It returns the remote's name.
+func (b *Book) Borrow(ctx context.Context, remote string) (string, error) {
+	from, _, theirs, err := b.fetch(ctx, remote)
+	for target, lines := range theirs {
+		theirs[target] = slices.DeleteFunc(lines, func(line string) bool {
+			e := b.learn(line)
+			return e.Err == nil && e.Waiver != nil
+		})
+	}
+	b.include(theirs)
+	return from.String(), err
+}
+
+func (b *Book) fetch(ctx context.Context, name string) (notes.Remote, notes.Offer, notes.Set, error) {
+	remote, err := notes.FindRemote(ctx, b.Git, name)
+	if err == nil && !remote.Exists() {
+		err = fault.NotFound.Errorf("this repository has no remote.\nName one, or a URL, or run 'git remote add'")
+	}
+	if err != nil {
+		return remote, notes.Offer{}, nil, err
+	}
+	offer, err := remote.Ask(ctx)
+	if err != nil {
+		return remote, offer, nil, remoteFault(remote, err)
+	}
+	theirs, err := remote.Fetch(ctx, offer)
+	return remote, offer, theirs, remoteFault(remote, err)
+}
+
+func remoteFault(remote notes.Remote, err error) error {
+	if errors.Is(err, notes.ErrRejected) {
+		return fault.Conflict.Errorf("%w; the receipts are safe here.\nCheck that you may push to refs/notes/ on %s, then run 'git dst push'", err, remote)
+	} else if _, ok := errors.AsType[*git.Error](err); ok {
+		return fault.Setup.Errorf("exchange receipts with %s: %w\nRun 'git remote -v' to check its address, then try again", remote, err)
+	}
+	return err
+}

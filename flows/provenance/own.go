@@ -1,0 +1,48 @@
+package provenance
+
+import (
+	"context"
+	"errors"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/receipt"
+	"git-dst/gitstate/notes"
+	"git-dst/gitstate/project"
+)
+
+// Adopt makes known some receipts that were accepted in the work tree at root.
+func (b *Book) Adopt(root string, records ...*receipt.Record) {
+	b.root = root
+	for _, r := range records {
+		b.learn(r.Line)
+		b.own[r.ID] = true
+	}
+}
+
+// openWithOwn is Open, with every receipt that was ever accepted in this project too.
+func openWithOwn(ctx context.Context, dir string) (*Book, error) {
+	b, err := Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	d, err := desk.Open(ctx, dir)
+	if errors.Is(err, project.ErrNotFound) { // a bare repository has none
+		return b, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer d.Close()
+	tip, err := d.Ledger.ReadRef(notes.Ref)
+	if err != nil {
+		return nil, err
+	}
+	own, err := notes.Read(ctx, d.Clone.Git(), tip)
+	for _, lines := range own {
+		for _, line := range lines {
+			if e := b.learn(line); e.Err == nil {
+				b.Adopt(d.Project.Root, e.Record)
+			}
+		}
+	}
+	return b, err
+}

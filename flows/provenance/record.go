@@ -1,0 +1,78 @@
+package provenance
+
+import (
+	"context"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/receipt"
+	"git-dst/gitstate/history"
+	"git-dst/gitstate/notes"
+	"git-dst/gitstate/sshsig"
+)
+
+// Record notes on each commit the receipts that account for some of it. It
+// returns the commits as traced, and how many lines were new.
+func (b *Book) Record(ctx context.Context, commits []history.Commit, hints Hints) ([]Traced, int, error) {
+	traced, err := b.Trace(commits, hints)
+	if err != nil {
+		return nil, 0, err
+	}
+	set := notes.Set{}
+	for i, t := range traced {
+		traced[i].Claims = sound(b.Subject(t.Commit), t.Claims)
+		for _, claim := range traced[i].Claims {
+			r, err := b.publishable(ctx, claim.ID)
+			if err != nil {
+				return nil, 0, err
+			}
+			set.Add(t.ID, r.Line)
+		}
+	}
+	added, err := b.Store(ctx, set)
+	return traced, added, err
+}
+
+// publishable returns a receipt's best copy, signed if it is the user's own and they have a key.
+func (b *Book) publishable(ctx context.Context, id receipt.ID) (*receipt.Record, error) {
+	r := b.copies[id][0]
+	if !b.own[id] {
+		return r, nil
+	}
+	r, err := b.Sign(ctx, r)
+	if err == nil {
+		b.learn(r.Line)
+	}
+	return r, err
+}
+
+// Sign returns r signed with the user's Git SSH signing key, if they have one.
+func (b *Book) Sign(ctx context.Context, r *receipt.Record) (*receipt.Record, error) {
+	if r.Signed() {
+		return r, nil
+	}
+	signer, err := sshsig.Configured(ctx, b.Git, b.root)
+	if err == nil {
+		r, err = r.Sign(ctx, signer)
+	}
+	return r, fault.Setup.Wrap(err)
+}
+
+// Repair records the receipts that a range's commits should have, from those in
+// the notes and those accepted in this clone, and returns how many were missing.
+func Repair(ctx context.Context, dir, revisions string) (int, error) {
+	b, err := openWithOwn(ctx, dir)
+	if err != nil {
+		return 0, err
+	}
+	defer b.Close()
+	r, err := b.Range(ctx, revisions)
+	if err != nil {
+		return 0, err
+	}
+	commits, err := b.Log(ctx, r.Commits())
+	if err != nil {
+		return 0, err
+	}
+	_, added, err := b.Record(ctx, commits, nil)
+	return added, err
+}

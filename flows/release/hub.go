@@ -1,0 +1,109 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/google/go-github/v60/github"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/provenance"
+	"git-dst/gitstate/notes"
+)
+
+// hub is one repository on GitHub.
+type hub struct {
+	api         *github.Client
+	storage     *http.Client // follows a download's redirect, and has no token
+	owner, name string
+}
+
+func (h *hub) String() string { return h.owner + "/" + h.name }
+
+func connect(ctx context.Context, b *provenance.Book, req Request) (*hub, error) {
+	base, err := url.Parse(strings.TrimRight(cmp.Or(strings.TrimSpace(req.APIURL), "https://api.github.com"), "/") + "/")
+	if err != nil || base.Host == "" || base.Scheme != "https" && (base.Scheme != "http" || !net.ParseIP(base.Hostname()).IsLoopback() && base.Hostname() != "localhost") {
+		return nil, fault.Setup.Errorf("GITHUB_API_URL is not an https address.\nSet it like https://HOST/api/v3, or unset it for github.com")
+	}
+	repo := strings.TrimSpace(req.Repo)
+	if repo == "" {
+		if repo, err = remoteRepo(ctx, b); err != nil {
+			return nil, err
+		}
+	}
+	owner, name, _ := strings.Cut(repo, "/")
+	if !isName(owner) || !isName(name) {
+		return nil, fault.BadInput.Errorf("cannot tell which GitHub repository is meant by %q.\nAdd --repo OWNER/NAME", repo)
+	}
+	network := http.DefaultTransport.(*http.Transport).Clone()
+	network.ResponseHeaderTimeout = longestWait
+	api := github.NewClient(&http.Client{Transport: &transport{network, base, strings.TrimSpace(req.Token)}})
+	api.BaseURL = base
+	return &hub{api, &http.Client{Transport: &transport{next: network}}, owner, name}, nil
+}
+
+// remoteRepo returns the last two names in the address of the default remote, unless that is a local path.
+func remoteRepo(ctx context.Context, b *provenance.Book) (string, error) {
+	remote, err := notes.FindRemote(ctx, b.Git, "")
+	if err != nil || !remote.Exists() {
+		return "", err
+	}
+	address, err := remote.URL(ctx)
+	names := strings.FieldsFunc(strings.TrimSuffix(strings.TrimRight(address, "/"), ".git"), func(r rune) bool { return r == '/' || r == ':' })
+	if len(names) < 3 || !strings.Contains(address, ":") || names[0] == "file" {
+		return "", err
+	}
+	return strings.Join(names[len(names)-2:], "/"), err
+}
+
+func isName(name string) bool {
+	return strings.Trim(name, ".") != "" && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789._-") == ""
+}
+
+// every collects the pages of a list, up to the first that has an item that is the last of interest.
+func every[T any](list func(github.ListOptions) ([]T, *github.Response, error), last func(T) bool) (all []T, _ error) {
+	for page := 1; ; {
+		items, response, err := list(github.ListOptions{Page: page, PerPage: 100})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, items...)
+		if response.NextPage <= page || last != nil && len(items) > 0 && last(items[len(items)-1]) {
+			return all, nil
+		}
+		page = response.NextPage
+	}
+}
+
+func isNotFound(err error) bool {
+	e, ok := errors.AsType[*github.ErrorResponse](err)
+	return ok && e.Response.StatusCode == http.StatusNotFound
+}
+
+// explain gives a failure to talk with GitHub its kind and its way out.
+func (h *hub) explain(err error) error {
+	if err == nil || fault.KindOf(err) != fault.Internal && !errors.As(err, new(*url.Error)) {
+		return err
+	}
+	if e, ok := errors.AsType[*url.Error](err); ok { // its address may be a signed one
+		if fault.KindOf(e.Err) != fault.Internal {
+			return e.Err
+		}
+		return fault.Setup.Errorf("cannot reach GitHub: %w.\nCheck the network and GITHUB_API_URL, then try again", e.Err)
+	}
+	e, ok := errors.AsType[*github.ErrorResponse](err)
+	switch {
+	case !ok:
+		return err
+	case isNotFound(err):
+		return fault.NotFound.Errorf("GitHub does not show %s, or a part of its release.\nCheck --repo; for a private repository set GITHUB_TOKEN", h)
+	case e.Response.StatusCode >= http.StatusInternalServerError:
+		return fault.NoCapacity.Errorf("GitHub answered %s.\nTry again later", e.Response.Status)
+	}
+	return fault.Setup.Errorf("GitHub answered %s: %s.\nSet GITHUB_TOKEN to a token that can read the contents and pull requests of %s", e.Response.Status, e.Message, h)
+}

@@ -1,0 +1,128 @@
+package verify
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/BurntSushi/toml"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/provenance"
+	"git-dst/flows/scope"
+	"git-dst/flows/settings"
+	"git-dst/gitstate/object"
+	"git-dst/gitstate/sshsig"
+)
+
+// Policy is the [verify] table of the team's file.
+type Policy struct {
+	AllowFailedChecks bool     `toml:"allow_failed_checks" json:"allow_failed_checks"`
+	AllowOverrides    bool     `toml:"allow_overrides"     json:"allow_overrides"`
+	RequireChecks     bool     `toml:"require_checks"      json:"require_checks"`
+	RequireSignature  bool     `toml:"require_signature"   json:"require_signature"`
+	Forbid            []string `toml:"forbid"              json:"forbid,omitempty"`          // what no worker may write
+	AllowedSigners    string   `toml:"allowed_signers"     json:"allowed_signers,omitempty"` // a file
+	Maintainers       []string `toml:"maintainers"         json:"maintainers,omitempty"`     // the signers who may waive
+
+	Source string `toml:"-" json:"source"` // where it was read, for people
+
+	signers sshsig.Allowed // nil if the policy names none
+}
+
+// loadPolicy reads the policy from a file that the user named, or else from
+// the range's start, and lays the user's flags over it.
+func loadPolicy(b *provenance.Book, start object.ID, opts Options) (*Policy, error) {
+	p, read := &Policy{Source: "defaults; the range has no start to take one from"}, os.ReadFile
+	var text []byte
+	var err error
+	switch {
+	case opts.PolicyFile != "":
+		p.Source = opts.PolicyFile
+		text, err = os.ReadFile(opts.PolicyFile)
+		read = func(name string) ([]byte, error) {
+			if !filepath.IsAbs(name) {
+				name = filepath.Join(filepath.Dir(opts.PolicyFile), name)
+			}
+			return os.ReadFile(name)
+		}
+	case start != "":
+		var files *object.Finder
+		if files, err = b.Files(start); err != nil {
+			return nil, err
+		}
+		p.Source = fmt.Sprintf("%s at %.10s", settings.TeamFile, start)
+		if text, err = files.Content(settings.TeamFile); text == nil {
+			p.Source = "defaults; there is no " + p.Source
+		}
+		read = func(name string) ([]byte, error) {
+			content, err := files.Content(path.Clean(name))
+			if err == nil && content == nil {
+				err = errors.New("that commit has no such file")
+			}
+			return content, err
+		}
+	}
+	if err == nil {
+		err = p.decode(text, opts.PolicyFile != "")
+	}
+	if opts.Flags.AllowedSigners != "" {
+		read = os.ReadFile
+	}
+	if err == nil {
+		err = p.complete(opts.Flags, read)
+	}
+	if err != nil {
+		return nil, fault.Setup.Errorf("cannot use the policy (%s): %w.\nGive a sound one with --policy FILE or --allowed-signers FILE", p.Source, err)
+	}
+	return p, nil
+}
+
+// decode reads the [verify] table, which the team's file has beside other
+// settings, and a file that was named for it cannot lack.
+func (p *Policy) decode(data []byte, named bool) error {
+	text, err := settings.Text(data)
+	if err != nil {
+		return err
+	}
+	meta, err := toml.Decode(text, &struct{ Verify *Policy }{p})
+	for _, key := range meta.Undecoded() {
+		// A misspelt or misplaced rule must not pass as no rule.
+		if len(key) > 1 || !meta.IsDefined("verify") && named {
+			err = cmp.Or(err, fmt.Errorf("%s is not a rule of the [verify] table", key))
+		}
+	}
+	return err
+}
+
+func (p *Policy) complete(flags Policy, read func(string) ([]byte, error)) error {
+	p.AllowFailedChecks = p.AllowFailedChecks || flags.AllowFailedChecks
+	p.AllowOverrides = p.AllowOverrides || flags.AllowOverrides
+	p.RequireChecks = p.RequireChecks || flags.RequireChecks
+	p.RequireSignature = p.RequireSignature || flags.RequireSignature
+	p.AllowedSigners = cmp.Or(flags.AllowedSigners, p.AllowedSigners)
+	p.Forbid = append(p.Forbid, flags.Forbid...)
+	for i, entry := range p.Forbid {
+		var err error
+		if p.Forbid[i], err = scope.Clean(entry); err != nil {
+			return fmt.Errorf("the forbidden path %q %w", entry, err)
+		}
+	}
+	if p.AllowedSigners == "" {
+		if p.RequireSignature || len(p.Maintainers) > 0 {
+			return errors.New("it relies on signatures but names no allowed_signers, so any key would do")
+		}
+		return nil
+	}
+	data, err := read(p.AllowedSigners)
+	if err == nil {
+		p.signers, err = sshsig.ParseAllowed(string(data))
+	}
+	if err != nil {
+		return fmt.Errorf("allowed signers %s: %w", p.AllowedSigners, err)
+	}
+	return nil
+}
