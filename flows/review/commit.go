@@ -49,7 +49,7 @@ func (a *accepter) commitAll(ctx context.Context) error {
 		}
 		tree, err := a.onto(ctx, planned, head.Tree, it.toCommit)
 		if err == nil {
-			err = a.desk.Site().Commit(ctx, head.Tree, tree, a.message(it))
+			err = a.commitWithReceipt(ctx, it, head.Tree, tree)
 		}
 		if err != nil {
 			return fault.Unverified.Errorf("%s is accepted into the work tree, but not committed: %w\nRemove the cause, and run 'git dst accept --commit %[1]s' again", it.Ref(), err)
