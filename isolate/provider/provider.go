@@ -14,6 +14,15 @@ const (
 	MaxCompletionTokens = "max_completion_tokens"
 )
 
+// Wire is a protocol that the built-in worker speaks.
+type Wire string
+
+// The wires.
+const (
+	Chat      Wire = "chat"
+	Responses Wire = "responses"
+)
+
 // What is assumed of a model that no setting describes.
 const (
 	assumedContext   = 65_536
@@ -25,6 +34,7 @@ type Provider struct {
 	Name           string `toml:"-"`
 	BaseURL        string `toml:"base_url"`         // Chat Completions and Responses
 	AnthropicURL   string `toml:"anthropic_url"`    // empty: it cannot serve Claude Code
+	Wire           Wire   `toml:"wire"`             // empty: Chat
 	KeyEnv         string `toml:"key_env"`          // empty: keyless
 	Concurrency    int    `toml:"concurrency"`      // requests at once; 0: no limit
 	MaxTokensField string `toml:"max_tokens_field"` // empty: MaxTokens
@@ -83,6 +93,8 @@ func (p Provider) Validate() error {
 		return fmt.Errorf("providers.%s.anthropic_url must be a URL such as \"https://api.deepseek.com/anthropic\"", p.Name)
 	case p.MaxTokensField != "" && p.MaxTokensField != MaxTokens && p.MaxTokensField != MaxCompletionTokens:
 		return fmt.Errorf("providers.%s.max_tokens_field must be %q or %q", p.Name, MaxTokens, MaxCompletionTokens)
+	case p.Wire != "" && p.Wire != Chat && p.Wire != Responses:
+		return fmt.Errorf("providers.%s.wire must be %q or %q", p.Name, Chat, Responses)
 	case p.Concurrency < 0 || !p.Model("").valid():
 		return fmt.Errorf("providers.%s: price, context, max_output and concurrency must be numbers from 0 up", p.Name)
 	}
