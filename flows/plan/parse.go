@@ -109,7 +109,7 @@ func (f fields) decode(into any, where string, valid []string, problems *Problem
 		decoder.DisallowUnknownFields()
 		err := decoder.Decode(into)
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			wanted := map[reflect.Kind]string{reflect.String: "text", reflect.Slice: "a list", reflect.Bool: "true or false"}[mismatch.Type.Kind()]
+			wanted := map[reflect.Kind]string{reflect.String: "text", reflect.Slice: "a list", reflect.Bool: "true or false", reflect.Int: "a whole number"}[mismatch.Type.Kind()]
 			problems.add(where, "%s: has %s where %s belongs", name, mismatch.Value, cmp.Or(wanted, "a table"))
 		} else if err != nil {
 			problems.add(where, "%s: %s", name, strings.TrimPrefix(err.Error(), "json: "))

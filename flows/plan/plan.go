@@ -35,6 +35,7 @@ type Plan struct {
 	Title          string         `json:"title,omitempty"`
 	Classification Classification `json:"classification,omitempty"`
 	SmallEvidence  string         `json:"small_evidence,omitempty"`
+	Approval       bool           `json:"approval,omitempty"` // nothing runs until the user approves
 	Deliverables   []Deliverable  `json:"deliverables"`
 }
 
@@ -52,6 +53,7 @@ type Deliverable struct {
 	Dependencies []toolchain.Dependency `json:"dependencies,omitempty"`
 	Effort       provider.Effort        `json:"effort,omitempty"`
 	Role         string                 `json:"role,omitempty"`
+	Repairs      int                    `json:"repairs,omitempty"` // how often findings or failed checks may send it back
 
 	Features          routing.Features         `json:"features,omitzero"`
 	Retention         *routing.Retention       `json:"retention,omitempty"`

@@ -27,6 +27,7 @@ func (p *Plan) Complete(executor routing.Executor) Problems {
 			d.ID = cmp.Or(d.ID, Main)
 		}
 		d.ID = cmp.Or(d.ID, strconv.Itoa(i+1))
+		d.completeTeam(&problems)
 		d.completeChoices(executor, &problems)
 		d.completeLists(&problems)
 		d.checkCoordination(&problems)

@@ -110,6 +110,10 @@ func (s *Settings) decode(data []byte, file string) error {
 		switch name {
 		case "providers":
 			return d.each(p, func(name string, p toml.Primitive) error { return s.decodeProvider(d, name, p, file) })
+		case "roles":
+			return s.decodeRoster(d, s.Roles, name, p, file)
+		case "teams":
+			return s.decodeTeams(d, p, file)
 		case "sandbox":
 			return d.each(p, func(name string, p toml.Primitive) error { return s.decodeKey(d, "sandbox."+canonical(name), p, file) })
 		}

@@ -31,6 +31,7 @@ func (s *Settings) keys() []key {
 		{"provider", text{&s.Provider}},
 		{"model", text{&s.Model}},
 		{"runtime", choice(&s.Runtime, worker.Builtin, worker.Codex, worker.Claude)},
+		{"team", text{&s.Team}},
 		{"max_cost", dollars{&s.MaxCost}},
 		{"max_task_cost", dollars{&s.MaxTaskCost}},
 		{"max_tokens", integer{&s.MaxTokens, 1, math.MaxInt32}},
@@ -65,7 +66,7 @@ func (s *Settings) lookup(name string) (value, error) {
 	for _, k := range keys {
 		names = append(names, k.name)
 	}
-	return nil, fmt.Errorf("unknown key %q; %s, providers.NAME.…", name, fault.Choices(names))
+	return nil, fmt.Errorf("unknown key %q; %s, providers.NAME.…, roles.NAME.…, teams.NAME.…", name, fault.Choices(names))
 }
 
 // set gives a key a value from a file or a command line.
@@ -94,5 +95,5 @@ func (s *Settings) Entries() []Entry {
 	for _, k := range s.keys() {
 		entries = append(entries, Entry{k.name, k.value.get(), s.Origin(k.name)})
 	}
-	return append(entries, s.providerEntries()...)
+	return slices.Concat(entries, s.tableEntries("providers", s.Providers), s.roleEntries())
 }

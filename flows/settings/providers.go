@@ -91,8 +91,8 @@ func tomlFields(v reflect.Value) (names []string, fields []reflect.Value) {
 	return names, fields
 }
 
-// providerEntries lists the provider settings that have a value.
-func (s *Settings) providerEntries() (entries []Entry) {
+// tableEntries lists the settings of a table that have a value.
+func (s *Settings) tableEntries(name string, table any) (entries []Entry) {
 	var visit func(key string, v reflect.Value)
 	visit = func(key string, v reflect.Value) {
 		switch v = reflect.Indirect(v); v.Kind() {
@@ -114,7 +114,7 @@ func (s *Settings) providerEntries() (entries []Entry) {
 			}
 		}
 	}
-	visit("providers", reflect.ValueOf(s.Providers))
+	visit(name, reflect.ValueOf(table))
 	return entries
 }
 

@@ -64,7 +64,7 @@ func (a Assignment) parse() (toml.Key, string, error) {
 	var probe struct{ Value any }
 	_, notTOML := toml.Decode("Value = "+strings.Join(a.Words, " "), &probe)
 
-	if strings.HasPrefix(a.Key, "providers.") {
+	if table, _, _ := strings.Cut(a.Key, "."); slices.Contains([]string{"providers", "roles", "teams"}, table) {
 		key, ok := parseKey(a.Key)
 		if !ok {
 			return nil, "", errors.New("is not a valid key")

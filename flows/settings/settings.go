@@ -15,6 +15,7 @@ import (
 	"git-dst/isolate/provider"
 	"git-dst/isolate/worker"
 	"git-dst/routing"
+	"git-dst/routing/role"
 )
 
 // TeamFile is the committed settings file. It is read from HEAD, and can loosen nothing.
@@ -57,6 +58,9 @@ type Settings struct {
 	Sandbox      Sandbox
 
 	Providers map[string]provider.Provider
+	Team      string // which roles are on offer
+	Roles     role.Roster
+	Teams     map[string]role.Roster
 
 	origins map[string]string
 }
@@ -73,14 +77,15 @@ type Sandbox struct {
 }
 
 func defaults() *Settings {
-	deepseek := provider.DeepSeek()
+	deepseek, openai := provider.DeepSeek(), provider.OpenAI()
 	return &Settings{
 		Enabled: true, Level: routing.LevelAuto, Access: Auto, Effort: Auto, Gate: "enforce", MaxWorkers: 8,
 		Provider: deepseek.Name, Model: "deepseek-flash", Runtime: worker.Builtin,
 		MaxCost: provider.Dollar, MaxTaskCost: 5 * provider.Dollar, MaxTokens: 20_000_000,
 		CheckTimeout: 30 * time.Minute, Workspace: Auto, Sandbox: Sandbox{MemoryMiB: 8192, Processes: 4096},
-		Providers: map[string]provider.Provider{deepseek.Name: deepseek},
-		origins:   map[string]string{},
+		Providers: map[string]provider.Provider{deepseek.Name: deepseek, openai.Name: openai},
+		Team:      AllRoles, Roles: role.Builtin(), Teams: role.Presets(),
+		origins: map[string]string{},
 	}
 }
 

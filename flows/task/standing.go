@@ -25,6 +25,7 @@ func (t *Task) Standings() map[string]Standing {
 	for _, d := range t.Ordered(t.Deliverables...) {
 		all[d.Name] = t.describe(g, d, all)
 	}
+	t.describeTeam(all)
 	return all
 }
 

@@ -36,6 +36,7 @@ type Task struct {
 	Classification plan.Classification `json:"classification,omitempty"`
 	SmallEvidence  string              `json:"small_evidence,omitempty"`
 	Grants         Grants              `json:"grants,omitzero"`
+	Approval       *Approval           `json:"approval,omitempty"` // if its plan asked for one
 	Created        time.Time           `json:"created"`
 	Closed         time.Time           `json:"closed,omitzero"`
 	Coordinator    provider.Usage      `json:"coordinator_tokens,omitzero"` // zero if unknown

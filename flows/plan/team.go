@@ -1,0 +1,28 @@
+package plan
+
+import (
+	"git-dst/routing"
+	"git-dst/routing/role"
+)
+
+// MaxRepairs is the most that a deliverable's repairs may be.
+const MaxRepairs = 5
+
+// Plans reports whether d's report is the rest of its task's plan.
+func (d Deliverable) Plans() bool { return d.Role == role.Planner && d.ID == role.Planner }
+
+// Reviews reports whether d gives a verdict on the deliverables that it needs.
+func (d Deliverable) Reviews() bool { return d.Kind == routing.Review && len(d.Needs) > 0 }
+
+// completeTeam checks the fields that serve teams. The settings say which roles there are.
+func (d *Deliverable) completeTeam(problems *Problems) {
+	if d.Role = role.Keyword(d.Role); d.Role == role.Reviewer && d.Kind == "" {
+		d.Kind = routing.Review
+	}
+	if d.ID == role.Planner && d.Role == role.Planner {
+		problems.add(d.ID+".id", "is kept for the planner of 'git dst team'; use another")
+	}
+	if d.Repairs < 0 || d.Repairs > MaxRepairs {
+		problems.add(d.ID+".repairs", "must be from 0 to %d", MaxRepairs)
+	}
+}
