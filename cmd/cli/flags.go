@@ -52,6 +52,7 @@ func settingFlags(fs *flag.FlagSet, keys ...string) settings.Flags {
 		"model":            "use the model `NAME`",
 		"provider":         "use the provider `NAME`",
 		"runtime":          "the worker's `PROGRAM`: builtin, codex or claude",
+		"team":             "offer the roles of the team `NAME`",
 	}
 	flags := settings.Flags{}
 	for _, key := range keys {
@@ -65,5 +66,5 @@ func settingFlags(fs *flag.FlagSet, keys ...string) settings.Flags {
 
 // allSettingFlags is settingFlags for every setting that has a flag.
 func allSettingFlags(fs *flag.FlagSet) settings.Flags {
-	return settingFlags(fs, "access", "check_timeout", "delegation_level", "effort", "max_cost", "max_task_cost", "max_workers", "model", "provider", "runtime")
+	return settingFlags(fs, "access", "check_timeout", "delegation_level", "effort", "max_cost", "max_task_cost", "max_workers", "model", "provider", "runtime", "team")
 }

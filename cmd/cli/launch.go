@@ -98,6 +98,9 @@ func (l *launcher) launchDetached(ctx context.Context, d *desk.Desk, t *task.Tas
 
 // reportRun shows how the work came out, and exits accordingly.
 func (a *app) reportRun(ctx context.Context, d *desk.Desk, t *task.Task, names []string, cause error) error {
+	if t.Staged() && cause == nil && overview.Describe(t).Trouble() == "" {
+		return a.reportStaged(ctx, t)
+	}
 	outcome := struct {
 		overview.Task
 		Report string `json:"report,omitempty"` // if one deliverable ran

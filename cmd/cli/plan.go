@@ -15,7 +15,7 @@ import (
 
 func planCommand() command {
 	return command{
-		name: "plan", usage: "[--task ID] FILE", summary: "Validate and register a plan, without starting it",
+		name: "plan", usage: "[--task ID] [FILE | --edit]", summary: "Register a plan without starting it; read or edit a staged one",
 		help: `
 FILE is TOML or JSON, or - for standard input. Registering the same file again
 revises its open task: that may add work, and cannot alter what has started.
@@ -34,15 +34,22 @@ revises its open task: that may add work, and cannot alter what has started.
   scope = ["parser/"]
   needs = ["lexer"]             # starts from that result
 
-Other fields: kind, executor, acceptance, effort, include, dependencies, role,
+With approval = true at the top, the plan is staged: nothing of it runs until
+'git dst approve'. Without FILE, the staged plan is shown, or edited.
+
+Other fields: kind, executor, acceptance, effort, include, dependencies, role, repairs,
 features, retention, decision_artifacts, integration_of, write_scope,
 delegation_reason and native_exception. See docs/plans.md.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			id := fs.String("task", "", "revise the task `ID`")
+			edit := fs.Bool("edit", false, "change the staged plan in Git's editor")
 			return func(ctx context.Context, args []string) error {
-				if len(args) != 1 {
-					return fault.BadInput.Errorf("one plan file is needed.\nRun 'git dst help plan'")
+				if len(args) == 0 {
+					return a.openStaged(ctx, *id, *edit)
+				}
+				if len(args) != 1 || *edit {
+					return fault.BadInput.Errorf("give one plan file, or --edit.\nRun 'git dst help plan'")
 				}
 				d, err := a.open(ctx)
 				if err != nil {
@@ -55,6 +62,9 @@ delegation_reason and native_exception. See docs/plans.md.`,
 				t, err := run.Register(ctx, d, sub)
 				if err != nil {
 					return err
+				}
+				if t.Staged() {
+					return a.reportStaged(ctx, t)
 				}
 				return a.reportTask(ctx, t)
 			}

@@ -1,3 +1,3 @@
 package cli
 
-func teamCommands() []command { return nil }
+func teamCommands() []command { return []command{approveCommand(), discardCommand(), rolesCommand()} }

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"sync"
 
-	"git-dst/flows/auth"
 	"git-dst/flows/baseline"
 	"git-dst/flows/fault"
 	"git-dst/flows/rig"
+	"git-dst/flows/role"
 	"git-dst/flows/scope"
 	"git-dst/flows/transcript"
 	"git-dst/isolate/relay"
@@ -61,25 +61,21 @@ func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Wr
 		log.Note(notice)
 		s.notify(notice)
 	}
-	c.key, err = auth.Key(c.provider)
+	err = c.Confirm(ctx)
 	return c, err
 }
 
 // choose settles the runtime, model and effort. None is ever replaced by another.
 func (a *attempt) choose() (c crew, err error) {
-	if c.provider, err = a.settings.ChosenProvider(); err != nil {
+	planned := a.work.Plan
+	if c.Binding, err = role.For(a.settings, planned); err != nil {
 		return c, err
 	}
-	planned, limits := a.work.Plan, c.provider.Model(a.settings.Model)
-	effort, err := limits.Level(a.settings.EffortFor(planned.Effort))
-	if err != nil {
-		return c, err
-	}
-	a.record.Runtime, a.record.Provider, a.record.Model, a.record.Effort = a.settings.Runtime, c.provider.Name, a.settings.Model, effort
+	a.record.Runtime, a.record.Provider, a.record.Model, a.record.Effort = c.Runtime, c.Provider.Name, c.Model, c.Effort
 	c.job = worker.Job{
 		Brief: planned.Brief, Scope: planned.Scope, Acceptance: planned.Acceptance, Checks: planned.Checks, ReadOnly: !planned.Kind.Writes(),
-		Model: a.settings.Model, Limits: limits, Effort: effort,
+		Persona: c.Role.Persona, Tools: c.Role.Tools, Model: c.Model, Limits: c.Limits(), Effort: c.Effort,
 	}
-	c.program, err = worker.Locate(a.settings.Runtime)
+	c.program, err = worker.Locate(c.Runtime)
 	return c, err
 }

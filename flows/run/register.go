@@ -31,6 +31,7 @@ type Submission struct {
 	Plan     plan.Plan // as plan.Read returns it
 	Brief    *Brief    // in place of Plan
 	Revises  task.ID   // the task whose plan this replaces, if any
+	Revision string    // if set, that task's plan must be staged, and still this one
 	PlanFile string    // where it was read from; a later plan from there is a revision
 	Session  string    // the coordinating agent's; empty for a person
 	Grants   task.Grants
@@ -99,12 +100,15 @@ func register(tx *ledger.Tx, d *desk.Desk, s *settings.Settings, sub Submission)
 	if err != nil {
 		return nil, err
 	}
+	if err := stage(t, &sub, s); err != nil {
+		return nil, err
+	}
 	problems := revise(t, sub.Plan)
 	if err := append(problems, overlaps(t, others)...).Err(); err != nil {
 		return nil, err
 	}
 	t.Grants = merged(t.Grants, sub.Grants)
-	if sub.Launch {
+	if sub.Launch && !t.Staged() {
 		if err := launch(t, t.Deliverables, s); err != nil {
 			return nil, err
 		}

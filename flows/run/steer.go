@@ -15,6 +15,9 @@ import (
 
 // launch asks for those of some deliverables that are planned for a worker to start.
 func launch(t *task.Task, some []*task.Deliverable, s *settings.Settings) error {
+	if t.Staged() {
+		return fault.Conflict.Errorf("the plan of %s waits for the user's approval; nothing was started.\nRun 'git dst plan --task %[1]s' to read it, then 'git dst approve %[1]s'", t.ID)
+	}
 	for _, work := range t.Ordered(some...) {
 		if !work.Can(task.Launch) {
 			continue

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/role"
 	"git-dst/flows/task"
 	"git-dst/flows/transcript"
-	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 	"git-dst/isolate/sandbox"
 	"git-dst/isolate/worker"
@@ -22,10 +22,9 @@ import (
 
 // crew is what a prepared attempt needs in order to work.
 type crew struct {
-	provider provider.Provider
-	key      string
-	program  worker.Program
-	job      worker.Job
+	role.Binding
+	program worker.Program
+	job     worker.Job
 }
 
 // runWorker prepares the attempt, lets the worker work, and captures what it wrote.
@@ -61,15 +60,12 @@ func (s *supervisor) runWorker(ctx context.Context, a *attempt) {
 
 // work runs the worker with a relay, and stops its sandbox.
 func (s *supervisor) work(ctx context.Context, a *attempt, c crew, record *transcript.Writer) (worker.Outcome, error) {
-	const tasksWorth = 5 // attempts, where the cap is in tokens
-	tokens := int64(a.settings.MaxTokens)
-	r := relay.New(relay.Config{
-		Provider: c.provider, Model: a.record.Model, Effort: a.record.Effort, Key: c.key,
+	r := c.Relay(relay.Config{
 		Budgets: []*relay.Budget{
-			relay.NewBudget("attempt", relay.Limit{Cost: a.settings.MaxCost, Tokens: tokens}, relay.Spend{}),
-			s.taskBudget(a.task, relay.Limit{Cost: a.settings.MaxTaskCost, Tokens: tasksWorth * tokens}),
+			relay.NewBudget("attempt", role.AttemptLimit(a.settings), relay.Spend{}),
+			s.taskBudget(a.task, role.TaskLimit(a.settings)),
 		},
-		Gate:    s.gate(c.provider.Name, c.provider.Concurrency),
+		Gate:    s.gate(c.Provider.Name, c.Provider.Concurrency),
 		OnSpend: record.Spend,
 		OnRetry: func(cause error, pause time.Duration) {
 			record.Note(fmt.Sprintf("waiting %s: %v", pause.Round(time.Second), cause))

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"git-dst/cmd/terminal"
+	"git-dst/flows/task"
+	"git-dst/flows/team"
+)
+
+// openStaged shows the staged plan of the task id, or of the latest, after the user has edited it if asked.
+func (a *app) openStaged(ctx context.Context, id string, edit bool) error {
+	d, sel, err := a.selection(ctx, strings.Fields(id))
+	if err != nil {
+		return err
+	}
+	t := sel.Task
+	if edit {
+		if t, err = team.Edit(ctx, d, t, runEditor); err != nil {
+			return err
+		}
+	}
+	if !t.Staged() && edit { // it is as it was when last approved
+		return a.reportTask(ctx, t)
+	}
+	return a.reportStaged(ctx, t)
+}
+
+func runEditor(editor, file string) error {
+	cmd := exec.Command("/bin/sh", "-c", editor+` "$@"`, editor, file)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	return cmd.Run()
+}
+
+// reportStaged shows a plan that waits for approval.
+func (a *app) reportStaged(ctx context.Context, t *task.Task) error {
+	p, err := team.Read(ctx, a.desk, t)
+	if err != nil {
+		return err
+	}
+	return a.report(ctx, p, func() { a.printProposal(p) })
+}
+
+func (a *app) printProposal(p team.Proposal) {
+	a.out.Paint(terminal.Bold, "%s  %s", p.Task, terminal.Line(p.Plan.Title))
+	a.out.Printf("  revision %s\n", p.Revision)
+	for i, d := range p.Plan.Deliverables {
+		m := p.Members[i]
+		who := cmp.Or(m.Problem, runsOn(m.Provider, m.Model, string(m.Effort)), "yours")
+		a.out.Paint(terminal.Bold, "\n%s", d.ID)
+		a.out.Printf("  %s  %s\n", cmp.Or(d.Role, string(d.Kind)), terminal.Line(who))
+		lines := []string{d.Brief}
+		label := func(name string, items []string) {
+			for _, item := range items {
+				lines = append(lines, fmt.Sprintf("%-9s%s", name, terminal.Line(item)))
+			}
+		}
+		label("writes", d.Writable())
+		label("includes", d.Include)
+		label("needs", d.Needs)
+		label("must", d.Acceptance)
+		label("check", d.Checks)
+		if d.Repairs > 0 {
+			label("repairs", []string{"up to " + count(d.Repairs, "round")})
+		}
+		a.out.Indent(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"))
+	}
+	a.out.Printf("\nCap: %s for the task, %s an attempt", p.MaxTaskCost, p.MaxCost)
+	if p.MaxTokens > 0 {
+		a.out.Printf("; %d tokens on models with no price", p.MaxTokens)
+	}
+	if p.Spent.Requests > 0 {
+		a.out.Printf(". So far: %s", p.Spent)
+	}
+	access := map[bool]string{true: " -w"}[p.NeedsAccess]
+	a.out.Printf(".\nNext: git dst approve%s --revision %s %s\n", access, p.Revision, p.Task)
+	a.out.Printf("  or: git dst plan --edit --task %s\n", p.Task)
+	if p.Revisable {
+		a.out.Printf("  or: git dst team --task %s \"CHANGES\"\n", p.Task)
+	}
+	a.out.Printf("  or: git dst discard %s\n", p.Task)
+}
+
+// runsOn describes a choice of model, if there is one.
+func runsOn(provider, model, effort string) string {
+	if model == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s on %s, %s effort", model, provider, cmp.Or(effort, "default"))
+}

@@ -1,0 +1,112 @@
+// Package team starts a team from a goal, puts a question to one role, and lets
+// the user read, change, approve or discard a plan before it spends anything.
+package team
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"strings"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/overview"
+	"git-dst/flows/plan"
+	"git-dst/flows/role"
+	"git-dst/flows/run"
+	"git-dst/flows/task"
+	"git-dst/gitstate/ledger"
+	"git-dst/isolate/provider"
+	"git-dst/isolate/worker"
+)
+
+// Proposal is a staged plan, with all that approving it would allow. Its plan may be a model's text.
+type Proposal struct {
+	Task     task.ID   `json:"task"`
+	Revision string    `json:"revision"` // for Replace, Approve and Discard
+	Plan     plan.Plan `json:"plan"`
+	Members  []Member  `json:"members"` // one for each of the plan's deliverables
+
+	Revisable   bool `json:"revisable"`    // it has a planner; see Revise
+	NeedsAccess bool `json:"needs_access"` // it changes files, which only the user can allow
+
+	Spent       overview.Spend `json:"spent"`
+	MaxCost     provider.Cost  `json:"max_cost"` // of an attempt
+	MaxTaskCost provider.Cost  `json:"max_task_cost"`
+	MaxTokens   int64          `json:"max_task_tokens,omitempty"` // if some model has no price
+}
+
+// Member is who would do a deliverable. It is empty for work that is not a worker's.
+type Member struct {
+	Provider string          `json:"provider,omitempty"`
+	Model    string          `json:"model,omitempty"`
+	Effort   provider.Effort `json:"effort,omitempty"`
+	Runtime  worker.Runtime  `json:"runtime,omitempty"`
+	Problem  string          `json:"problem,omitempty"` // why it cannot run
+}
+
+// Read returns t's staged plan.
+func Read(ctx context.Context, d *desk.Desk, t *task.Task) (Proposal, error) {
+	s, err := d.Settings(ctx, t.Grants.Flags)
+	if err := cmp.Or(err, run.CheckStaged(t, "")); err != nil {
+		return Proposal{}, err
+	}
+	p := Proposal{
+		Task: t.ID, Revision: t.Revision(), Plan: t.Plan(), Revisable: t.Planner() != nil,
+		Spent: overview.Spend{Spend: t.Spend()}, MaxCost: s.MaxCost, MaxTaskCost: s.MaxTaskCost,
+	}
+	for _, planned := range p.Plan.Deliverables {
+		var m Member
+		if t.Get(planned.ID).ByWorker() {
+			b, err := role.For(s, planned)
+			m = Member{b.Provider.Name, b.Model, b.Effort, b.Runtime, role.Problem(err)}
+			if b.Limits().Price == nil {
+				p.MaxTokens = role.TaskLimit(s).Tokens
+			}
+			p.NeedsAccess = p.NeedsAccess || planned.Kind.Writes() && !s.MayWrite()
+		}
+		p.Members = append(p.Members, m)
+	}
+	return p, nil
+}
+
+// Replace gives a staged task another plan, in TOML or JSON, if its plan is still that revision.
+func Replace(ctx context.Context, d *desk.Desk, t *task.Task, revision string, text io.Reader) (*task.Task, error) {
+	if strings.TrimSpace(revision) == "" {
+		return nil, fault.BadInput.Errorf("the revision that the new plan replaces is missing.\nRun 'git dst plan --task %s' to see it", t.ID)
+	}
+	p, err := plan.ReadFrom(text, "")
+	if err != nil {
+		return nil, err
+	}
+	return run.Register(ctx, d, run.Submission{Plan: p, Revises: t.ID, Revision: revision, Grants: t.Grants})
+}
+
+// Approve launches a staged plan; run.Drive or run.Detach then gets it done. An empty revision means the present one.
+func Approve(ctx context.Context, d *desk.Desk, t *task.Task, revision string, grants task.Grants) (*task.Task, error) {
+	return run.Approve(ctx, d, t, revision, grants)
+}
+
+// Discard cancels what a staged plan has not started. An empty revision means the present one.
+func Discard(ctx context.Context, d *desk.Desk, t *task.Task, revision string) (*task.Task, error) {
+	verdict := task.Verdict{Event: task.Cancel, Reason: "the plan was discarded"}
+	if planner := t.Planner(); planner != nil { // or it might stage another
+		if err := run.CheckStaged(t, revision); err != nil {
+			return nil, err
+		}
+		if _, err := run.Cancel(ctx, d, task.Selection{Task: t, Names: []string{planner.Name}}, verdict); err != nil {
+			return nil, err
+		}
+		revision = ""
+	}
+	return task.Update(d.Ledger, t.ID, func(tx *ledger.Tx, t *task.Task) error {
+		err := run.CheckStaged(t, revision)
+		for _, work := range t.Deliverables {
+			if work.State == task.Planned {
+				err = cmp.Or(err, t.Judge(work, verdict))
+			}
+		}
+		tx.Say("%s: plan discarded", t.ID)
+		return err
+	})
+}
