@@ -147,6 +147,5 @@ func capable(s *situation) []Reason {
 	if s.policy.Level != LevelAuto && s.Executor == Auto || !e.PoorQuality(s.policy.Config) {
 		return nil
 	}
-	return []Reason{{QualityBelowBar, fmt.Sprintf("workers get %.0f%% (%.0f–%.0f%%) of such work accepted",
-		100*e.Acceptance, 100*e.Lower, 100*e.Upper), seeStats}}
+	return []Reason{{QualityBelowBar, "workers get " + e.Rate() + " of such work accepted", seeStats}}
 }

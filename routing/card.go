@@ -43,8 +43,11 @@ func (f Family) Key() string {
 
 // String names the family for people.
 func (f Family) String() string {
-	return fmt.Sprintf("%s/%s/%s on %s (%s, %s)", f.Kind, f.Domain, f.Operation, f.Model, f.Runtime, f.Effort)
+	return fmt.Sprintf("%s on %s (%s)", f.Work(), f.Model, strings.TrimSuffix(f.Runtime+", "+f.Effort, ", "))
 }
+
+// Work names the sort of work, whatever the setup.
+func (f Family) Work() string { return fmt.Sprintf("%s/%s/%s", f.Kind, f.Domain, f.Operation) }
 
 // shape holds the traits that vary within a family, separated by spaces.
 type shape string

@@ -1,6 +1,9 @@
 package routing
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Outcome is how a review, or an attempt that never reached one, ended.
 type Outcome string
@@ -50,6 +53,13 @@ type Case struct {
 	Executor Executor  `json:"executor"`
 	Verdicts []Verdict `json:"verdicts"`              // oldest first; only ever appended to
 	Cost     *Micros   `json:"cost_micros,omitempty"` // the total so far, rework included; nil if unknown
+}
+
+// AddCost adds to c's cost. Nil, an unknown amount, adds nothing.
+func (c *Case) AddCost(more *Micros) {
+	if more != nil {
+		c.Cost = new(*more + *cmp.Or(c.Cost, new(Micros)))
+	}
 }
 
 // Label is what a case teaches.

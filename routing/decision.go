@@ -88,15 +88,14 @@ func (s *Summary) Launch(d Decision, p Policy, now time.Time) []Reason {
 	if reasons := here.objections(enabled, delegable, permitted, rested); reasons != nil {
 		return reasons
 	}
-	if d.has(RecoveryTrial) && !s.Recovery.start(d.ID, now) {
+	if d.Trial() && !s.Recovery.start(d.ID, now) {
 		return []Reason{{TrialExpired, "its recovery trial was not launched within an hour", "Do it yourself, or plan it anew."}}
 	}
 	return nil
 }
 
-func (d Decision) has(code Code) bool {
-	return slices.ContainsFunc(d.Reasons, func(r Reason) bool { return r.Code == code })
-}
+// Trial reports whether d grants a recovery trial.
+func (d Decision) Trial() bool { return d.Reasons[0].Code == RecoveryTrial }
 
 // Covers reports whether d was made for the deliverable exactly as now planned.
 func (d Decision) Covers(planned []byte) bool { return d.Binding == binding(planned) }

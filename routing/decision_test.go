@@ -142,7 +142,7 @@ func TestTrialIsSafeAndExpires(t *testing.T) {
 		t.Errorf("work of medium risk is a trial: %s", codes(d.Reasons))
 	}
 	unused := s.Decide(request("a"), p, now)
-	if d := s.Decide(request("a"), p, now); !d.has(RecoveryTrial) {
+	if d := s.Decide(request("a"), p, now); !d.Trial() {
 		t.Error("a trial is lost by planning it again")
 	}
 	if d := s.Decide(request("b"), p, now.Add(trialLife-time.Second)); d.Resolved != Coordinator {
@@ -151,7 +151,7 @@ func TestTrialIsSafeAndExpires(t *testing.T) {
 	if got := codes(s.Launch(unused, p, now.Add(trialLife))); got != string(TrialExpired) {
 		t.Errorf("launch after an hour is refused for %q", got)
 	}
-	if d := s.Decide(request("c"), p, now.Add(trialLife)); !d.has(RecoveryTrial) {
+	if d := s.Decide(request("c"), p, now.Add(trialLife)); !d.Trial() {
 		t.Error("an expired trial blocks the next")
 	}
 }

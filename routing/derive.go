@@ -21,6 +21,7 @@ type Facts struct {
 	Files      []string // the tracked files in scope
 	Checks     []string
 	Acceptance []string
+	MoreFiles  bool // Files may lack some
 }
 
 // Derive completes a card. A stated trait wins, the facts fill in what they
@@ -33,7 +34,7 @@ func Derive(facts Facts, stated Features, setup Setup) Card {
 		Verification: facts.verification(),
 	}
 	if len(facts.Scope) > 0 {
-		derived.ScopeSize = scopeSize(len(files))
+		derived.ScopeSize = scopeSize(len(files), facts.MoreFiles)
 		derived.Localization = localization(facts.Scope, exact)
 	}
 	fallback := derived.fields()
@@ -46,7 +47,7 @@ func Derive(facts Facts, stated Features, setup Setup) Card {
 // targets adds the scope's new files to the tracked ones, and reports whether
 // the scope names only files.
 func (f Facts) targets() (files []string, exact bool) {
-	files, exact = slices.Clone(f.Files), true
+	files, exact = slices.Clone(f.Files), !f.MoreFiles
 	for _, entry := range f.Scope {
 		name := path.Clean(entry)
 		dir := name + "/"
@@ -72,8 +73,10 @@ func (f Facts) verification() string {
 	return "none"
 }
 
-func scopeSize(files int) string {
+func scopeSize(files int, more bool) string {
 	switch {
+	case more && files <= mediumScope:
+		return Unknown
 	case files <= smallScope:
 		return "small"
 	case files <= mediumScope:

@@ -51,10 +51,10 @@ func (c Case) sample() (sample, bool) {
 func (s *Summary) Record(before *Case, c Case) {
 	s.Family = c.Card.Family()
 	if before != nil {
-		s.forget(*before)
+		s.Forget(*before)
 	}
 	if len(c.Verdicts) > 0 {
-		s.Recovery.end(c.ID)
+		s.EndTrial(c.ID)
 	}
 	one, labelled := c.sample()
 	switch {
@@ -69,7 +69,11 @@ func (s *Summary) Record(before *Case, c Case) {
 	}
 }
 
-func (s *Summary) forget(c Case) {
+// EndTrial frees the recovery trial that a deliverable holds, if it does.
+func (s *Summary) EndTrial(id string) { s.Recovery.end(id) }
+
+// Forget unlearns a case, given as it was last recorded. A pause that it caused stands.
+func (s *Summary) Forget(c Case) {
 	one, labelled := c.sample()
 	if c.Executor == Worker {
 		s.Totals.add(c.Totals(), -1)

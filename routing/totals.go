@@ -1,5 +1,7 @@
 package routing
 
+import "fmt"
+
 // Totals count cases and what they cost, with no weights.
 type Totals struct {
 	Accepted   int    `json:"accepted"`
@@ -7,6 +9,19 @@ type Totals struct {
 	Unlabelled int    `json:"unlabelled"`
 	Unpriced   int    `json:"unpriced"` // cases whose cost is unknown
 	Spent      Micros `json:"spent_micros"`
+}
+
+// String sums t up for people.
+func (t Totals) String() string {
+	return fmt.Sprintf("%d accepted, %d sent back or rejected, %d unlabelled; %s", t.Accepted, t.Failed, t.Unlabelled, t.Cost())
+}
+
+// Cost is what was spent, as exactly as it is known.
+func (t Totals) Cost() string {
+	if t.Unpriced > 0 {
+		return "at least " + t.Spent.String()
+	}
+	return t.Spent.String()
 }
 
 // Add adds u to t.

@@ -73,7 +73,7 @@ func features(raw json.RawMessage, base routing.Card) (routing.Card, error) {
 	}
 	return doc.Card, cmp.Or(
 		oneOf("features.kind", doc.Kind, append(routing.Kinds(), routing.Unknown)...),
-		oneOf("features.effort", doc.Effort, "low", "high", "max"),
+		oneOf("features.effort", cmp.Or(doc.Effort, "high"), "low", "high", "max"), // empty for a model that has no levels
 		identifier("features.runtime", doc.Runtime),
 		identifier("features.model", doc.Model))
 }

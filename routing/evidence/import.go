@@ -22,8 +22,9 @@ import (
 
 // Limits on one file.
 const (
-	MaxBytes = 8 << 20
-	MaxRows  = 50_000
+	MaxBytes    = 8 << 20
+	MaxRows     = 50_000
+	MaxFamilies = 1000
 )
 
 // DefaultReliability is the weight of an outside case beside one of our own.
@@ -40,11 +41,11 @@ type Source struct {
 	Reliability float64 `json:"reliability"`
 }
 
-// Result is an accepted file. Unless it is a repeat, store Source and the
+// Result is an accepted file. Unless its source [Source.Repeats], store Source and the
 // file, and merge each summary into the stored one of its family.
 type Result struct {
 	Source       Source            `json:"source"`
-	Repeat       bool              `json:"repeat"` // imported before: there are no summaries
+	Repeat       bool              `json:"repeat"` // for the caller to set
 	SourceFamily string            `json:"source_family"`
 	Rows         int               `json:"rows"`
 	Cases        int               `json:"cases"` // labelled worker cases among the rows
@@ -63,8 +64,8 @@ func Read(r io.Reader) ([]byte, error) {
 	return data, nil
 }
 
-// Import checks data, from [Read], against its source and those known already.
-func Import(data []byte, source Source, known []Source, now time.Time) (Result, error) {
+// Import checks data, from [Read], against its source.
+func Import(data []byte, source Source, now time.Time) (Result, error) {
 	source.SHA256 = strings.ToLower(strings.TrimSpace(source.SHA256))
 	if err := source.validate(); err != nil {
 		return Result{}, err
@@ -72,20 +73,16 @@ func Import(data []byte, source Source, known []Source, now time.Time) (Result, 
 	if sum := sha256.Sum256(data); hex.EncodeToString(sum[:]) != source.SHA256 {
 		return Result{}, fmt.Errorf("the evidence has SHA-256 %x, not the pinned %s; check that it is the file you meant", sum, source.SHA256)
 	}
-	repeat, err := source.repeats(known)
-	if err != nil {
-		return Result{}, err
-	}
 	file, err := parse(bytes.TrimPrefix(data, []byte("\ufeff")), now)
 	if err != nil {
 		return Result{}, fmt.Errorf("the evidence is malformed, and nothing was imported: %w", err)
 	}
 	cases := file.cases()
-	result := Result{Source: source, Repeat: repeat, SourceFamily: file.family, Rows: len(file.rows), Cases: len(cases)}
-	if !repeat {
-		result.Summaries = summarize(cases, file.family, source.Reliability)
+	summaries := summarize(cases, file.family, source.Reliability)
+	if len(summaries) > MaxFamilies {
+		return Result{}, fmt.Errorf("the evidence has %d families of work, and the limit is %d; keep the models that you use", len(summaries), MaxFamilies)
 	}
-	return result, nil
+	return Result{Source: source, SourceFamily: file.family, Rows: len(file.rows), Cases: len(cases), Summaries: summaries}, nil
 }
 
 func (s Source) validate() error {
@@ -102,7 +99,8 @@ func (s Source) validate() error {
 	return errors.Join(errs...)
 }
 
-func (s Source) repeats(known []Source) (bool, error) {
+// Repeats reports whether s was imported before, or fails if it contradicts an earlier import.
+func (s Source) Repeats(known []Source) (bool, error) {
 	for _, k := range known {
 		switch {
 		case k == s:

@@ -38,7 +38,7 @@ func pin(text string) Source {
 	return Source{"s1", "https://example.com/runs.json", fmt.Sprintf("%x", sha256.Sum256([]byte(text))), DefaultReliability}
 }
 
-func load(text string) (Result, error) { return Import([]byte(text), pin(text), nil, now) }
+func load(text string) (Result, error) { return Import([]byte(text), pin(text), now) }
 
 func TestCases(t *testing.T) {
 	for _, tt := range []struct {
@@ -119,7 +119,7 @@ func TestSource(t *testing.T) {
 	} {
 		source := pin(bench)
 		change(&source)
-		if _, err := Import([]byte(bench), source, nil, now); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+		if _, err := Import([]byte(bench), source, now); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%+v gives %v, want %q", source, err, want)
 		}
 	}
@@ -129,13 +129,17 @@ func TestAFileCountsOnce(t *testing.T) {
 	known := []Source{pin(bench)}
 	again, renamed := pin(bench), pin(bench)
 	again.SHA256, renamed.ID = strings.ToUpper(again.SHA256), "s2"
-	if result, err := Import([]byte(bench), again, known, now); err != nil || !result.Repeat || result.Summaries != nil {
-		t.Errorf("a repeat gives %+v, %v", result, err)
+	result, err := Import([]byte(bench), again, now)
+	if err != nil {
+		t.Fatal(err)
 	}
-	if _, err := Import([]byte(bench), renamed, known, now); !errors.Is(err, ErrConflict) {
+	if repeat, err := result.Source.Repeats(known); err != nil || !repeat {
+		t.Errorf("a repeat gives %v, %v", repeat, err)
+	}
+	if _, err := renamed.Repeats(known); !errors.Is(err, ErrConflict) {
 		t.Errorf("the same file under another id gives %v", err)
 	}
-	if _, err := Import([]byte(observed()), pin(observed()), known, now); !errors.Is(err, ErrConflict) {
+	if _, err := pin(observed()).Repeats(known); !errors.Is(err, ErrConflict) {
 		t.Errorf("another file under the same id gives %v", err)
 	}
 }

@@ -2,8 +2,6 @@ package experiment
 
 import (
 	"cmp"
-	"math"
-	"slices"
 
 	"git-dst/routing"
 )
@@ -18,29 +16,19 @@ const (
 	ChecksFailed
 	Unchecked
 	ChecksPassed
+	Chosen // by the user, whatever its rank was
 )
 
 // Attempt is one of several independent tries at a deliverable.
 type Attempt struct {
-	Number       int
 	Standing     Standing
-	Passed       int             // how many checks passed
-	ChangedLines int             // added plus removed
-	Cost         *routing.Micros // nil if unknown, which ranks as dearest
+	Passed       int // how many checks passed
+	ChangedLines int // added plus removed
+	Cost         routing.Micros
 }
 
-// Rank returns the attempts best first: by checks, then the smaller change,
-// then the lower cost. The user still chooses.
-func Rank(attempts []Attempt) []Attempt {
-	return slices.SortedFunc(slices.Values(attempts), func(a, b Attempt) int {
-		return cmp.Or(cmp.Compare(b.Standing, a.Standing), cmp.Compare(b.Passed, a.Passed),
-			cmp.Compare(a.ChangedLines, b.ChangedLines), cmp.Compare(a.cost(), b.cost()), cmp.Compare(a.Number, b.Number))
-	})
-}
-
-func (a Attempt) cost() routing.Micros {
-	if a.Cost == nil {
-		return math.MaxInt64
-	}
-	return *a.Cost
+// Compare orders attempts best first: by checks, then the smaller change, then the lower cost.
+func Compare(a, b Attempt) int {
+	return cmp.Or(cmp.Compare(b.Standing, a.Standing), cmp.Compare(b.Passed, a.Passed),
+		cmp.Compare(a.ChangedLines, b.ChangedLines), cmp.Compare(a.Cost, b.Cost))
 }

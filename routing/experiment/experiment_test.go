@@ -47,20 +47,19 @@ func TestMonthIsUTC(t *testing.T) {
 }
 
 func TestRank(t *testing.T) {
-	cheap, dear := new(routing.Micros(1)), new(routing.Micros(2))
 	want := []Attempt{
-		{8, ChecksPassed, 2, 10, cheap},
-		{7, ChecksPassed, 2, 10, dear},
-		{6, ChecksPassed, 2, 10, nil},
-		{5, ChecksPassed, 2, 90, cheap},
-		{4, Unchecked, 0, 5, cheap},
-		{3, ChecksFailed, 1, 5, cheap},
-		{2, ChecksFailed, 0, 1, cheap},
-		{1, Unfinished, 2, 0, cheap},
+		{Chosen, 0, 99, 9},
+		{ChecksPassed, 2, 10, 1},
+		{ChecksPassed, 2, 10, 2},
+		{ChecksPassed, 2, 90, 1},
+		{Unchecked, 0, 5, 1},
+		{ChecksFailed, 1, 5, 1},
+		{ChecksFailed, 0, 1, 1},
+		{Unfinished, 2, 0, 1},
 	}
-	attempts := slices.Clone(want)
-	slices.Reverse(attempts)
-	if got := Rank(attempts); !slices.Equal(got, want) {
+	got := slices.Clone(want)
+	slices.Reverse(got)
+	if slices.SortFunc(got, Compare); !slices.Equal(got, want) {
 		t.Errorf("ranked as %v", got)
 	}
 }

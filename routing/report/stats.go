@@ -53,7 +53,7 @@ func Stats(summaries []routing.Summary, cfg routing.Config, now time.Time) []Row
 	}
 	slices.SortFunc(rows, func(a, b Row) int {
 		return cmp.Or(compareWork(a, b), cmp.Compare(slices.Index(adviceOrder, a.Advice), slices.Index(adviceOrder, b.Advice)),
-			cmp.Compare(b.Lower, a.Lower), cmp.Compare(a.String(), b.String()))
+			cmp.Compare(b.Lower, a.Lower), cmp.Compare(a.Family.String(), b.Family.String()))
 	})
 	for i := range rows {
 		rows[i].Best = rows[i].Advice == Delegate && (i == 0 || compareWork(rows[i-1], rows[i]) != 0)
