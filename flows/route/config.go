@@ -1,0 +1,46 @@
+package route
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"git-dst/flows/casebook"
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/gitstate/ledger"
+	"git-dst/routing"
+)
+
+// Defaults lists the settings, as a new project has them.
+func Defaults() []routing.Setting { return routing.DefaultConfig().Settings() }
+
+// Config is a project's routing settings.
+type Config = routing.Config
+
+// ReadConfig returns the project's Config.
+func ReadConfig(d *desk.Desk) (Config, error) {
+	_, cfg, err := open(d)
+	return cfg, err
+}
+
+// Configure changes some settings, by key: all of them, or after an error none.
+func Configure(ctx context.Context, d *desk.Desk, changes map[string]string) (cfg routing.Config, err error) {
+	if err := d.Create(ctx); err != nil {
+		return cfg, err
+	}
+	err = d.Ledger.Update(func(tx *ledger.Tx) (err error) {
+		book := casebook.Edit(tx)
+		if cfg, err = book.Config(); err != nil {
+			return err
+		}
+		for _, key := range slices.Sorted(maps.Keys(changes)) {
+			if err := cfg.Set(key, changes[key]); err != nil {
+				return fault.BadInput.Errorf("%w; nothing was changed.\nRun 'git dst help routing configure'", err)
+			}
+			tx.Say("routing: %s = %s", key, changes[key])
+		}
+		return book.PutConfig(cfg)
+	})
+	return cfg, err
+}

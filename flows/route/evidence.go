@@ -1,0 +1,76 @@
+package route
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"git-dst/flows/casebook"
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/gitstate/ledger"
+	"git-dst/routing/evidence"
+)
+
+// NewSource returns an account of a file, for the user to fill in.
+func NewSource() evidence.Source { return evidence.Source{Reliability: evidence.DefaultReliability} }
+
+// Import learns from a file of outside evidence, whole or not at all.
+func Import(ctx context.Context, d *desk.Desk, r io.Reader, source evidence.Source) (result evidence.Result, err error) {
+	data, err := evidence.Read(r)
+	if err != nil {
+		return result, fault.BadInput.Wrap(err)
+	}
+	// Parsing takes long, so it is done before the ledger is locked.
+	if result, err = evidence.Import(data, source, time.Now()); err != nil {
+		return result, fault.BadInput.Errorf("%w.\nSee 'git dst help routing import'", err)
+	}
+	if err := d.Create(ctx); err != nil {
+		return result, err
+	}
+	err = d.Ledger.Update(func(tx *ledger.Tx) error {
+		book := casebook.Edit(tx)
+		known, err := book.Sources()
+		if err != nil {
+			return err
+		}
+		if result.Repeat, err = result.Source.Repeats(known); err != nil || result.Repeat {
+			return fault.Conflict.Wrap(err)
+		}
+		tx.Say("routing: imported %s", result.Source.ID)
+		return book.Import(data, result)
+	})
+	return result, err
+}
+
+// Export streams the project's own cases, in a form that Import reads, and counts them.
+func Export(d *desk.Desk, w io.Writer, sourceFamily string) (int, error) {
+	if err := evidence.CheckSourceFamily(sourceFamily); err != nil {
+		return 0, fault.BadInput.Wrap(err)
+	}
+	book, _, err := open(d)
+	if err != nil {
+		return 0, err
+	}
+	return evidence.Export(w, sourceFamily, cases(book))
+}
+
+// ExportFile is Export to a private file, which is replaced only once it is complete.
+func ExportFile(d *desk.Desk, file, sourceFamily string) (int, error) {
+	if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
+		return 0, fault.BadInput.Errorf("%s is not an ordinary file, and would be replaced.\nName another, or none for standard output", file)
+	}
+	draft, err := os.CreateTemp(filepath.Dir(file), ".dst-export-")
+	if err != nil {
+		return 0, fault.BadInput.Errorf("%s cannot be written: %w.\nName a file in a directory of yours", file, errors.Unwrap(err))
+	}
+	defer os.Remove(draft.Name())
+	rows, err := Export(d, draft, sourceFamily)
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return 0, err
+	}
+	return rows, os.Rename(draft.Name(), file)
+}

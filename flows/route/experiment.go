@@ -1,0 +1,86 @@
+package route
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"git-dst/flows/casebook"
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/plan"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/gitstate/ledger"
+	"git-dst/isolate/provider"
+	"git-dst/routing"
+	"git-dst/routing/experiment"
+)
+
+// MaxTries is the most tries that one experiment makes.
+const MaxTries = 16
+
+// Tries returns n copies of a deliverable, to be run as alternatives.
+func Tries(planned plan.Deliverable, n int) ([]plan.Deliverable, error) {
+	if n < 2 || n > MaxTries {
+		return nil, fault.BadInput.Errorf("--best-of takes from 2 to %d tries, not %d.\nFor one, leave it out", MaxTries, n)
+	}
+	tries := make([]plan.Deliverable, n)
+	for i := range tries {
+		tries[i] = planned
+		tries[i].ID = fmt.Sprint("try", i+1)
+	}
+	return tries, nil
+}
+
+// Reserve makes t an experiment, and sets aside as much as its caps and the month's budget allow.
+func Reserve(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
+	if p, err := s.ChosenProvider(); err != nil {
+		return err
+	} else if p.Model(s.Model).Price == nil {
+		return fault.Setup.Errorf("%s has no price, so an experiment on it cannot be held to a budget.\nGive it one in your settings; see docs/providers.md", s.Model)
+	}
+	book := casebook.Edit(tx)
+	cfg, err := book.Config()
+	if err != nil {
+		return err
+	}
+	month := experiment.MonthOf(time.Now())
+	return book.ChangeMonth(month, func(m *experiment.Month) error {
+		each, _ := cfg.ExperimentLimits()
+		amount := min(each, routing.Micros(s.MaxTaskCost))
+		amount = cmp.Or(min(amount, m.Balance(cfg).Available), amount) // with nothing left, the refusal says so
+		t.Experiment = &task.Experiment{Month: month, Reserved: provider.Cost(amount)}
+		tx.Say("%s: reserved %s", t.ID, amount)
+		return fault.Setup.Wrap(m.Reserve(string(t.ID), amount, cfg))
+	})
+}
+
+// Budget is a month's experiments and their money.
+type Budget struct {
+	Month string         `json:"month"`
+	Each  routing.Micros `json:"per_experiment_limit_micros"`
+	experiment.Balance
+	Reservations []experiment.Reservation `json:"reservations"`
+}
+
+// ReadBudget returns the Budget of a month such as "2027-01", or with none of this one.
+func ReadBudget(d *desk.Desk, name string) (Budget, error) {
+	when := time.Now()
+	if name != "" {
+		var err error
+		if when, err = time.Parse("2006-01", strings.TrimSpace(name)); err != nil {
+			return Budget{}, fault.BadInput.Errorf("%.40q is not a month.\nGive one such as %s", name, experiment.MonthOf(time.Now()))
+		}
+	}
+	book, cfg, err := open(d)
+	if err != nil {
+		return Budget{}, err
+	}
+	b := Budget{Month: experiment.MonthOf(when)}
+	month, err := book.Month(b.Month)
+	b.Each, _ = cfg.ExperimentLimits()
+	b.Balance, b.Reservations = month.Balance(cfg), append([]experiment.Reservation{}, month.Reservations...)
+	return b, err
+}

@@ -1,0 +1,49 @@
+package route
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/plan"
+	"git-dst/flows/task"
+	"git-dst/routing"
+)
+
+// comply refuses a coordinator's plan that breaks the user's profile. Once any
+// of it has started, what is unchanged stays valid whatever the profile becomes.
+func comply(t *task.Task, p routing.Policy, unchanged map[string]bool) error {
+	underWay, recorded := slices.ContainsFunc(t.Deliverables, (*task.Deliverable).Started), obstacles(t)
+	whole := routing.Plan{Exempt: t.Classification == plan.Small}
+	for _, work := range t.Deliverables {
+		whole.Items = append(whole.Items, routing.Item{
+			ID: work.Name, Kind: work.Plan.Kind, Requested: work.Plan.Executor, Resolved: work.Executor,
+			Started: work.Started() || underWay && unchanged[work.Name], Cancelled: work.State == task.Cancelled,
+			Sensitive: work.Plan.Sensitive, Retention: work.Plan.Retention, Recorded: recorded,
+		})
+	}
+	var problems plan.Problems
+	for _, v := range whole.Violations(p) {
+		problems = append(problems, fmt.Sprintf("%s: %s (%s). %s", cmp.Or(v.ID, "deliverables"), v.Message, v.Code, v.Next))
+	}
+	return problems.Err()
+}
+
+// obstacles returns the grounds for retention that t's attempts have met.
+func obstacles(t *task.Task) (codes []routing.RetentionCode) {
+	for _, work := range t.Deliverables {
+		for _, a := range work.Attempts {
+			switch f := a.Failure; {
+			case f == nil:
+			case f.Missing != "":
+				codes = append(codes, routing.DependencyUnavailable)
+			case f.Cause == task.Environment: // preparation probes all three
+				codes = append(codes, routing.RunnerUnavailable, routing.DependencyUnavailable, routing.EnvironmentIncompatible)
+			case f.Kind == fault.Worker && a.Spend.Usage.Total() == 0:
+				codes = append(codes, routing.RunnerUnavailable)
+			}
+		}
+	}
+	return codes
+}

@@ -1,0 +1,175 @@
+package route
+
+import (
+	"context"
+	"io"
+	"iter"
+	"maps"
+	"slices"
+	"time"
+
+	"git-dst/flows/casebook"
+	"git-dst/flows/desk"
+	"git-dst/flows/plan"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/routing"
+	"git-dst/routing/evidence"
+	"git-dst/routing/report"
+)
+
+// open returns the book as it is now, and its settings.
+func open(d *desk.Desk) (casebook.Book, routing.Config, error) {
+	s, err := d.Ledger.Read()
+	if err != nil {
+		return casebook.Book{}, routing.Config{}, err
+	}
+	book := casebook.Read(s)
+	cfg, err := book.Config()
+	return book, cfg, err
+}
+
+// Decisions returns those that were made for t, by the deliverable's name.
+func Decisions(d *desk.Desk, t *task.Task) (map[string]*routing.Decision, error) {
+	book, _, err := open(d)
+	if err != nil {
+		return nil, err
+	}
+	page, err := book.Page(string(t.ID))
+	decisions := map[string]*routing.Decision{}
+	for name, entry := range page.Entries {
+		decisions[name] = new(entry.Decision.Public())
+	}
+	return decisions, err
+}
+
+// Recommend says how a plan would be routed now. It changes nothing.
+func Recommend(ctx context.Context, d *desk.Desk, in io.Reader, flags settings.Flags) ([]routing.Decision, error) {
+	p, err := plan.Read(in, routing.Auto)
+	if err != nil {
+		return nil, err
+	}
+	head, s, err := d.Now(ctx, flags)
+	if err != nil {
+		return nil, err
+	}
+	p.DefaultChecks(s.Checks)
+	r, err := New(ctx, d, head, p, false)
+	if err != nil {
+		return nil, err
+	}
+	book, cfg, err := open(d)
+	if err != nil {
+		return nil, err
+	}
+	if cfg.Mode == routing.ModeShadow { // whoever asks wants to be shown
+		cfg.Mode = routing.ModeAdvisory
+	}
+	decisions := make([]routing.Decision, len(p.Deliverables))
+	for i, planned := range p.Deliverables {
+		request := r.request(planned.ID, planned, s)
+		summary, err := book.Summary(request.Card.Family())
+		if err != nil {
+			return nil, err
+		}
+		decisions[i] = summary.Recommend(request, policy(cfg, s), time.Now().UTC())
+	}
+	return decisions, nil
+}
+
+// Status is routing at a glance.
+type Status struct {
+	Mode       routing.Mode      `json:"mode"`
+	Level      routing.Level     `json:"delegation_level"`
+	FullAccess bool              `json:"full_access"`
+	Families   int               `json:"families"`
+	Worker     routing.Totals    `json:"worker"`
+	Admission  report.Admission  `json:"admission"`
+	Sources    []evidence.Source `json:"sources"`
+}
+
+// ReadStatus returns the project's Status.
+func ReadStatus(ctx context.Context, d *desk.Desk) (Status, error) {
+	s, err := d.Settings(ctx, nil)
+	if err != nil {
+		return Status{}, err
+	}
+	book, cfg, err := open(d)
+	if err != nil {
+		return Status{}, err
+	}
+	summaries, err := book.Summaries()
+	if err != nil {
+		return Status{}, err
+	}
+	status := Status{Mode: cfg.Mode, Level: s.Level, FullAccess: s.MayWrite(), Families: len(summaries), Admission: report.Status(summaries, cfg, time.Now())}
+	for _, summary := range summaries {
+		status.Worker.Add(summary.Totals)
+	}
+	status.Sources, err = book.Sources()
+	return status, err
+}
+
+// Stats says what to delegate, at which effort, and what that has cost.
+type Stats struct {
+	Confidence float64        `json:"confidence"`
+	Families   []report.Row   `json:"families"`
+	Worker     routing.Totals `json:"worker"`
+	Metered    casebook.Spend `json:"metered"`
+}
+
+// ReadStats returns the project's Stats.
+func ReadStats(d *desk.Desk) (Stats, error) {
+	book, cfg, err := open(d)
+	if err != nil {
+		return Stats{}, err
+	}
+	summaries, err := book.Summaries()
+	if err != nil {
+		return Stats{}, err
+	}
+	stats := Stats{Confidence: cfg.Confidence, Families: report.Stats(summaries, cfg, time.Now())}
+	for _, row := range stats.Families {
+		stats.Worker.Add(row.Totals)
+	}
+	stats.Metered, err = book.Spend()
+	return stats, err
+}
+
+// Evaluation is how well acceptance was predicted.
+type Evaluation = report.Evaluation
+
+// Evaluate scores the estimator on every case that the project has had.
+func Evaluate(d *desk.Desk) (Evaluation, error) {
+	book, cfg, err := open(d)
+	if err != nil {
+		return Evaluation{}, err
+	}
+	var all []routing.Case
+	for c, err := range cases(book) {
+		if err != nil {
+			return Evaluation{}, err
+		}
+		all = append(all, c)
+	}
+	return report.Evaluate(all, cfg), nil
+}
+
+// cases yields the project's own cases, reading one task at a time.
+func cases(book casebook.Book) iter.Seq2[routing.Case, error] {
+	return func(yield func(routing.Case, error) bool) {
+		for page, err := range book.Pages() {
+			if err != nil {
+				yield(routing.Case{}, err)
+				return
+			}
+			for _, name := range slices.Sorted(maps.Keys(page.Entries)) {
+				for _, c := range page.Entries[name].Cases {
+					if !yield(c, nil) {
+						return
+					}
+				}
+			}
+		}
+	}
+}

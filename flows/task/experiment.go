@@ -1,0 +1,98 @@
+package task
+
+import (
+	"slices"
+
+	"git-dst/flows/casebook"
+	"git-dst/flows/fault"
+	"git-dst/gitstate/ledger"
+	"git-dst/isolate/provider"
+	"git-dst/isolate/relay"
+	"git-dst/routing"
+	"git-dst/routing/experiment"
+)
+
+// Experiment makes a task's deliverables alternatives: tries at the same work,
+// kept in order of rank, of which at most one is accepted.
+type Experiment struct {
+	Month    string        `json:"month"` // whose budget pays
+	Reserved provider.Cost `json:"reserved_micros"`
+}
+
+// Cap lowers the limit on a task's spending to its reservation, if it has one.
+// That is money, so it allows nothing on a model without a price.
+func (t *Task) Cap(limit relay.Limit) relay.Limit {
+	if t.Experiment == nil {
+		return limit
+	}
+	return relay.Limit{Cost: min(limit.Cost, t.Experiment.Reserved)}
+}
+
+// OneAlternative narrows a selection in an experiment to one try: the named one, or the best.
+func (s Selection) OneAlternative(t *Task) (Selection, error) {
+	switch {
+	case t.Experiment == nil:
+	case len(s.Names) == 0:
+		s.Names = []string{t.Deliverables[0].Name}
+	case len(s.Deliverables(t)) > 1:
+		return s, fault.BadInput.Errorf("%s are tries at the same work; nothing was changed.\nAccept one of them", fault.Some(s.Names))
+	}
+	return s, nil
+}
+
+// advanceExperiment cancels the tries that have lost, ranks them all, and pays when the last has ended.
+func advanceExperiment(tx *ledger.Tx, t *Task) error {
+	if !t.Closed.IsZero() {
+		if t.finished() {
+			return nil
+		}
+		return fault.Conflict.Errorf("%s is an experiment that has ended, and its reservation is settled; nothing was changed.\nRun the brief again", t.ID)
+	}
+	decided := t.Any(Accepted)
+	for _, d := range t.Deliverables {
+		switch {
+		case !decided || !d.Open():
+		case d.State == Running:
+			d.Stop = Cancel // its supervisor halts it, and saves the task again
+		default:
+			tx.Say("%s: cancelled", t.Ref(d))
+			if err := t.Judge(d, Verdict{Event: Cancel, Reason: "another try was accepted"}); err != nil {
+				return err
+			}
+		}
+	}
+	slices.SortStableFunc(t.Deliverables, func(a, b *Deliverable) int { return experiment.Compare(a.try(), b.try()) })
+	if !t.finished() {
+		return nil
+	}
+	return casebook.Edit(tx).ChangeMonth(t.Experiment.Month, func(m *experiment.Month) error {
+		if spend := t.Spend(); spend.Requests > 0 {
+			return m.Settle(string(t.ID), routing.Micros(spend.Cost))
+		}
+		return m.Release(string(t.ID))
+	})
+}
+
+// try is d as the ranking sees it.
+func (d *Deliverable) try() experiment.Attempt {
+	a := d.Result()
+	switch {
+	case d.State == Accepted:
+		return experiment.Attempt{Standing: experiment.Chosen}
+	case d.State != Ready || a == nil || d.Plan.Kind.Writes() && a.Stat.Files == 0:
+		return experiment.Attempt{Standing: experiment.Unfinished}
+	}
+	try := experiment.Attempt{Standing: experiment.Unchecked, ChangedLines: a.Stat.Added + a.Stat.Removed, Cost: routing.Micros(d.Spend().Cost)}
+	if a.Checks.Outcome() == Unchecked {
+		return try
+	}
+	try.Standing = experiment.ChecksPassed
+	for _, run := range a.Checks.Runs {
+		if run.Passed() {
+			try.Passed++
+		} else {
+			try.Standing = experiment.ChecksFailed
+		}
+	}
+	return try
+}

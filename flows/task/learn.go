@@ -1,0 +1,139 @@
+package task
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"git-dst/flows/casebook"
+	"git-dst/flows/fault"
+	"git-dst/gitstate/ledger"
+	"git-dst/routing"
+)
+
+// conclude draws the consequences of a change to t. Save calls it, so no verdict
+// is ever in the ledger without its lesson.
+func conclude(tx *ledger.Tx, t *Task) error {
+	if t.Experiment != nil {
+		if err := advanceExperiment(tx, t); err != nil {
+			return err
+		}
+	}
+	if !t.judged && !t.finished() {
+		return nil
+	}
+	return learn(tx, t)
+}
+
+// learn brings routing's record up to date with t.
+func learn(tx *ledger.Tx, t *Task) error {
+	book := casebook.Edit(tx)
+	page, err := book.Page(string(t.ID))
+	if err != nil {
+		return err
+	}
+	finished := t.finished()
+	for _, d := range t.Deliverables {
+		entry := page.Entries[d.Name]
+		if entry == nil || d.Plan.Kind.Protected() || len(d.Verdicts) == 0 && !finished {
+			continue
+		}
+		if err := book.Learn(entry, t.cases(d, entry.Decision.Card)); err != nil {
+			return err
+		}
+	}
+	if t.Coordinator.Total() > 0 {
+		if err := book.Meter(&page, t.bothSpends()); err != nil {
+			return err
+		}
+	}
+	return book.PutPage(string(t.ID), page)
+}
+
+func (t *Task) bothSpends() casebook.Spend {
+	workers := t.Spend()
+	s := casebook.Spend{Tasks: 1, CoordinatorTokens: t.Coordinator.Total(), WorkerTokens: workers.Usage.Total(), WorkerCost: routing.Micros(workers.Cost)}
+	if workers.Unpriced {
+		s.Unpriced = 1
+	}
+	return s
+}
+
+// cases returns what the worker did on d, and what the coordinator did.
+func (t *Task) cases(d *Deliverable, card routing.Card) []routing.Case {
+	worker := routing.Case{ID: t.Ref(d), Card: card, Executor: routing.Worker}
+	own := routing.Case{ID: t.Ref(d), Card: card, Executor: routing.Coordinator}
+	worker.Card.Setup = d.Last().setup(card.Setup)
+	for _, v := range d.Verdicts {
+		if v.Event == Done {
+			own.Verdicts = append(own.Verdicts, routing.Verdict{Outcome: routing.Accepted, At: v.At})
+			own.AddCost(v.Cost)
+			continue
+		}
+		if v.Attempt == 0 {
+			continue
+		}
+		attempt := d.Attempts[v.Attempt-1]
+		_, known := worker.Label()
+		worker.Verdicts = append(worker.Verdicts, routing.Verdict{Outcome: t.outcome(v, attempt), Cause: v.Cause, At: v.At})
+		if _, labelled := worker.Label(); labelled && !known { // a rework may change the model, and the label is this attempt's
+			worker.Card.Setup = attempt.setup(card.Setup)
+		}
+	}
+	var cases []routing.Case
+	if spend := d.Spend(); spend.Requests > 0 {
+		if !spend.Unpriced {
+			worker.Cost = new(routing.Micros(spend.Cost))
+		}
+		cases = append(cases, worker)
+	}
+	if len(own.Verdicts) > 0 && d.Executor != routing.NativeAgent {
+		cases = append(cases, own)
+	}
+	return cases
+}
+
+// setup returns the worker that a ran on, or planned if none was chosen.
+func (a *Attempt) setup(planned routing.Setup) routing.Setup {
+	if a == nil || a.Model == "" {
+		return planned
+	}
+	return routing.Setup{Runtime: string(a.Runtime), Model: a.Model, Effort: string(a.Effort)}
+}
+
+// outcome is what a verdict says of the worker that made an attempt.
+func (t *Task) outcome(v Verdict, a *Attempt) routing.Outcome {
+	// A rework without a word, of a result whose checks hold, only moves it to a new baseline.
+	moved := v.Event == Rework && v.Reason == "" && a.Checks.Outcome() != ChecksFailed
+	switch {
+	case v.Event == Cancel, t.Experiment != nil: // the best of several says little of the next single attempt
+		return routing.Cancelled
+	case v.Event == Accept:
+		return routing.Accepted
+	case a.Failure != nil && (a.Failure.Cause != "" || a.Failure.Missing != ""),
+		v.Cause == "" && (a.Failure != nil && !a.Failure.Stuck || a.Failure == nil && moved):
+		return routing.Infrastructure
+	case v.Event == Rework:
+		return routing.Rework
+	}
+	return routing.Rejected
+}
+
+// SetCause attributes a rework or a rejection, as a user typed it.
+func (v *Verdict) SetCause(text string) error {
+	if v.Cause = routing.Cause(strings.ToLower(strings.TrimSpace(text))); !slices.Contains(routing.Causes(), v.Cause) {
+		return fault.BadInput.Errorf("it is not a cause; %s", fault.Choices(routing.Causes()))
+	}
+	return nil
+}
+
+// SetCost reports what the coordinator spent on work that it did, in dollars as a user typed them.
+func (v *Verdict) SetCost(text string) error {
+	usd, err := strconv.ParseFloat(strings.TrimPrefix(strings.TrimSpace(text), "$"), 64)
+	if err != nil {
+		return fault.BadInput.Errorf("it is not a cost; give dollars, such as 0.25")
+	}
+	cost, err := routing.Dollars(usd)
+	v.Cost = &cost
+	return fault.BadInput.Wrap(err)
+}
