@@ -64,6 +64,7 @@ func (l *launcher) launch(ctx context.Context, names []string, ask func(*desk.De
 	if err != nil {
 		return err
 	}
+	l.advise(t)
 	defer upkeep.Tidy(d)
 	if l.detach {
 		return l.launchDetached(ctx, d, t)

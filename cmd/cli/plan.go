@@ -38,7 +38,7 @@ With approval = true at the top, the plan is staged: nothing of it runs until
 'git dst approve'. Without FILE, the staged plan is shown, or edited.
 
 Other fields: kind, executor, acceptance, effort, include, dependencies, role, repairs,
-features, retention, decision_artifacts, integration_of, write_scope,
+features, retention, sensitive, decision_artifacts, integration_of, write_scope,
 delegation_reason and native_exception. See docs/plans.md.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
@@ -63,6 +63,7 @@ delegation_reason and native_exception. See docs/plans.md.`,
 				if err != nil {
 					return err
 				}
+				a.advise(t)
 				if t.Staged() {
 					return a.reportStaged(ctx, t)
 				}

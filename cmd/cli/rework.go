@@ -18,6 +18,8 @@ The worker continues from its last result and conversation, merged onto today's
 HEAD. It is told of failed checks and conflicts. FEEDBACK may be -, for standard input.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			l := a.launchFlags(fs)
+			v := task.Verdict{By: agent.Session()}
+			causeFlag(fs, &v)
 			return func(ctx context.Context, args []string) error {
 				var ids []string
 				if len(args) > 0 && task.LooksLikeID(args[0]) {
@@ -27,7 +29,6 @@ HEAD. It is told of failed checks and conflicts. FEEDBACK may be -, for standard
 				if err != nil {
 					return err
 				}
-				v := task.Verdict{By: agent.Session()}
 				if v.Reason, err = readText(args, false); err != nil {
 					return err
 				}

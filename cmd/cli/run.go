@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 
 	"golang.org/x/term"
@@ -37,9 +39,15 @@ checks run at the top of the work tree. Ctrl-C halts the work and keeps it.`,
 			criteria := listFlag(fs, "criterion", "`TEXT` that must be true of the result")
 			planFile := fs.String("plan", "", "run the plan in `FILE`; see 'git dst help plan'")
 			id := fs.String("task", "", "run the registered task or deliverable `ID`; with --plan, revise it first")
+			var bestOf *int
+			fs.Func("best-of", "make `N` tries, ranked, to accept one; see 'git dst routing budget'", func(text string) error {
+				n, err := strconv.Atoi(strings.TrimSpace(text))
+				bestOf = &n
+				return errors.Unwrap(err)
+			})
 			return func(ctx context.Context, args []string) error {
-				if (*planFile != "" || *id != "") && len(args)+len(*scope)+len(*checks)+len(*criteria) > 0 {
-					return fault.BadInput.Errorf("a plan has its own briefs, scopes and checks.\nGive either a brief or --plan")
+				if (*planFile != "" || *id != "") && (len(args)+len(*scope)+len(*checks)+len(*criteria) > 0 || bestOf != nil) {
+					return fault.BadInput.Errorf("a plan has its own briefs, scopes and checks, and one try at each.\nGive either a brief or --plan")
 				}
 				return l.launch(ctx, nil, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
 					sub := run.Submission{Session: agent.Session()}
@@ -54,7 +62,7 @@ checks run at the top of the work tree. Ctrl-C halts the work and keeps it.`,
 						}
 						return run.Launch(ctx, d, sel, grants)
 					default:
-						sub.Brief = &run.Brief{Checks: *checks, Acceptance: *criteria}
+						sub.Brief = &run.Brief{Checks: *checks, Acceptance: *criteria, BestOf: bestOf}
 						if sub.Brief.Scope, err = d.Relative(*scope); err == nil {
 							sub.Brief.Text, err = readText(args, true)
 						}

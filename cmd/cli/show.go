@@ -53,6 +53,9 @@ func (a *app) printDetail(d overview.Detail) {
 	a.section("Brief", d.Plan.Brief)
 	a.section("Scope", strings.Join(d.Plan.Scope, "\n"))
 	a.section("Criteria", strings.Join(d.Plan.Acceptance, "\n"))
+	if d.Routing != nil {
+		a.section("Routing", d.Routing.String())
+	}
 	var files, history strings.Builder
 	for _, f := range d.Files {
 		fmt.Fprintf(&files, "%-9s%s", f.Change, terminal.Line(f.Path))
@@ -113,6 +116,12 @@ func verdictLine(v task.Verdict) string {
 	line := string(v.Event)
 	if len(v.Overrides) > 0 {
 		line += ", overriding " + strings.Join(v.Overrides, ", ")
+	}
+	if v.Cause != "" {
+		line += ", caused by the " + string(v.Cause)
+	}
+	if v.Cost != nil {
+		line += ", for " + v.Cost.String()
 	}
 	if v.Reason != "" {
 		line += ": " + v.Reason

@@ -22,12 +22,15 @@ func (a *app) carryOn(d *desk.Desk, t *task.Task) error {
 }
 
 // verdictCommand is a command that gives one kind of verdict, with an optional reason.
-func verdictCommand(c command, give func(context.Context, *desk.Desk, task.Selection, task.Verdict) (*task.Task, error)) command {
+func verdictCommand(c command, give func(context.Context, *desk.Desk, task.Selection, task.Verdict) (*task.Task, error), flags ...func(*flag.FlagSet, *task.Verdict)) command {
 	c.usage = "[-m TEXT] [ID]..."
 	c.setup = func(a *app, fs *flag.FlagSet) runner {
 		a.commonFlags(fs)
 		v := task.Verdict{By: agent.Session()}
 		fs.StringVar(&v.Reason, "m", "", "record `TEXT` as the reason")
+		for _, declare := range flags {
+			declare(fs, &v)
+		}
 		return func(ctx context.Context, args []string) error {
 			d, sel, err := a.target(ctx, args)
 			if err != nil {
@@ -53,7 +56,7 @@ func rejectCommand() command {
 	return verdictCommand(command{name: "reject", summary: "Discard a result"},
 		func(_ context.Context, d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
 			return review.Reject(d, sel, v)
-		})
+		}, causeFlag)
 }
 
 func doneCommand() command {
@@ -62,5 +65,5 @@ func doneCommand() command {
 		help: "Deliverables that need it then start, from your files in its scope, committed or not.",
 	}, func(_ context.Context, d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
 		return review.Done(d, sel, v)
-	})
+	}, costFlag)
 }

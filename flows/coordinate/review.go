@@ -10,6 +10,7 @@ import (
 	"git-dst/flows/review"
 	"git-dst/flows/run"
 	"git-dst/flows/task"
+	"git-dst/routing"
 )
 
 // Batch is verdicts on some deliverables of a task.
@@ -21,9 +22,10 @@ type Batch struct {
 
 // Verdict is one of a batch.
 type Verdict struct {
-	ID      string     `json:"id"`
-	Verdict task.Event `json:"verdict"`
-	Reason  string     `json:"reason"`
+	ID      string        `json:"id"`
+	Verdict task.Event    `json:"verdict"`
+	Reason  string        `json:"reason"`
+	Cause   routing.Cause `json:"cause"`
 }
 
 // Review gives the verdicts, and waits for the work that they ask for or unblock.
@@ -71,6 +73,8 @@ func (b Batch) check(t *task.Task) error {
 			return fault.NotFound.Errorf("%s has no deliverable %q; nothing was changed.\nCall wait to list them", t.ID, v.ID)
 		case !slices.Contains(verdicts, v.Verdict):
 			return fault.BadInput.Errorf("%q is no verdict; %s", v.Verdict, fault.Choices(verdicts))
+		case v.Cause != "" && !slices.Contains(routing.Causes(), v.Cause):
+			return fault.BadInput.Errorf("%q is no cause; %s", v.Cause, fault.Choices(routing.Causes()))
 		case slices.ContainsFunc(b.Verdicts[:i], func(earlier Verdict) bool { return earlier.ID == v.ID }):
 			return fault.BadInput.Errorf("%s has two verdicts; nothing was changed", v.ID)
 		case v.Verdict == task.Done && work.ByWorker() && work.Open():
@@ -83,7 +87,7 @@ func (b Batch) check(t *task.Task) error {
 }
 
 func (a Agent) judge(ctx context.Context, t *task.Task, v Verdict) (*task.Task, error) {
-	sel, verdict := task.Selection{Task: t, Names: []string{v.ID}}, task.Verdict{By: a.Session, Reason: v.Reason}
+	sel, verdict := task.Selection{Task: t, Names: []string{v.ID}}, task.Verdict{By: a.Session, Reason: v.Reason, Cause: v.Cause}
 	switch v.Verdict {
 	case task.Rework:
 		return run.Rework(ctx, a.Desk, sel, verdict, task.Grants{})

@@ -5,22 +5,25 @@ import (
 
 	"git-dst/flows/desk"
 	"git-dst/flows/plan"
+	"git-dst/flows/route"
 	"git-dst/flows/task"
 	"git-dst/flows/transcript"
 	"git-dst/gitstate/object"
+	"git-dst/routing"
 )
 
 // Detail is all that is known of a deliverable. Its report, check output and
 // file names are a worker's text.
 type Detail struct {
 	Deliverable
-	Plan        plan.Deliverable `json:"plan"`
-	History     []*task.Attempt  `json:"history,omitempty"`
-	Verdicts    []task.Verdict   `json:"verdicts,omitempty"`
-	Attempt     *task.Attempt    `json:"attempt,omitempty"` // the one that the rest describes
-	Files       []File           `json:"files,omitempty"`
-	Report      string           `json:"report,omitempty"`
-	CheckOutput string           `json:"check_output,omitempty"`
+	Plan        plan.Deliverable  `json:"plan"`
+	Routing     *routing.Decision `json:"routing,omitempty"`
+	History     []*task.Attempt   `json:"history,omitempty"`
+	Verdicts    []task.Verdict    `json:"verdicts,omitempty"`
+	Attempt     *task.Attempt     `json:"attempt,omitempty"` // the one that the rest describes
+	Files       []File            `json:"files,omitempty"`
+	Report      string            `json:"report,omitempty"`
+	CheckOutput string            `json:"check_output,omitempty"`
 }
 
 // File is one file that a result changes.
@@ -33,11 +36,15 @@ type File struct {
 // Details describes the selected deliverables, by their selected or latest attempts.
 func Details(d *desk.Desk, sel task.Selection) ([]Detail, error) {
 	t, standings := sel.Task, sel.Task.Standings()
+	decisions, err := route.Decisions(d, t)
+	if err != nil {
+		return nil, err
+	}
 	var all []Detail
 	for _, work := range sel.Deliverables(t) {
 		detail := Detail{
 			Deliverable: describe(t, work, standings[work.Name]),
-			Plan:        work.Plan, History: work.Attempts, Verdicts: work.Verdicts, Attempt: work.Last(),
+			Plan:        work.Plan, Routing: decisions[work.Name], History: work.Attempts, Verdicts: work.Verdicts, Attempt: work.Last(),
 		}
 		if sel.Attempt > 0 {
 			detail.Attempt = work.Attempts[sel.Attempt-1]

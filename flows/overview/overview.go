@@ -22,6 +22,7 @@ type Task struct {
 	Worktree     string        `json:"worktree,omitempty"`
 	Created      time.Time     `json:"created"`
 	Closed       time.Time     `json:"closed,omitzero"`
+	BestOf       bool          `json:"best_of,omitempty"` // the deliverables are alternatives, best first
 	Spend        Spend         `json:"spend"`
 	Deliverables []Deliverable `json:"deliverables"` // each after those it needs
 	Next         string        `json:"next,omitempty"`
@@ -35,6 +36,7 @@ type Deliverable struct {
 	Title    string           `json:"title"`
 	Kind     routing.Kind     `json:"kind"`
 	Executor routing.Executor `json:"executor"`
+	Kept     []routing.Reason `json:"kept_because,omitempty"`
 	Needs    []string         `json:"needs,omitempty"`
 	State    task.State       `json:"state"`
 	task.Standing
@@ -75,7 +77,7 @@ type Summary struct {
 
 // Describe returns t at a glance.
 func Describe(t *task.Task) Task {
-	o := Task{ID: t.ID, Title: t.Title, Worktree: t.Worktree, Created: t.Created, Closed: t.Closed, Spend: Spend{t.Spend()}}
+	o := Task{ID: t.ID, Title: t.Title, Worktree: t.Worktree, Created: t.Created, Closed: t.Closed, BestOf: t.Experiment != nil, Spend: Spend{t.Spend()}}
 	standings := t.Standings()
 	for _, work := range t.Ordered(t.Deliverables...) {
 		o.Deliverables = append(o.Deliverables, describe(t, work, standings[work.Name]))
@@ -90,7 +92,7 @@ func Describe(t *task.Task) Task {
 func describe(t *task.Task, work *task.Deliverable, standing task.Standing) Deliverable {
 	d := Deliverable{
 		ID: t.Ref(work), Name: work.Name, Title: work.Plan.Title(), Kind: work.Plan.Kind, Executor: work.Executor, Needs: work.Plan.Needs,
-		State: work.State, Standing: standing, Attempts: len(work.Attempts), Spend: Spend{work.Spend()}, Checks: task.Unchecked,
+		Kept: work.Kept, State: work.State, Standing: standing, Attempts: len(work.Attempts), Spend: Spend{work.Spend()}, Checks: task.Unchecked,
 	}
 	for _, a := range work.Attempts {
 		ended := a.Ended
@@ -113,6 +115,9 @@ func describe(t *task.Task, work *task.Deliverable, standing task.Standing) Deli
 
 // next is the command that is most worth running: what needs a decision comes before waiting.
 func (t Task) next() string {
+	if t.BestOf && t.Deliverables[0].State == task.Ready {
+		return t.Deliverables[0].Next
+	}
 	acceptable := func(d Deliverable) bool { return d.Label == string(task.Ready) && d.Checks != task.ChecksFailed }
 	trouble := func(d Deliverable) bool {
 		return !acceptable(d) && slices.Contains([]task.State{task.Ready, task.Failed, task.Halted}, d.State)
@@ -193,6 +198,9 @@ func List(d *desk.Desk, all bool) ([]Task, error) {
 // Trouble returns the kind of failure among the named deliverables of t, or all
 // of them, or nothing if all is well.
 func (t Task) Trouble(names ...string) fault.Kind {
+	if t.BestOf && len(names) == 0 {
+		names = []string{t.Deliverables[0].Name}
+	}
 	var worst fault.Kind
 	for _, d := range t.Deliverables {
 		switch {

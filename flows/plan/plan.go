@@ -39,6 +39,15 @@ type Plan struct {
 	Deliverables   []Deliverable  `json:"deliverables"`
 }
 
+// DefaultChecks gives checks to the work that writes and names none.
+func (p *Plan) DefaultChecks(checks []string) {
+	for i, d := range p.Deliverables {
+		if len(d.Checks) == 0 && d.Kind.Writes() {
+			p.Deliverables[i].Checks = checks
+		}
+	}
+}
+
 // Deliverable is one piece of a plan.
 type Deliverable struct {
 	ID           string                 `json:"id"`
@@ -57,6 +66,7 @@ type Deliverable struct {
 
 	Features          routing.Features         `json:"features,omitzero"`
 	Retention         *routing.Retention       `json:"retention,omitempty"`
+	Sensitive         bool                     `json:"sensitive,omitempty"`
 	DecisionArtifacts List                     `json:"decision_artifacts,omitempty"`
 	IntegrationOf     List                     `json:"integration_of,omitempty"`
 	WriteScope        List                     `json:"write_scope,omitempty"`

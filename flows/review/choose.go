@@ -12,6 +12,10 @@ import (
 // choose picks the results to accept. Of a whole task it takes those that are
 // ready; of one that was named, it says why it cannot be taken.
 func (a *accepter) choose(sel task.Selection) error {
+	sel, err := sel.OneAlternative(a.task)
+	if err != nil {
+		return err
+	}
 	selected, taken := sel.Deliverables(a.task), map[string]bool{}
 	var refusal error
 	for _, work := range a.task.Ordered(selected...) {

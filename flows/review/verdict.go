@@ -1,6 +1,8 @@
 package review
 
 import (
+	"fmt"
+
 	"git-dst/flows/desk"
 	"git-dst/flows/fault"
 	"git-dst/flows/task"
@@ -17,6 +19,9 @@ func Reject(d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error
 // what was never a worker's.
 func Done(d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
 	v.Event = task.Done
+	if _, err := sel.One(); err != nil && v.Cost != nil {
+		return nil, fmt.Errorf("a cost is that of one deliverable, and %w", err)
+	}
 	return judge(d, sel, v, func(work *task.Deliverable) bool { return !work.ByWorker() && work.Open() })
 }
 

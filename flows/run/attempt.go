@@ -14,12 +14,14 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/queue"
 	"git-dst/flows/rig"
+	"git-dst/flows/route"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
 	"git-dst/flows/transcript"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/project"
 	"git-dst/isolate/provider"
+	"git-dst/isolate/worker"
 	"git-dst/isolate/workspace"
 )
 
@@ -48,7 +50,7 @@ func (a *attempt) workspaceDir() string { return filepath.Join(a.dir, "workspace
 // fail records the attempt's first failure.
 func (a *attempt) fail(stage task.Stage, cause task.Cause, err error) {
 	if a.record.Failure == nil {
-		a.record.Failure = &task.Failure{Kind: fault.KindOf(err), Stage: stage, Cause: cause, Message: err.Error()}
+		a.record.Failure = &task.Failure{Kind: fault.KindOf(err), Stage: stage, Cause: cause, Message: err.Error(), Stuck: errors.Is(err, worker.ErrStuck)}
 		if e, ok := errors.AsType[*provider.StatusError](err); ok {
 			a.record.Failure.Refused = e.Status == http.StatusUnauthorized || e.Status == http.StatusPaymentRequired
 		}
@@ -119,7 +121,10 @@ func (a *attempt) admit(ctx context.Context) (err error) {
 	if a.head, a.settings, err = a.desk.Now(ctx, a.task.Grants.Flags); err != nil {
 		return err
 	}
-	return cmp.Or(a.settings.CheckEnabled(), checkAccess(a.work, a.settings), a.desk.CheckIdle())
+	if err := cmp.Or(a.settings.CheckEnabled(), checkAccess(a.work, a.settings), a.desk.CheckIdle()); err != nil {
+		return err
+	}
+	return route.Admit(a.desk, a.task, a.work, a.settings)
 }
 
 func (a *attempt) check(ctx context.Context, checker *rig.Checker) {

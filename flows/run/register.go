@@ -11,6 +11,7 @@ import (
 	"git-dst/flows/desk"
 	"git-dst/flows/fault"
 	"git-dst/flows/plan"
+	"git-dst/flows/route"
 	"git-dst/flows/scope"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
@@ -24,6 +25,7 @@ type Brief struct {
 	Scope      []string
 	Checks     []string
 	Acceptance []string
+	BestOf     *int // how many tries to make, as an experiment
 }
 
 // Submission is a plan, or a brief, to register.
@@ -40,7 +42,7 @@ type Submission struct {
 
 // Register makes or revises a task. A plan that is registered already changes nothing.
 func Register(ctx context.Context, d *desk.Desk, sub Submission) (*task.Task, error) {
-	_, s, err := d.Now(ctx, sub.Grants.Flags)
+	head, s, err := d.Now(ctx, sub.Grants.Flags)
 	if err != nil {
 		return nil, err
 	}
@@ -52,11 +54,7 @@ func Register(ctx context.Context, d *desk.Desk, sub Submission) (*task.Task, er
 	if err := checkIncludes(ctx, d, s, sub); err != nil {
 		return nil, err
 	}
-	for i, planned := range sub.Plan.Deliverables {
-		if len(planned.Checks) == 0 && planned.Kind.Writes() {
-			sub.Plan.Deliverables[i].Checks = s.Checks
-		}
-	}
+	sub.Plan.DefaultChecks(s.Checks)
 	if sub.Launch {
 		if err := cmp.Or(s.CheckEnabled(), d.CheckIdle()); err != nil {
 			return nil, err
@@ -65,15 +63,19 @@ func Register(ctx context.Context, d *desk.Desk, sub Submission) (*task.Task, er
 	if err := d.Create(ctx); err != nil {
 		return nil, err
 	}
+	router, err := route.New(ctx, d, head, sub.Plan, sub.Launch)
+	if err != nil {
+		return nil, err
+	}
 	var t *task.Task
 	err = d.Ledger.Update(func(tx *ledger.Tx) (err error) {
-		t, err = register(tx, d, s, sub)
+		t, err = register(tx, d, s, sub, router)
 		return err
 	})
 	return t, err
 }
 
-func (b *Brief) plan(s *settings.Settings) (plan.Plan, error) {
+func (b *Brief) plan(s *settings.Settings) (_ plan.Plan, err error) {
 	work := plan.Deliverable{Brief: b.Text, Kind: routing.Research, Scope: b.Scope, Checks: b.Checks, Acceptance: b.Acceptance}
 	if s.MayWrite() {
 		if work.Kind = routing.Implementation; len(work.Scope) == 0 {
@@ -87,10 +89,13 @@ func (b *Brief) plan(s *settings.Settings) (plan.Plan, error) {
 	if problems := p.Complete(routing.Worker); len(problems) > 0 {
 		return p, fault.BadInput.Errorf("%s.\nSee 'git dst help run'", strings.ReplaceAll(strings.Join(problems, "; "), plan.Main+".", ""))
 	}
-	return p, nil
+	if b.BestOf != nil {
+		p.Deliverables, err = route.Tries(p.Deliverables[0], *b.BestOf)
+	}
+	return p, err
 }
 
-func register(tx *ledger.Tx, d *desk.Desk, s *settings.Settings, sub Submission) (*task.Task, error) {
+func register(tx *ledger.Tx, d *desk.Desk, s *settings.Settings, sub Submission, router *route.Router) (*task.Task, error) {
 	var others []*task.Task
 	if sub.Brief == nil {
 		others, _ = task.Open(tx.Snapshot) // a damaged task must not block new ones
@@ -108,16 +113,23 @@ func register(tx *ledger.Tx, d *desk.Desk, s *settings.Settings, sub Submission)
 		return nil, err
 	}
 	t.Grants = merged(t.Grants, sub.Grants)
-	if sub.Launch && !t.Staged() {
-		if err := launch(t, t.Deliverables, s); err != nil {
-			return nil, err
-		}
-	}
 	if t.ID != "" {
 		tx.Say("%s: plan revised", t.ID)
-		return t, task.Save(tx, t)
+	} else if err := task.Create(tx, t); err != nil {
+		return nil, err
+	} else {
+		tx.Say("%s: planned: %s", t.ID, t.Title)
 	}
-	err = task.Create(tx, t)
-	tx.Say("%s: planned: %s", t.ID, t.Title)
-	return t, err
+	// A lone brief is one concrete task, which no profile binds.
+	err = router.Assign(tx, t, s, sub.Session != "" && sub.Brief == nil)
+	if err == nil && sub.Brief != nil && sub.Brief.BestOf != nil {
+		err = route.Reserve(tx, t, s)
+	}
+	if err == nil && sub.Launch && !t.Staged() {
+		err = launch(t, t.Deliverables, s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t, task.Save(tx, t)
 }

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"git-dst/flows/desk"
+	"git-dst/flows/fault"
 	"git-dst/flows/plan"
 	"git-dst/flows/task"
 	"git-dst/gitstate/ledger"
-	"git-dst/routing"
 )
 
 // revised returns the task that sub revises or repeats, or else a new one.
@@ -19,13 +19,16 @@ func revised(tx *ledger.Tx, d *desk.Desk, open []*task.Task, sub Submission) (*t
 		if err != nil {
 			return nil, err
 		}
+		if t.Experiment != nil {
+			return nil, fault.Conflict.Errorf("%s is an experiment, whose plan cannot change.\nLeave out --task", t.ID)
+		}
 		return t, d.CheckOwns(t)
 	}
 	for _, t := range open {
 		same := slices.EqualFunc(t.Deliverables, sub.Plan.Deliverables, func(a *task.Deliverable, b plan.Deliverable) bool {
 			return len(a.Plan.Differences(b)) == 0
 		})
-		if t.Session == sub.Session && (same || sub.PlanFile != "" && t.PlanFile == sub.PlanFile) {
+		if t.Session == sub.Session && t.Experiment == nil && (same || sub.PlanFile != "" && t.PlanFile == sub.PlanFile) {
 			return t, nil
 		}
 	}
@@ -33,6 +36,7 @@ func revised(tx *ledger.Tx, d *desk.Desk, open []*task.Task, sub Submission) (*t
 }
 
 // revise gives t the plan p, which may add work but not alter what has started.
+// New work has no executor until it is routed.
 func revise(t *task.Task, p plan.Plan) (problems plan.Problems) {
 	var list []*task.Deliverable
 	for _, planned := range p.Deliverables {
@@ -47,7 +51,7 @@ func revise(t *task.Task, p plan.Plan) (problems plan.Problems) {
 		case old != nil && old.Started():
 			problems = append(problems, fmt.Sprintf("%s: it has started in %s, so %s cannot change; use 'git dst rework', or add a deliverable", old.Name, t.ID, strings.Join(changed, ", ")))
 		default:
-			list = append(list, &task.Deliverable{Plan: planned, Name: planned.ID, Executor: executor(planned), State: task.Planned})
+			list = append(list, &task.Deliverable{Plan: planned, Name: planned.ID, State: task.Planned})
 		}
 	}
 	for _, old := range t.Deliverables {
@@ -57,16 +61,6 @@ func revise(t *task.Task, p plan.Plan) (problems plan.Problems) {
 	}
 	t.Title, t.Classification, t.SmallEvidence, t.Deliverables = p.Title, p.Classification, p.SmallEvidence, list
 	return problems
-}
-
-func executor(planned plan.Deliverable) routing.Executor {
-	switch {
-	case planned.Executor != routing.Auto:
-		return planned.Executor
-	case planned.Kind.Protected():
-		return routing.Coordinator
-	}
-	return routing.Worker
 }
 
 // overlaps finds new work in t that would write where another open task may.

@@ -191,7 +191,7 @@ func (s *supervisor) taskBudget(t *task.Task, limit relay.Limit) *relay.Budget {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.budget == nil {
-		s.budget = relay.NewBudget("task", limit, t.Spend())
+		s.budget = relay.NewBudget("task", t.Cap(limit), t.Spend())
 	}
 	return s.budget
 }

@@ -11,6 +11,7 @@ import (
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 	"git-dst/isolate/worker"
+	"git-dst/routing"
 )
 
 // The refs that keep what attempts made, each followed by TASK/NAME/N.
@@ -136,15 +137,18 @@ type Failure struct {
 	Cause   Cause      `json:"preparation_cause,omitempty"`
 	Message string     `json:"message"`
 	Missing string     `json:"missing,omitempty"` // the dependency that the worker stopped for
+	Stuck   bool       `json:"stuck,omitempty"`   // the worker itself got nowhere
 	Refused bool       `json:"refused,omitempty"` // the provider rejected the key, or the account has no funds
 }
 
 // Verdict is a judgement of a deliverable.
 type Verdict struct {
-	Event     Event     `json:"verdict"` // Accept, Done, Rework, Reject or Cancel
-	Attempt   int       `json:"attempt,omitempty"`
-	At        time.Time `json:"at"`
-	By        string    `json:"by,omitempty"` // an agent's session; empty for a person
-	Reason    string    `json:"reason,omitempty"`
-	Overrides []string  `json:"overrides,omitempty"`
+	Event     Event           `json:"verdict"` // Accept, Done, Rework, Reject or Cancel
+	Attempt   int             `json:"attempt,omitempty"`
+	At        time.Time       `json:"at"`
+	By        string          `json:"by,omitempty"` // an agent's session; empty for a person
+	Reason    string          `json:"reason,omitempty"`
+	Cause     routing.Cause   `json:"cause,omitempty"`       // of a rework or a rejection
+	Cost      *routing.Micros `json:"cost_micros,omitempty"` // the coordinator's, reported with Done
+	Overrides []string        `json:"overrides,omitempty"`
 }

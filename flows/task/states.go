@@ -127,7 +127,7 @@ func (t *Task) Judge(d *Deliverable, v Verdict) error {
 		return err
 	}
 	v.At, v.Attempt = time.Now().UTC(), len(d.Attempts)
-	d.Verdicts = append(d.Verdicts, v)
+	d.Verdicts, t.judged = append(d.Verdicts, v), true
 	return nil
 }
 

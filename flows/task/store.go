@@ -140,6 +140,9 @@ func Create(tx *ledger.Tx, t *Task) error {
 
 // Save writes t, closing or reopening it as its deliverables now stand.
 func Save(tx *ledger.Tx, t *Task) error {
+	if err := conclude(tx, t); err != nil {
+		return err
+	}
 	dir := openPath(t.ID)
 	switch finished := t.finished(); {
 	case finished:

@@ -40,7 +40,11 @@ type Task struct {
 	Created        time.Time           `json:"created"`
 	Closed         time.Time           `json:"closed,omitzero"`
 	Coordinator    provider.Usage      `json:"coordinator_tokens,omitzero"` // zero if unknown
+	Experiment     *Experiment         `json:"experiment,omitempty"`
 	Deliverables   []*Deliverable      `json:"deliverables"`
+
+	Advice []string `json:"-"` // routing's, for whoever has just registered the plan
+	judged bool     // since it was loaded
 }
 
 // Grants is what the user chose for a task on the command line. No plan or agent can set it.
@@ -54,7 +58,8 @@ type Deliverable struct {
 	Plan plan.Deliverable `json:"-"` // kept apart, as it is large and seldom changes
 
 	Name     string           `json:"name"`
-	Executor routing.Executor `json:"executor"` // resolved; never auto
+	Executor routing.Executor `json:"executor"`               // resolved; never auto
+	Kept     []routing.Reason `json:"kept_because,omitempty"` // why routing left it with the coordinator
 	State    State            `json:"state"`
 	Stop     Event            `json:"stop,omitempty"`     // Halt or Cancel, asked of its running attempt
 	Feedback string           `json:"feedback,omitempty"` // for the next attempt

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"git-dst/flows/casebook"
 	"git-dst/flows/desk"
 	"git-dst/flows/fault"
 	"git-dst/flows/rig"
@@ -68,7 +69,7 @@ func Collect(ctx context.Context, d *desk.Desk, o Options) (c Collection, err er
 	if !o.Auto {
 		err = errors.Join(err, d.Views().Clear(), rig.ClearCaches(d))
 	}
-	return c, errors.Join(err, d.Views().DropRefs(ctx), d.Clone.Pack(ctx, !run.AnySupervised(d), task.ClosedDir, task.TimelineDir))
+	return c, errors.Join(err, d.Views().DropRefs(ctx), d.Clone.Pack(ctx, !run.AnySupervised(d), task.ClosedDir, task.TimelineDir, casebook.ColdDir))
 }
 
 // expired lists the refs of the tasks that closed long ago.
