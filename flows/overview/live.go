@@ -42,9 +42,10 @@ func (m *Monitor) Now() ([]Activity, error) {
 	}
 	var running, queued []Activity
 	for _, work := range t.Deliverables {
-		if work.State == task.Queued {
+		switch work.State {
+		case task.Queued:
 			queued = append(queued, Activity{ID: t.Ref(work), Action: "waiting for a slot"})
-		} else if work.State == task.Running {
+		case task.Running:
 			running = append(running, m.follow(t, work))
 		}
 	}

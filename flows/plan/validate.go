@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strconv"
@@ -83,10 +84,17 @@ func validID(id string) bool {
 }
 
 func (d *Deliverable) completeLists(problems *Problems) {
-	text := func(s string) (string, error) { return strings.TrimSpace(strings.ReplaceAll(s, "\r\n", "\n")), nil }
+	text := func(s string) (string, error) {
+		if s = strings.TrimSpace(strings.ReplaceAll(s, "\r\n", "\n")); s == "" {
+			return "", errors.New("is blank")
+		}
+		return s, nil
+	}
 	command := func(s string) (string, error) {
-		s, _ = text(s)
-		_, err := toolchain.Programs(s)
+		s, err := text(s)
+		if err == nil {
+			_, err = toolchain.Programs(s)
+		}
 		return s, err
 	}
 	for _, field := range []struct {
@@ -102,8 +110,8 @@ func (d *Deliverable) completeLists(problems *Problems) {
 		for i, item := range field.list {
 			if cleaned, err := field.clean(item); err != nil {
 				problems.add(d.ID+"."+field.name, "%q %v", item, err)
-			} else if field.list[i] = cleaned; cleaned == "" {
-				problems.add(d.ID+"."+field.name, "entry %d is blank", i+1)
+			} else {
+				field.list[i] = cleaned
 			}
 		}
 	}

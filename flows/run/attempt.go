@@ -67,7 +67,7 @@ func (s *supervisor) attempt(ctx context.Context, flags settings.Flags, name str
 		err = ticket.Wait(ctx, slots)
 	}
 	if ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // it never started, and the supervisor halts it
 	}
 	admission := err
 	t, err := task.Update(s.desk.Ledger, s.id, func(tx *ledger.Tx, t *task.Task) error {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
 	"time"
 
 	"git-dst/gitstate/git"

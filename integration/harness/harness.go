@@ -101,7 +101,7 @@ type User struct {
 // NewUser returns a user, in an empty directory, whose provider follows script.
 func NewUser(t testing.TB, script scripted.Script) User {
 	t.Helper()
-	root, err := os.MkdirTemp("", "dst-")
+	root, err := os.MkdirTemp("", "dst-") //nolint:usetesting // a workspace needs workspace.RemoveAll
 	if err != nil {
 		t.Fatal(err)
 	}
