@@ -78,7 +78,7 @@ func (s Server) caller(meta sdk.Meta) gate.Caller {
 		value, _ := meta[key].(string)
 		return value
 	}
-	if who, ok := gate.CallerOf(s.Dir, cmp.Or(text("claudecode/toolUseId"), text("callId"))); ok {
+	if who, ok := gate.CallerOf(cmp.Or(text("claudecode/toolUseId"), text("callId"))); ok {
 		return who
 	}
 	return gate.Caller{Session: cmp.Or(text("sessionId"), s.session), Dir: s.Dir}

@@ -21,23 +21,27 @@ func Unauthorized(d *desk.Desk, sessionID string, files []string) ([]string, err
 		return nil, nil
 	}
 	t := s.readTurn()
-	if err := s.loadSettings(); err != nil || !s.settings.Enabled || s.lenience(t) != "" {
+	if err := s.loadSettings(); err != nil || !s.settings.Enabled {
 		return nil, err
 	}
-	return s.unauthorized(slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		return t.Tree != nil && t.Root == d.Project.Root && t.Tree.untouched(d.Project, file) && !slices.Contains(t.Unexplained, file)
-	}), time.Time{})
+	st, err := s.current(time.Time{})
+	if err != nil || s.lenience(st, t) != "" {
+		return nil, err
+	}
+	if before, ok := s.readSnapshot(); ok {
+		reported := s.reported()
+		files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+			return before.untouched(d.Project, file) && !slices.Contains(reported, file)
+		})
+	}
+	return s.unauthorized(st, files), nil
 }
 
-// unauthorized returns the files that no plan or claim since a time accounts for.
-func (s *session) unauthorized(files []string, since time.Time) ([]string, error) {
-	st, err := s.current(since)
-	if err != nil {
-		return nil, err
-	}
+// unauthorized returns the files that no plan or claim in st accounts for.
+func (s *session) unauthorized(st *state, files []string) []string {
 	var claimed scope.Scope
 	for _, c := range st.record.Claims {
-		if !c.At.Before(since) {
+		if !c.At.Before(st.since) {
 			claimed = slices.Concat(claimed, c.Scope, c.Users)
 		}
 	}
@@ -48,7 +52,7 @@ func (s *session) unauthorized(files []string, since time.Time) ([]string, error
 		}
 		files = slices.DeleteFunc(files, s.accountsFor(st, p))
 	}
-	return files, nil
+	return files
 }
 
 // accountsFor returns a test of whether p explains a file's being changed.

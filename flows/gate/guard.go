@@ -9,6 +9,7 @@ import (
 	"git-dst/flows/agent"
 	"git-dst/flows/gate/shell"
 	"git-dst/flows/settings"
+	"git-dst/gitstate/project"
 )
 
 // usersOnly is the commands that widen access, or that switch the gate off. A
@@ -43,27 +44,30 @@ func (s *session) guard(e shell.Effects) (denial string) {
 			return fmt.Sprintf("Only the user may change access, limits or the gate. Ask them to run this in their own terminal: %.300q", strings.Join(command, " "))
 		}
 	}
-	if len(e.Writes)+len(e.Sweeps) == 0 {
-		return ""
-	}
-	p := s.desk.Project
-	guarded := []string{settings.StateDir(), settings.ConfigDir(), filepath.Join(p.CommonDir, "config")}
-	for _, r := range agent.Runtimes() {
-		guarded = append(guarded, r.HooksFile(), r.ServersFile())
-		for _, name := range r.ProjectSettings() {
-			guarded = append(guarded, filepath.Join(p.Root, name))
-		}
-	}
-	for i, path := range guarded {
-		guarded[i] = resolve(path)
-	}
 	for _, path := range slices.Concat(e.Writes, e.Sweeps) {
-		path = resolve(path)
-		if slices.ContainsFunc(guarded, func(g string) bool { return within(path, g) || within(g, path) && !within(p.Root, path) }) {
+		if guarded(s.desk.Project, path) {
 			return fmt.Sprintf("%q holds the state or settings of git dst or its hooks, which only the user may edit. Tell them what to change.", path)
 		}
 	}
 	return ""
+}
+
+func guarded(p *project.Project, path string) bool {
+	places := []string{settings.StateDir(), settings.ConfigDir(), filepath.Join(p.CommonDir, "config")}
+	for _, r := range agent.Runtimes() {
+		places = append(places, r.HooksFile(), r.ServersFile())
+		for _, name := range r.ProjectSettings() {
+			places = append(places, filepath.Join(p.Root, name))
+		}
+	}
+	actual := resolve(path)
+	touches := func(path, place string) bool {
+		return within(path, place) || within(place, path) && !within(p.Root, path)
+	}
+	return slices.ContainsFunc(places, func(place string) bool {
+		// Resolving every place is slow, and a file in the project has the plan to guard it.
+		return touches(path, place) || touches(actual, place) || !within(actual, p.Root) && touches(actual, resolve(place))
+	})
 }
 
 func reserved(command []string, mayWrite bool) bool {

@@ -17,7 +17,7 @@ const refusalLife = time.Hour
 
 // lenience says why the gate only advises, or returns "". Where no worker can
 // run, a plan would cost tokens and save none.
-func (s *session) lenience(t turn) string {
+func (s *session) lenience(st *state, t turn) string {
 	switch {
 	case s.settings.Gate == advise:
 		return "the user has set it so"
@@ -25,7 +25,7 @@ func (s *session) lenience(t turn) string {
 		return "workers have no key"
 	case t.NoSandbox:
 		return "the workers' sandbox cannot start"
-	case s.refusedLately():
+	case time.Since(st.refusal(t.Refused)) < refusalLife:
 		return "the workers' provider refuses the account"
 	}
 	return ""
@@ -37,18 +37,22 @@ func Keyless(s *settings.Settings) bool {
 	return p.KeyEnv != "" && auth.Source(p) == ""
 }
 
-func (s *session) refusedLately() bool {
-	st, err := s.current(time.Now().Add(-refusalLife))
-	if err != nil {
-		return false
-	}
+// refusal returns when the provider refused the session's latest attempt, or the
+// zero time if it did not. With no attempt in s, what was known before stands.
+func (s *state) refusal(before time.Time) time.Time {
 	var latest *task.Attempt
-	for _, p := range st.pieces(func(p piece) bool { return p.Last() != nil }) {
+	for _, p := range s.pieces(func(p piece) bool { return p.Last() != nil }) {
 		if a := p.Last(); latest == nil || a.Ended.After(latest.Ended) {
 			latest = a
 		}
 	}
-	return latest != nil && latest.Failure != nil && latest.Failure.Refused && !latest.Ended.Before(st.since)
+	switch {
+	case latest == nil:
+		return before
+	case latest.Failure != nil && latest.Failure.Refused:
+		return latest.Ended
+	}
+	return time.Time{}
 }
 
 // remind words a denial as advice. Text costs tokens, so each kind comes once in a request.

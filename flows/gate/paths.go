@@ -56,7 +56,7 @@ func concerning(p *project.Project, e shell.Effects) call {
 	for _, file := range e.Writes {
 		if rel, ok := own(file); ok {
 			t := target{path: rel, linked: hardLinked(file)}
-			if resolve(strings.TrimSuffix(file, filepath.FromSlash("/"+rel))) != p.Root { // a link to the root itself is no alias
+			if file != filepath.Join(p.Root, rel) && resolve(strings.TrimSuffix(file, filepath.FromSlash("/"+rel))) != p.Root { // a link to the root itself is no alias
 				t.alias = file
 			}
 			c.writes = append(c.writes, t)

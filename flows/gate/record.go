@@ -1,9 +1,6 @@
 package gate
 
 import (
-	"errors"
-	"io/fs"
-	"path"
 	"time"
 
 	"git-dst/flows/scope"
@@ -11,15 +8,13 @@ import (
 	"git-dst/gitstate/ledger"
 )
 
-// recordLife is how long the ledger's tip remembers an idle session.
-const recordLife = 30 * 24 * time.Hour
+const recordsDir = "gate"
 
 // record is what the ledger knows of a session apart from its tasks.
 type record struct {
-	Updated    time.Time `json:"updated"`
-	Inspection event     `json:"source_inspection,omitzero"` // the latest made without a plan
-	Claims     []claim   `json:"claims,omitempty"`
-	Edits      []event   `json:"solo_edits,omitempty"` // the files written under this request's claims
+	Inspection event   `json:"source_inspection,omitzero"` // the latest made without a plan
+	Claims     []claim `json:"claims,omitempty"`
+	Edits      []event `json:"solo_edits,omitempty"` // the files written under this request's claims
 }
 
 type event struct {
@@ -35,29 +30,11 @@ type claim struct {
 	Users scope.Scope `json:"users,omitempty"`
 }
 
-func recordPath(session string) string { return "gate/sessions/" + task.SessionFile(session) }
-
 func readRecord(s *ledger.Snapshot, session string) (r record, err error) {
-	if err = task.ReadJSON(s, recordPath(session), &r); errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
+	err = task.ReadSession(s, recordsDir, session, &r)
 	return r, err
 }
 
-// save writes r. A session's first record pays for itself by removing its expired neighbours.
 func (r record) save(tx *ledger.Tx, session string) error {
-	if shard := path.Dir(recordPath(session)); r.Updated.IsZero() {
-		names, err := tx.List(shard)
-		if err != nil {
-			return err
-		}
-		for _, name := range names {
-			var other record
-			if task.ReadJSON(tx.Snapshot, shard+"/"+name, &other) != nil || time.Since(other.Updated) > recordLife {
-				tx.Delete(shard + "/" + name)
-			}
-		}
-	}
-	r.Updated = time.Now().UTC()
-	return task.WriteJSON(tx, recordPath(session), r)
+	return task.WriteSession(tx, recordsDir, session, r)
 }

@@ -16,12 +16,13 @@ import (
 // snapshot is a work tree at one moment, as its difference from HEAD.
 type snapshot struct {
 	At    time.Time
+	Root  string
 	Head  object.ID
 	Files map[string]string // the stamp of each that is uncommitted
 }
 
 func takeSnapshot(ctx context.Context, p *project.Project) (*snapshot, error) {
-	s := &snapshot{At: time.Now(), Files: map[string]string{}}
+	s := &snapshot{At: time.Now(), Root: p.Root, Files: map[string]string{}}
 	head, files, err := p.Status(ctx)
 	s.Head = head
 	for _, file := range files {

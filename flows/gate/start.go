@@ -15,8 +15,10 @@ import (
 
 // start gives a new, resumed or compacted session its unfinished tasks.
 func (s *session) start(ctx context.Context) (Reply, error) {
-	pruneNotes(s.desk)
+	s.notes("turn").prune()
+	callNotes("").prune()
 	t := s.readTurn()
+	t.Started = true
 	box, err := sandbox.Start(ctx, sandbox.Spec{Dir: "/"})
 	if t.NoSandbox = err != nil; err == nil {
 		box.Close()
@@ -72,17 +74,19 @@ func (s *session) describe(p piece) string {
 }
 
 // prompt begins a request. It says nothing to the model.
-func (s *session) prompt(ctx context.Context, e agent.Event) (err error) {
-	t, p := s.readTurn(), s.desk.Project
+func (s *session) prompt(ctx context.Context, e agent.Event) error {
+	t := s.readTurn()
 	if !e.Notification() || t.Began.IsZero() {
 		t.Began, t.Reminded, t.Blocked = time.Now(), nil, false
 	}
+	err := errors.Join(s.resetMeter(&t, e.Transcript), s.writeTurn(t))
 	// A turn that was interrupted had no Stop, and its changes are still to be judged.
-	if t.Tree == nil || t.Root != p.Root {
-		if t.Tree, err = takeSnapshot(ctx, p); err != nil {
-			t.Tree = nil
-		}
+	if _, interrupted := s.readSnapshot(); interrupted || err != nil {
+		return err
 	}
-	t.Root = p.Root
-	return errors.Join(err, s.resetMeter(&t, e.Transcript), s.writeTurn(t))
+	now, err := takeSnapshot(ctx, s.desk.Project)
+	if err != nil {
+		return err
+	}
+	return s.notes("snapshot").write(now)
 }

@@ -23,31 +23,43 @@ func (s *session) stop(ctx context.Context, e agent.Event) (reply Reply, err err
 	if err != nil {
 		return reply, err
 	}
-	found := findings(st, unexplained)
+	found, enforced := findings(st, unexplained), s.lenience(st, t) == ""
 	again := t.Blocked || e.Continued || found == t.Reported
 	switch {
 	case found == "" || e.Planning():
-	case !again && s.lenience(t) == "":
+	case !again && enforced:
 		t.Blocked, t.Reported = true, found
 		return Reply{Denial: "git dst: before you finish, call these dst tools, or tell the user why not.\n" + found}, s.writeTurn(t)
 	default:
-		reply.Notice = notice(st, unexplained, s.lenience(t) == "")
+		reply.Notice = notice(st, unexplained, enforced)
 	}
-	t.Tree = nil
-	t.Unexplained = slices.Compact(slices.Sorted(slices.Values(append(t.Unexplained, unexplained...))))
-	return reply, errors.Join(s.count(&t, e.Transcript), s.writeTurn(t))
+	s.notes("snapshot").remove()
+	if len(unexplained) > 0 {
+		err = s.notes("reported").write(slices.Compact(slices.Sorted(slices.Values(append(s.reported(), unexplained...)))))
+	}
+	before := t
+	t.Refused = st.refusal(t.Refused)
+	if err = errors.Join(err, s.count(&t, e.Transcript)); !t.Refused.Equal(before.Refused) || t.Meter != before.Meter {
+		err = errors.Join(err, s.writeTurn(t))
+	}
+	return reply, err
 }
 
 // unexplained returns the files that changed during the turn without authority.
 func (s *session) unexplained(ctx context.Context, t turn) ([]string, error) {
-	if t.Tree == nil || t.Root != s.desk.Project.Root {
+	before, ok := s.readSnapshot()
+	if !ok {
 		return nil, nil
 	}
-	changed, err := t.Tree.changes(ctx, s.desk.Project)
+	changed, err := before.changes(ctx, s.desk.Project)
 	if err != nil || len(changed) == 0 {
 		return nil, err
 	}
-	return s.unauthorized(changed, slices.MinFunc([]time.Time{t.Began, t.Tree.At}, time.Time.Compare))
+	st, err := s.current(slices.MinFunc([]time.Time{t.Began, before.At}, time.Time.Compare))
+	if err != nil {
+		return nil, err
+	}
+	return s.unauthorized(st, changed), nil
 }
 
 func findings(s *state, unexplained []string) string {

@@ -42,7 +42,7 @@ func answerCall(ctx context.Context, r agent.Runtime, e agent.Event, unreadable 
 		}
 		one, err := s.try(ctx, func(context.Context) (Reply, error) {
 			if action.Ours {
-				return Reply{}, s.introduce(e)
+				return Reply{}, introduce(e)
 			}
 			return s.call(e, c, touched)
 		})
@@ -76,32 +76,32 @@ func (s *session) call(e agent.Event, c call, touched shell.Effects) (Reply, err
 		return Reply{}, nil
 	}
 	t := s.readTurn()
-	d, err := s.decide(c, t.since())
+	st, err := s.current(t.since())
+	if err != nil {
+		return Reply{}, err
+	}
+	d := decide(st, c)
+	if d.records() {
+		d, err = s.record(c, st.since)
+	}
 	if err != nil || d.denial == "" {
 		return Reply{Context: d.reminder}, err
 	}
-	if why := s.lenience(t); why != "" || e.Planning() {
+	if why := s.lenience(st, t); why != "" || e.Planning() {
 		return s.remind(t, c, d.denial, cmp.Or(why, "you are in plan mode"))
 	}
-	if root := s.desk.Project.Root; t.Root != root {
-		d.denial += fmt.Sprintf("\nThis request began outside %s. If you lack the dst tools for it, use a shell there: "+
-			"git dst solo --why TEXT [PATH…], or git dst run --plan - with the plan as input.", root)
+	if !t.Started {
+		d.denial += fmt.Sprintf("\nIf you lack the dst tools, ask the user to start you afresh in %s, or use a shell there: "+
+			"git dst solo --why TEXT [PATH…], or git dst run --plan - with the plan as input.", s.desk.Project.Root)
 	}
 	return Reply{Denial: d.denial}, nil
 }
 
-// decide takes the ledger's lock only for a call that leaves a record, and then decides again.
-func (s *session) decide(c call, since time.Time) (decision, error) {
-	st, err := s.current(since)
-	if err != nil {
-		return decision{}, err
-	}
-	d := decide(st, c)
-	if !d.records() {
-		return d, nil
-	}
+// record decides again under the ledger's lock, which only a call that leaves a record takes.
+func (s *session) record(c call, since time.Time) (d decision, err error) {
 	err = s.desk.Ledger.Update(func(tx *ledger.Tx) error {
-		if st, err = s.load(tx.Snapshot, since); err != nil {
+		st, err := s.load(tx.Snapshot, since)
+		if err != nil {
 			return err
 		}
 		d = decide(st, c)

@@ -206,10 +206,14 @@ func TestTheGateOnlyAdvises(t *testing.T) {
 			f.Setenv("PATH", path)
 		},
 		"refuses the account": func(f *fixture) {
-			f.change(f.plan(workerInSrc), "w", func(_ *task.Task, d *task.Deliverable) error {
+			id := f.plan(workerInSrc)
+			f.change(id, "w", func(_ *task.Task, d *task.Deliverable) error {
 				d.State, d.Attempts = task.Failed, []*task.Attempt{{Ended: time.Now(), Failure: &task.Failure{Refused: true}}}
 				return nil
 			})
+			f.judge(id, "w", task.Cancel)
+			f.passes(f.stop())
+			f.prompt("then do it yourself")
 		},
 	} {
 		t.Run(why, func(t *testing.T) {

@@ -2,46 +2,77 @@ package task
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"time"
 
 	"git-dst/gitstate/ledger"
 )
 
-// sessionsDir says when each of a session's tasks closed, so that the gate finds
-// them without searching the history.
-const sessionsDir = "sessions"
+const (
+	// closingsDir says when each of a session's tasks closed, so that the gate
+	// finds them without searching the history.
+	closingsDir = "sessions"
+	// sessionLife is how long the ledger's tip remembers an idle session.
+	sessionLife = 30 * 24 * time.Hour
+)
 
-// SessionFile is a sharded name for a session, whose ID may hold anything.
-func SessionFile(session string) string {
-	sum := sha256.Sum256([]byte(session))
-	return fmt.Sprintf("%x/%x", sum[:1], sum[:12])
+// sessionFile is what a directory of the ledger holds for one session.
+type sessionFile struct {
+	Updated time.Time `json:"updated"`
+	Facts   any       `json:"facts"`
 }
 
-func closings(s *ledger.Snapshot, session string) (map[ID]time.Time, error) {
-	closed := map[ID]time.Time{}
-	if err := ReadJSON(s, sessionsDir+"/"+SessionFile(session), &closed); !errors.Is(err, fs.ErrNotExist) {
-		return closed, err
+// SessionName is a file name for a session, whose ID may hold anything.
+func SessionName(session string) string {
+	sum := sha256.Sum256([]byte(session))
+	return hex.EncodeToString(sum[:12])
+}
+
+func sessionPath(dir, session string) string {
+	name := SessionName(session)
+	return path.Join(dir, name[:2], name)
+}
+
+// ReadSession decodes what dir holds for a session, if anything.
+func ReadSession(s *ledger.Snapshot, dir, session string, facts any) error {
+	if err := ReadJSON(s, sessionPath(dir, session), &sessionFile{Facts: facts}); !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
-	return closed, nil
+	return nil
+}
+
+// WriteSession replaces what dir holds for a session, and forgets its expired neighbours.
+func WriteSession(tx *ledger.Tx, dir, session string, facts any) error {
+	file := sessionPath(dir, session)
+	names, err := tx.List(path.Dir(file))
+	for _, name := range names {
+		var other sessionFile
+		if neighbour := path.Join(path.Dir(file), name); ReadJSON(tx.Snapshot, neighbour, &other) == nil && time.Since(other.Updated) > sessionLife {
+			tx.Delete(neighbour)
+		}
+	}
+	return errors.Join(err, WriteJSON(tx, file, sessionFile{time.Now().UTC(), facts}))
 }
 
 func noteClosed(tx *ledger.Tx, t *Task) error {
 	if t.Session == "" {
 		return nil
 	}
-	closed, err := closings(tx.Snapshot, t.Session)
+	closed := map[ID]time.Time{}
+	err := ReadSession(tx.Snapshot, closingsDir, t.Session, &closed)
 	closed[t.ID] = t.Closed
-	return errors.Join(err, WriteJSON(tx, sessionsDir+"/"+SessionFile(t.Session), closed))
+	return errors.Join(err, WriteSession(tx, closingsDir, t.Session, closed))
 }
 
 // ClosedIn returns the tasks that closed in a session since a time, and are still closed.
 func ClosedIn(s *ledger.Snapshot, session string, since time.Time) (tasks []*Task, err error) {
-	closed, err := closings(s, session)
+	var closed map[ID]time.Time
+	err = ReadSession(s, closingsDir, session, &closed)
 	for _, id := range slices.Sorted(maps.Keys(closed)) {
 		if closed[id].Before(since) {
 			continue
