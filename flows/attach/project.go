@@ -19,9 +19,6 @@ func Attach(ctx context.Context, d *desk.Desk, runtimes []agent.Runtime, choices
 	if _, err := d.Settings(ctx, choices); err != nil {
 		return nil, err
 	}
-	if err := d.Create(ctx); err != nil {
-		return nil, err
-	}
 	var assignments []settings.Assignment
 	for key, value := range choices {
 		assignments = append(assignments, settings.Assignment{Key: key, Words: []string{value}})
@@ -31,23 +28,28 @@ func Attach(ctx context.Context, d *desk.Desk, runtimes []agent.Runtime, choices
 		save = func() error { return settings.Save(d.SettingsFile(), assignments...) }
 	}
 	var b splice.Batch
-	err := errors.Join(install(&b, runtimes), coordinate(&b, d, slices.Concat(gate.Coordinators(d), runtimes)))
-	return apply(&b, err, save)
+	all := slices.Concat(gate.Coordinators(d), runtimes)
+	if err := errors.Join(install(&b, runtimes), instruct(&b, d.Project.Root, all)); err != nil {
+		return apply(&b, err, nil)
+	}
+	if err := d.Create(ctx); err != nil {
+		return nil, err
+	}
+	return apply(&b, enlist(&b, d, all), save)
 }
 
 // Detach undoes Attach in the project. The user's hooks stay for other projects, and are inert here.
 func Detach(d *desk.Desk, runtimes []agent.Runtime) ([]string, error) {
 	var b splice.Batch
 	remaining := slices.DeleteFunc(gate.Coordinators(d), func(r agent.Runtime) bool { return slices.Contains(runtimes, r) })
-	return apply(&b, coordinate(&b, d, remaining), nil)
+	return apply(&b, errors.Join(instruct(&b, d.Project.Root, remaining), enlist(&b, d, remaining)), nil)
 }
 
-// coordinate makes runtimes the project's only coordinators.
-func coordinate(b *splice.Batch, d *desk.Desk, runtimes []agent.Runtime) error {
+// enlist makes runtimes the project's only coordinators.
+func enlist(b *splice.Batch, d *desk.Desk, runtimes []agent.Runtime) error {
 	var names []byte
 	for _, r := range slices.Compact(slices.Sorted(slices.Values(runtimes))) {
 		names = fmt.Appendln(names, r)
 	}
-	return errors.Join(instruct(b, d.Project.Root, runtimes),
-		b.Edit(gate.CoordinatorsFile(d), 0o600, func([]byte) ([]byte, error) { return names, nil }))
+	return b.Edit(gate.CoordinatorsFile(d), 0o600, func([]byte) ([]byte, error) { return names, nil })
 }
