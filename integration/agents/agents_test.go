@@ -43,7 +43,7 @@ func TestANativeLaunchNeedsItsMarker(t *testing.T) {
 	eachAgent(t, func(t *testing.T, c *coordinator) {
 		const work = "\n$ echo x >other.md\n$ echo sub >n.md"
 		sent := c.ask(false,
-			c.launch("Unplanned"+work), c.tool("plan", `{"deliverables":[`+native+`]}`), c.launch("[deepseek-team:TASK:n]"+work),
+			c.launch("Unplanned"+work), c.tool("plan", planOf(native)), c.launch("[deepseek-team:TASK:n]"+work),
 			shell("until test -s n.md; do sleep 0.1; done"), c.tool("review", `{"task":"TASK","verdicts":[{"id":"n","verdict":"done"}]}`))
 		c.want(sent[1].ToolOutput, "needs a deliverable's marker")
 		c.want(sent[2].ToolOutput, "[deepseek-team:"+c.task+":n]")
@@ -58,7 +58,7 @@ func TestANativeLaunchNeedsItsMarker(t *testing.T) {
 func TestThreeDeliverablesInTwoCalls(t *testing.T) {
 	eachAgent(t, func(t *testing.T, c *coordinator) {
 		plan := strings.Join([]string{deliverable("a", "echo 1 >a.go"), deliverable("b", "echo 2 >b.go"), deliverable("c", "echo 3 >c.go")}, ",")
-		sent := c.ask(false, c.tool("plan", `{"deliverables":[`+plan+`]}`),
+		sent := c.ask(false, c.tool("plan", planOf(plan)),
 			c.tool("review", `{"task":"TASK","verdicts":[{"id":"a","verdict":"accept"},{"id":"b","verdict":"accept"},{"id":"c","verdict":"accept"}]}`))
 		c.want(sent[1].ToolOutput, "a: ready, 1 file(s) +1 -0, checks passed", "Wrote b", "+++ b/c.go", "+3")
 		c.want(sent[2].ToolOutput, "3 accepted")
@@ -72,7 +72,7 @@ func TestThreeDeliverablesInTwoCalls(t *testing.T) {
 
 func TestOpenTasksComeBackAfterResume(t *testing.T) {
 	eachAgent(t, func(t *testing.T, c *coordinator) {
-		sent := c.ask(false, c.tool("plan", `{"deliverables":[`+deliverable("a", "echo 1 >a.go")+","+native+`]}`))
+		sent := c.ask(false, c.tool("plan", planOf(deliverable("a", "echo 1 >a.go"), native)))
 		last := string(sent[len(sent)-1].Body)
 		c.want(last, "/a is ready and has no verdict", "/n has no outcome")
 		if len(sent) != 3 || strings.Contains(last, "unfinished tasks") {
@@ -81,5 +81,14 @@ func TestOpenTasksComeBackAfterResume(t *testing.T) {
 		sent = c.ask(true, c.tool("review", `{"task":"TASK","verdicts":[{"id":"a","verdict":"accept"},{"id":"n","verdict":"cancel"}]}`))
 		c.want(string(sent[0].Body), "git dst: unfinished tasks", "a: implementation, worker, effort low, ready", "native agent [deepseek-team:"+c.task+":n] (explicit_user_request")
 		c.wantChanges("?? a.go")
+	})
+}
+
+func TestWorkersOutliveTheAgent(t *testing.T) {
+	eachAgent(t, func(t *testing.T, c *coordinator) {
+		c.In(c.Home).Run("sh", "-c", `sed -i 's/"mcp",/"mcp", "--wait=100ms",/' $(ls .claude.json .codex/config.toml)`)
+		sent := c.ask(false, c.tool("plan", planOf(deliverable("a", "sleep 3; echo 1 >a.go"))))
+		c.want(sent[1].ToolOutput, "still running")
+		c.want(c.Run("git", "dst", "wait", c.task), "checks passed")
 	})
 }

@@ -163,3 +163,14 @@ func TestAWorkersTextIsBoundedAndFenced(t *testing.T) {
 		t.Errorf("the last page is %.200s", text)
 	}
 }
+
+func TestWithoutFundsTheGateOnlyAdvises(t *testing.T) {
+	u := project(t)
+	u.Run("dst", "init", "--coordinator", "claude")
+	u.Env = append(u.Env, "CLAUDE_CODE_SESSION_ID=s")
+	connect(u).call("plan", planOf(deliverable("a", "true\n@status 402")), "a: failed.*needs funds")
+	write := event(u, "PreToolUse", `,"tool_name":"Write","tool_input":{"file_path":"a.go"}`)
+	if reply := answer(u, write, "dst", "hook", "--runtime", "claude"); !strings.Contains(reply, `"additionalContext":"git dst: advice only`) {
+		t.Errorf("the reply is %s", reply)
+	}
+}

@@ -1,0 +1,154 @@
+package agents_test
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/plan"
+	"git-dst/flows/task"
+	"git-dst/gitstate/ledger"
+	"git-dst/integration/harness"
+)
+
+var (
+	ourHook  = []string{"dst", "hook", "--runtime", "claude"}
+	peerHook = []string{filepath.Join(harness.Tools(), "peer/bin/deepseek-team"), "coordinator-hook", "--runtime", "claude"}
+)
+
+func attachBoth(b *testing.B, u harness.User) (ours, peers string) {
+	if _, err := os.Stat(peerHook[0]); err != nil {
+		harness.Missing(b, "the peer")
+	}
+	u.Run("dst", "init", "--coordinator", "claude")
+	ours = u.Run("cat", "CLAUDE.md")
+	u.Run("rm", "CLAUDE.md")
+	u.Run(peerHook[0], "init", "--coordinator", "claude", ".")
+	return ours, u.Run("cat", "CLAUDE.md")
+}
+
+// BenchmarkCoordinatorText counts the characters that a coordinator must carry.
+func BenchmarkCoordinatorText(b *testing.B) {
+	u := project(b)
+	guidance, peers := attachBoth(b, u)
+	schemas, _ := json.Marshal(connect(u).tools())
+	injected := func(hook []string, name, more string) int {
+		return len(answer(u, event(u, name, more), hook[0], hook[1:]...))
+	}
+	for unit, n := range map[string]int{
+		"guidance":      len(guidance) + injected(ourHook, "SessionStart", `,"source":"startup"`),
+		"peer-guidance": len(peers) + injected(peerHook, "SessionStart", `,"source":"startup"`),
+		"prompt":        injected(ourHook, "UserPromptSubmit", `,"prompt":"hi"`),
+		"peer-prompt":   injected(peerHook, "UserPromptSubmit", `,"prompt":"hi"`),
+		"schemas":       len(schemas),
+		"ns/op":         0,
+	} {
+		b.ReportMetric(float64(n), unit)
+	}
+}
+
+// BenchmarkHooks times whole hook processes on the large repository, in turn with
+// Git and the peer, and reports medians.
+func BenchmarkHooks(b *testing.B) {
+	u := harness.NewUser(b, nil)
+	u.Large()
+	attachBoth(b, u)
+	time.Sleep(time.Second) // or Git takes every file for just changed, and hashes it at each status
+	u.CommitAll()
+	prompt := event(u, "UserPromptSubmit", `,"prompt":"hi"`)
+	for _, hook := range [][]string{ourHook, peerHook} {
+		answer(u, prompt, hook[0], hook[1:]...)
+	}
+	planner := u
+	planner.Env = append(slices.Clip(u.Env), "CLAUDE_CODE_SESSION_ID=s")
+	answer(planner, `{"classification":"small","small_evidence":"one package","deliverables":[{"executor":"coordinator","scope":"container"}]}`, "dst", "plan", "-")
+
+	for _, closed := range []int{0, 10_000} {
+		addClosedTasks(b, u, closed)
+		for _, call := range []struct{ name, command, reply string }{
+			{"test", "go test ./sort 2>&1 | tail", ""},
+			{"read", "cat sort/sort.go", ""},
+			{"write", "echo x >container/list/list.go", ""},
+			{"first-write", "echo x >container/UNIQUE.go", ""}, // it is recorded in the ledger
+			{"denied", "echo x >sort/sort.go", `"deny"`},
+		} {
+			b.Run(fmt.Sprintf("closed=%d/%s", closed, call.name), func(b *testing.B) {
+				e := event(u, "PreToolUse", fmt.Sprintf(`,"tool_name":"Bash","tool_use_id":"1","tool_input":{"command":%q}`, call.command))
+				if got := answer(u, e, ourHook[0], ourHook[1:]...); !strings.Contains(got, call.reply) || (got == "") != (call.reply == "") {
+					b.Fatalf("the reply is %q", got)
+				}
+				c := medians(b, u, step{e, ourHook}, step{"", []string{"git", "rev-parse", "HEAD"}}, step{e, peerHook})
+				b.ReportMetric(c[0].wall, "ms")
+				b.ReportMetric(c[0].wall/c[1].wall, "x-rev-parse")
+				b.ReportMetric(c[0].cpu/c[1].cpu, "x-rev-parse-cpu")
+				b.ReportMetric(c[2].wall/c[0].wall, "x-faster-than-peer")
+			})
+		}
+		b.Run(fmt.Sprintf("closed=%d/turn", closed), func(b *testing.B) {
+			c := medians(b, u, step{"", []string{"git", "status"}}, step{prompt, ourHook}, step{event(u, "Stop", `,"stop_hook_active":true`), ourHook})
+			b.ReportMetric(c[0].wall, "status-ms")
+			b.ReportMetric(c[1].wall-c[0].wall, "prompt-ms-more")
+			b.ReportMetric(c[2].wall-c[0].wall, "stop-ms-more")
+		})
+	}
+}
+
+type step struct {
+	input   string
+	command []string
+}
+
+// cost is a step's median time in milliseconds. Its processor time is the steadier on a busy machine.
+type cost struct{ wall, cpu float64 }
+
+// medians runs the steps in turn. In their input, UNIQUE is a new word each time.
+func medians(b *testing.B, u harness.User, steps ...step) []cost {
+	const rounds = 21
+	walls, cpus := make([][]time.Duration, len(steps)), make([][]time.Duration, len(steps))
+	for range rounds {
+		for i, s := range steps {
+			cmd := u.Command(s.command[0], s.command[1:]...)
+			cmd.Stdin = strings.NewReader(strings.ReplaceAll(s.input, "UNIQUE", rand.Text()))
+			start := time.Now()
+			if out, err := cmd.CombinedOutput(); err != nil {
+				b.Fatalf("%v: %s", err, out)
+			}
+			walls[i], cpus[i] = append(walls[i], time.Since(start)), append(cpus[i], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+		}
+	}
+	costs := make([]cost, len(steps))
+	for i := range costs {
+		costs[i] = cost{harness.Median(walls[i]).Seconds() * 1000, harness.Median(cpus[i]).Seconds() * 1000}
+	}
+	b.ReportMetric(0, "ns/op")
+	return costs
+}
+
+func addClosedTasks(b *testing.B, u harness.User, n int) {
+	b.Setenv("XDG_STATE_HOME", filepath.Join(u.Home, ".local/state"))
+	d, err := desk.Open(b.Context(), u.Dir)
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer d.Close()
+	err = d.Ledger.Update(func(tx *ledger.Tx) error {
+		for i := range n {
+			work := &task.Deliverable{Plan: plan.Deliverable{ID: plan.Main}, Name: plan.Main, State: task.Cancelled}
+			if err := task.Create(tx, &task.Task{Session: fmt.Sprint(i), Deliverables: []*task.Deliverable{work}}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		b.Fatal(err)
+	}
+	u.Run("dst", "gc")
+}
