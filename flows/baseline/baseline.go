@@ -114,12 +114,24 @@ func included(ctx context.Context, d *desk.Desk, s *settings.Settings, t *task.T
 	}
 	files, err := Uncommitted(ctx, d, s, wanted)
 	for _, file := range t.Grants.Include {
+		if inSubmodule(object.NewFinder(d.Clone.Objects, b.Tree), file) {
+			return nil, fault.BadInput.Errorf("--include %s: it is in a submodule, where a result cannot write.\nCommit it there, or run 'git dst' in the submodule", file)
+		}
 		if d.Site().IsFile(file) {
 			files, b.Known = append(files, file), append(b.Known, Secretive(s, []string{file})...)
 		}
 	}
 	slices.Sort(files)
 	return slices.Compact(files), err
+}
+
+func inSubmodule(tree *object.Finder, file string) bool {
+	for dir := range object.Parents(file) {
+		if e, _ := tree.Find(dir); e.Mode == object.Submodule { // an unreadable tree fails the snapshot
+			return true
+		}
+	}
+	return false
 }
 
 // Uncommitted lists the user's changed and untracked files in a scope, less those that are withheld.

@@ -25,6 +25,9 @@ type Pending struct {
 	Result object.ID `json:"result"` // its tree, as the project's Git converted it
 	Head   object.ID `json:"head"`   // HEAD's tree when it was accepted
 	At     time.Time `json:"at"`
+
+	Conflicted bool     `json:"conflicted,omitempty"` // it was accepted with markers
+	Committed  []string `json:"committed,omitempty"`  // files that HEAD has since been seen to have
 }
 
 func pendingFile(worktree string) string { return "pending/" + task.WorktreeFile(worktree) + ".json" }
@@ -37,16 +40,20 @@ func ReadPending(s *ledger.Snapshot, worktree string) (list []Pending, err error
 	return nil, nil
 }
 
-// ChangePending forgets the pending results named in gone, and records those in added.
-func ChangePending(tx *ledger.Tx, worktree string, gone []string, added ...Pending) error {
+// ChangePending forgets the pending results named in gone, and records or updates those in changed.
+func ChangePending(tx *ledger.Tx, worktree string, gone []string, changed ...Pending) error {
 	list, err := ReadPending(tx.Snapshot, worktree)
 	if err != nil {
 		return err
 	}
-	list = slices.DeleteFunc(list, func(p Pending) bool {
-		return slices.Contains(gone, p.Ref) || slices.ContainsFunc(added, func(a Pending) bool { return a.Ref == p.Ref })
-	})
-	if list = append(list, added...); len(list) == 0 {
+	for _, p := range changed {
+		if i := slices.IndexFunc(list, func(known Pending) bool { return known.Ref == p.Ref }); i >= 0 {
+			list[i] = p
+		} else {
+			list = append(list, p)
+		}
+	}
+	if list = slices.DeleteFunc(list, func(p Pending) bool { return slices.Contains(gone, p.Ref) }); len(list) == 0 {
 		tx.Delete(pendingFile(worktree))
 		return nil
 	}
@@ -69,48 +76,68 @@ func addPending(ctx context.Context, d *desk.Desk, head project.Head, b *task.Ba
 		if paths[i], err = differing(d, p.Base, p.Result, nil); err != nil {
 			return err
 		}
+		paths[i] = without(paths[i], p.Committed)
 	}
 	work, err := d.Site().Snapshot(ctx, head.Tree, slices.Compact(slices.Sorted(slices.Values(slices.Concat(paths...)))))
 	if err != nil {
 		return err
 	}
 	var gone []string
+	var changed []Pending
 	for i, p := range list {
-		committed, err := differing(d, p.Head, head.Tree, paths[i])
+		committed, err := p.committed(ctx, d, head.Tree, b.Tree, paths[i])
 		if err != nil {
 			return err
 		}
-		tree, err := p.apply(ctx, d, head.Tree, work, b.Tree, paths[i], committed)
+		rest := without(paths[i], committed)
+		tree, err := p.apply(ctx, d, head.Tree, work, b.Tree, rest)
 		switch {
 		case err != nil:
 			return err
 		case tree != b.Tree:
 			b.Tree, b.Pending = tree, append(b.Pending, p.Ref)
-		case len(committed) == len(paths[i]) || time.Since(p.At) > pendingFor:
+		case len(rest) == 0 || time.Since(p.At) > pendingFor:
 			gone = append(gone, p.Ref)
 		}
+		if p.Committed = append(p.Committed, committed...); len(committed) > 0 {
+			changed = append(changed, p)
+		}
 	}
-	if len(gone) == 0 {
+	if len(gone)+len(changed) == 0 {
 		return nil
 	}
 	return d.Ledger.Update(func(tx *ledger.Tx) error {
-		tx.Say("no longer pending: %v", gone)
-		return ChangePending(tx, d.Project.Worktree(), gone)
+		tx.Say("pending results: %d committed in whole or part, %d forgotten", len(changed), len(gone))
+		return ChangePending(tx, d.Project.Worktree(), gone, changed...)
 	})
 }
 
+// committed returns those of paths that have changed in head, and to which p can add nothing in onto.
+func (p Pending) committed(ctx context.Context, d *desk.Desk, head, onto object.ID, paths []string) ([]string, error) {
+	moved, err := differing(d, p.Head, head, paths)
+	if err != nil || len(moved) == 0 {
+		return nil, err
+	}
+	lacking, err := p.lacking(ctx, d, onto, moved)
+	return without(moved, lacking), err
+}
+
+// lacking returns those of paths in which tree is without p's change: merging it in would cleanly change them.
+func (p Pending) lacking(ctx context.Context, d *desk.Desk, tree object.ID, paths []string) ([]string, error) {
+	merged, conflicts, err := p.merge(ctx, d, tree, paths)
+	if err != nil {
+		return nil, err
+	}
+	return differing(d, tree, merged, without(paths, conflicts))
+}
+
 // apply returns onto with p's changes to paths, as far as the work tree has them and head does not.
-func (p Pending) apply(ctx context.Context, d *desk.Desk, head, work, onto object.ID, paths, committed []string) (object.ID, error) {
+func (p Pending) apply(ctx context.Context, d *desk.Desk, head, work, onto object.ID, paths []string) (object.ID, error) {
 	live, err := differing(d, head, work, paths)
 	if err != nil || len(live) == 0 {
 		return onto, err
 	}
-	// Where merging the result in again would change the work tree, the user has taken it out.
-	again, editedSince, err := p.merge(ctx, d, work, live)
-	if err != nil {
-		return "", err
-	}
-	reverted, err := differing(d, work, again, without(live, editedSince))
+	reverted, err := p.lacking(ctx, d, work, live)
 	if err != nil {
 		return "", err
 	}
@@ -119,11 +146,12 @@ func (p Pending) apply(ctx context.Context, d *desk.Desk, head, work, onto objec
 	if err != nil {
 		return "", err
 	}
-	if onto, err = object.Pick(d.Clone.Objects, onto, merged, without(live, conflicts)); err != nil {
-		return "", err
+	clean := without(live, conflicts)
+	if onto, err = object.Pick(d.Clone.Objects, onto, merged, clean); err != nil || p.Conflicted {
+		return onto, err
 	}
-	// A conflict in a file that HEAD has not changed means the result was built on included edits.
-	return object.Pick(d.Clone.Objects, onto, p.Result, without(without(live, without(live, conflicts)), committed))
+	// It merged when it was accepted, and HEAD has not changed these files, so it was built on included edits.
+	return object.Pick(d.Clone.Objects, onto, p.Result, without(live, clean))
 }
 
 func (p Pending) merge(ctx context.Context, d *desk.Desk, onto object.ID, paths []string) (object.ID, []string, error) {
