@@ -11,7 +11,7 @@ import (
 )
 
 // Merge applies the change from base to theirs onto ours, as 'git merge' would,
-// renames included. All are trees. The merged tree has markers in the files that conflict.
+// renames included. All are trees. The merged tree has markers in the text files that conflict.
 func (c *Clone) Merge(ctx context.Context, base, ours, theirs object.ID) (merged object.ID, conflicts []string, err error) {
 	switch {
 	case base == ours:
@@ -47,7 +47,23 @@ func (c *Clone) Merge(ctx context.Context, base, ours, theirs object.ID) (merged
 	if err != nil && (!git.Exited(err, 1) || len(records) < 2) {
 		return "", nil, err
 	}
-	return object.ID(records[0]), records[1:], nil
+	merged, err = c.keepPointers(object.ID(records[0]), ours, records[1:])
+	return merged, records[1:], err
+}
+
+// keepPointers treats LFS files that conflict as the binary files that they stand for: ours stays.
+func (c *Clone) keepPointers(merged, ours object.ID, conflicts []string) (object.ID, error) {
+	files, edits := object.NewFinder(c.Objects, ours), object.Edits{}
+	for _, path := range conflicts {
+		e, err := files.Find(path)
+		if err != nil {
+			return "", err
+		}
+		if c.IsPointer(e) {
+			edits[path] = e
+		}
+	}
+	return object.Edit(c.Objects, merged, edits)
 }
 
 // MovedAside reports whether a conflict is a file that Merge gave another name,

@@ -64,8 +64,11 @@ func (s Site) mergeIndex(ctx context.Context, from, to object.ID) (object.Edits,
 	}
 	staged := object.Edits{}
 	var blobs []object.ID
+	var unmerged []string
 	for _, change := range changes {
-		if e := index[change.Path].Entry; e != change.Old {
+		if index[change.Path].Unmerged {
+			unmerged = append(unmerged, change.Path)
+		} else if e := index[change.Path].Entry; e != change.Old {
 			staged[change.Path] = e
 			if e.Exists() && e.Mode != object.Submodule {
 				blobs = append(blobs, e.ID)
@@ -85,6 +88,7 @@ func (s Site) mergeIndex(ctx context.Context, from, to object.ID) (object.Edits,
 	if err != nil {
 		return nil, nil, err
 	}
+	conflicts = append(conflicts, unmerged...)
 	changes, err = object.Diff(s.Clone.Objects, ours, merged)
 	edits := object.Edits{}
 	for _, change := range changes {
@@ -116,5 +120,5 @@ func (s Site) followHead(ctx context.Context, from object.ID) error {
 	if err != nil {
 		return err
 	}
-	return s.setIndex(ctx, s.Project.Git(), edits)
+	return s.updateIndex(ctx, edits)
 }

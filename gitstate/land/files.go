@@ -13,8 +13,8 @@ import (
 	"git-dst/gitstate/object"
 )
 
-// draftName is fixed so that repeating a write removes what a crash left of it.
-const draftName = ".git-dst-draft"
+// draftOf is where a file is written first. The name is fixed so that repeating a write removes what a crash left of it.
+func draftOf(name string) string { return path.Join(path.Dir(name), ".git-dst-draft") }
 
 var errInTheWay = errors.New("something else is in the way")
 
@@ -48,15 +48,13 @@ func fingerprint(file string, flush bool) (string, error) {
 	return fmt.Sprintf("%o %x", info.Mode()&0o100, sum.Sum(nil)), err
 }
 
-// removeFile removes name, and its parents as they become empty.
-func removeFile(root *os.Root, name string) error {
-	if err := root.Remove(name); err != nil {
-		return err
+// prune removes the directories above a deleted file that are now empty. Like Git, it spares the one that the user is in.
+func (s Site) prune(root *os.Root, deleted string) {
+	for dir := path.Dir(deleted); dir != "." && dir+"/" != s.Project.Prefix; dir = path.Dir(dir) {
+		if info := s.lstat(dir); info != nil && (!info.IsDir() || root.Remove(dir) != nil) {
+			return
+		}
 	}
-	for dir := path.Dir(name); dir != "." && root.Remove(dir) == nil; {
-		dir = path.Dir(dir)
-	}
-	return nil
 }
 
 // replaceFile atomically gives name its staged content.
@@ -81,7 +79,7 @@ func (s Site) replaceFile(root *os.Root, name string) error {
 			return err
 		}
 	}
-	draft := path.Join(path.Dir(name), draftName)
+	draft := draftOf(name)
 	_ = root.Remove(draft)
 	err := copyIn(root, draft, filepath.Join(s.stagingDir(), name), old)
 	if err == nil {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"git-dst/gitstate/git"
 	"git-dst/gitstate/object"
 )
 
@@ -123,24 +122,6 @@ func (s Site) writable(name string) error {
 	return canWrite(dir)
 }
 
-// unsparse makes Git look at those of paths that a sparse checkout has left out.
-func (s Site) unsparse(ctx context.Context, paths []string) error {
-	if _, err := os.Stat(filepath.Join(s.Project.GitDir, "info", "sparse-checkout")); err != nil || len(paths) == 0 {
-		return nil //nolint:nilerr // without that file the checkout is not sparse
-	}
-	index, err := s.Project.Index(ctx, paths)
-	var sparse []string
-	for _, path := range paths {
-		if index[path].Sparse {
-			sparse = append(sparse, path)
-		}
-	}
-	if err == nil && len(sparse) > 0 {
-		_, err = s.Project.Git().Feed(ctx, git.Join(sparse), "update-index", "--no-skip-worktree", "-z", "--stdin")
-	}
-	return err
-}
-
 // Interrupted reports, without locking, whether there is a journal.
 func (s Site) Interrupted() bool {
 	_, err := os.Stat(s.journalPath())
@@ -178,8 +159,9 @@ func (s Site) Write(j *Journal) (spared []string, err error) {
 			case err != nil, now == f.After:
 			case now != f.Before:
 				spared = append(spared, f.Path)
+				_ = root.Remove(draftOf(f.Path)) // a crash may have left one
 			case deleting:
-				err = removeFile(root, f.Path)
+				err = root.Remove(f.Path)
 			default:
 				err = s.replaceFile(root, f.Path)
 			}
@@ -188,6 +170,11 @@ func (s Site) Write(j *Journal) (spared []string, err error) {
 			} else if err != nil {
 				return spared, fmt.Errorf("write %s: %w", f.Path, err)
 			}
+		}
+	}
+	for _, f := range j.Files {
+		if f.After == "" {
+			s.prune(root, f.Path)
 		}
 	}
 	return spared, nil

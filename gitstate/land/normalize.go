@@ -3,6 +3,8 @@ package land
 import (
 	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"path"
 	"slices"
 
@@ -34,18 +36,32 @@ func (s Site) Normalize(ctx context.Context, base, result object.ID) (object.ID,
 		if !filtered && (newRules || encoded || !s.hasCRLF(change.New) || s.hasCRLF(change.Old)) {
 			continue
 		}
-		data, err := s.Clone.Objects.Read(change.New.ID)
-		if err != nil {
-			return "", err
+		if edits[change.Path], err = s.clean(ctx, change, answers[6*i+2]); err != nil {
+			return "", fmt.Errorf("convert %s: %w", change.Path, err)
 		}
-		id, err := s.writingToClone(s.Project.Git().Config("core.safecrlf=false")).
-			Feed(ctx, bytes.NewReader(data), "hash-object", "-w", "--stdin", "--path="+change.Path)
-		if err != nil {
-			return "", err
-		}
-		edits[change.Path] = object.Entry{Mode: change.New.Mode, ID: object.ID(bytes.TrimSpace(id))}
 	}
 	return object.Edit(s.Clone.Objects, result, edits)
+}
+
+var errNoLFS = errors.New("it belongs in LFS, and 'git lfs install' has not been run")
+
+// clean returns a changed file as the project's Git stores it.
+func (s Site) clean(ctx context.Context, change object.Change, filter string) (object.Entry, error) {
+	data, err := s.Clone.Objects.Read(change.New.ID)
+	if err != nil {
+		return object.Entry{}, err
+	}
+	id, err := s.writingToClone(s.Project.Git().Config("core.safecrlf=false")).
+		Feed(ctx, bytes.NewReader(data), "hash-object", "-w", "--stdin", "--path="+change.Path)
+	if err != nil {
+		return object.Entry{}, err
+	}
+	e := object.Entry{Mode: change.New.Mode, ID: object.ID(bytes.TrimSpace(id))}
+	// Git skips a filter that is not set up, which would put content where a pointer belongs.
+	if filter == "lfs" && len(data) > 0 && !s.Clone.IsPointer(e) && (!change.Old.Exists() || s.Clone.IsPointer(change.Old)) {
+		return e, errNoLFS
+	}
+	return e, nil
 }
 
 func isSet(attribute string) bool { return attribute != "unspecified" && attribute != "unset" }

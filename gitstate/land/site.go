@@ -5,10 +5,8 @@ package land
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/git"
@@ -26,40 +24,6 @@ type Site struct {
 // Source returns the project as something to import from.
 func (s Site) Source() clone.Source {
 	return clone.Source{Repo: s.Project.Git(), ObjectDir: filepath.Join(s.Project.CommonDir, "objects")}
-}
-
-// scratchIndex returns the project's Git with an index of its own that holds entries.
-func (s Site) scratchIndex(ctx context.Context, entries object.Edits) (repo git.Repo, remove func(), err error) {
-	dir, err := os.MkdirTemp(filepath.Dir(s.Clone.Dir), "draft-")
-	if err != nil {
-		return repo, nil, err
-	}
-	remove = func() { _ = os.RemoveAll(dir) }
-	repo = s.Project.Git().With("GIT_INDEX_FILE="+filepath.Join(dir, "index")).Config(
-		"core.splitIndex=false", "core.sparseCheckout=false", "index.sparse=false", "core.fsmonitor=false",
-		"core.ignoreStat=false", "core.safecrlf=false", "core.hooksPath="+os.DevNull)
-	if err := s.setIndex(ctx, repo, entries); err != nil {
-		remove()
-		return repo, nil, err
-	}
-	return repo, remove, nil
-}
-
-func (s Site) setIndex(ctx context.Context, repo git.Repo, entries object.Edits) error {
-	if len(entries) == 0 {
-		return nil
-	}
-	var removals, additions []string // removals first: a file may take a directory's place
-	for name, e := range entries {
-		if e.Exists() {
-			additions = append(additions, fmt.Sprintf("%s %s\t%s", e.Mode, e.ID, name))
-		} else {
-			removals = append(removals, fmt.Sprintf("0 %s\t%s", s.Clone.Format.BlobID(nil), name))
-		}
-	}
-	slices.Sort(additions)
-	_, err := repo.Feed(ctx, git.Join(append(removals, additions...)), "update-index", "-z", "--index-info")
-	return err
 }
 
 // Snapshot returns onto with the files at paths as 'git add' would take them from the work tree.

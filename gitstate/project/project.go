@@ -37,6 +37,7 @@ type Project struct {
 	ID        string // names the project's state; empty until SetID
 
 	excludesFile string
+	lfsStorage   string
 }
 
 // Find returns the work tree that contains dir.
@@ -48,7 +49,7 @@ func Find(ctx context.Context, dir string) (*Project, error) {
 	var config []byte
 	var g errgroup.Group
 	g.Go(func() (err error) {
-		config, err = repo.Run(ctx, "config", "-z", "--show-scope", "--type=path", "--get-regexp", `^(dst\.id|core\.excludesfile)$`)
+		config, err = repo.Run(ctx, "config", "-z", "--show-scope", "--type=path", "--get-regexp", `^(dst\.id|core\.excludesfile|lfs\.storage)$`)
 		return err
 	})
 	out, err := repo.Line(ctx, "rev-parse", "--path-format=absolute",
@@ -68,8 +69,10 @@ func Find(ctx context.Context, dir string) (*Project, error) {
 	p := &Project{Root: lines[0], GitDir: lines[1], CommonDir: lines[2], Format: object.Format(lines[3]), Prefix: lines[4]}
 	for records := git.Split(config); len(records) >= 2; records = records[2:] {
 		switch key, value, _ := strings.Cut(records[1], "\n"); {
-		case key != idKey:
+		case key == "core.excludesfile":
 			p.excludesFile = value
+		case key == "lfs.storage":
+			p.lfsStorage = value
 		case records[0] == "local":
 			p.ID = value
 		}
@@ -95,6 +98,14 @@ func (p *Project) MainRoot() string {
 		return filepath.Dir(p.CommonDir)
 	}
 	return p.Root
+}
+
+// LFSObjects is the directory in which git-lfs keeps content.
+func (p *Project) LFSObjects() string {
+	if filepath.IsAbs(p.lfsStorage) {
+		return filepath.Join(p.lfsStorage, "objects")
+	}
+	return filepath.Join(p.CommonDir, cmp.Or(p.lfsStorage, "lfs"), "objects")
 }
 
 // SetID records id in the repository's config.

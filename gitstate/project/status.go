@@ -49,6 +49,7 @@ func (p *Project) Ignored(ctx context.Context, paths []string) ([]string, error)
 type Staged struct {
 	object.Entry
 	Sparse   bool // left out of a sparse checkout, so being absent is not being deleted
+	Assumed  bool // Git was told to assume that it is unchanged
 	Unmerged bool
 }
 
@@ -63,12 +64,16 @@ func (p *Project) Index(ctx context.Context, paths []string) (map[string]Staged,
 
 // ReadIndex returns the entries of repo's index at or beneath paths, or all of them.
 func ReadIndex(ctx context.Context, repo git.Repo, paths []string) (map[string]Staged, error) {
-	out, err := repo.With("GIT_LITERAL_PATHSPECS=1").Run(ctx, append([]string{"ls-files", "-z", "--stage", "-t", "--"}, paths...)...)
+	out, err := repo.With("GIT_LITERAL_PATHSPECS=1").Run(ctx, append([]string{"ls-files", "-z", "--stage", "-v", "--"}, paths...)...)
 	index := map[string]Staged{}
 	for _, record := range git.Split(out) {
 		meta, path, _ := strings.Cut(record, "\t")
 		f := strings.Fields(meta) // tag, mode, ID, stage
-		index[path] = Staged{object.Entry{Mode: object.Mode(f[1]), ID: object.ID(f[2])}, f[0] == "S", f[3] != "0"}
+		tag := strings.ToUpper(f[0])
+		index[path] = Staged{
+			Entry:  object.Entry{Mode: object.Mode(f[1]), ID: object.ID(f[2])},
+			Sparse: tag == "S", Assumed: tag != f[0], Unmerged: f[3] != "0",
+		}
 	}
 	return index, err
 }

@@ -112,7 +112,14 @@ func (k *capture) add(path string) error {
 		k.drop(dir, "Git reserves its name")
 		return nil
 	}
-	mode, data, err := readFile(filepath.Join(k.root, path))
+	was, err := k.before.Find(path)
+	if err != nil {
+		return err
+	}
+	mode, data, err := readFile(filepath.Join(k.root, path), MaxBytes)
+	if errors.Is(err, ErrTooLarge) && was.Mode.IsFile() { // it may only have been touched
+		mode, data, err = readFile(filepath.Join(k.root, path), k.shownSize(was))
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
@@ -120,10 +127,6 @@ func (k *capture) add(path string) error {
 		k.drop(path, "it is not a file, link or directory")
 		k.edits[path] = object.Entry{}
 		return nil
-	}
-	was, err := k.before.Find(path)
-	if err != nil {
-		return err
 	}
 	id := k.clone.Format.BlobID(data)
 	if sum := k.shape.Large[path]; sum != "" && sum == sha256Hex(data) {
@@ -139,6 +142,15 @@ func (k *capture) add(path string) error {
 	}
 	k.edits[path] = object.Entry{Mode: mode, ID: id}
 	return nil
+}
+
+// shownSize is the most that the view can have had in a file.
+func (k *capture) shownSize(file object.Entry) int64 {
+	data, _ := k.clone.Objects.Read(file.ID) // unreadable, it allows for nothing
+	if p, ok := clone.ParsePointer(data); ok {
+		return p.Size
+	}
+	return int64(len(data))
 }
 
 // finish carries the view's changes over to the full tree.
@@ -168,7 +180,7 @@ func (k *capture) finish() (Captured, error) {
 }
 
 // readFile returns a file's content or a link's target; anything else has no mode.
-func readFile(path string) (object.Mode, []byte, error) {
+func readFile(path string, mostBytes int64) (object.Mode, []byte, error) {
 	info, err := os.Lstat(path)
 	switch {
 	case err != nil:
@@ -178,7 +190,7 @@ func readFile(path string) (object.Mode, []byte, error) {
 		return object.Symlink, []byte(target), err
 	case !info.Mode().IsRegular():
 		return "", nil, nil
-	case info.Size() > MaxBytes:
+	case info.Size() > mostBytes:
 		return "", nil, fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, MaxBytes>>20)
 	case info.Mode()&0o400 == 0:
 		if err := os.Chmod(path, info.Mode()|0o400); err != nil {

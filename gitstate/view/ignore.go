@@ -73,7 +73,7 @@ func (k *capture) ignoreFiles(fresh []string, w Writes) (map[string][]byte, erro
 		var err error
 		mode := object.Regular
 		if written[file] {
-			mode, data, err = readFile(filepath.Join(k.root, file))
+			mode, data, err = readFile(filepath.Join(k.root, file), MaxBytes)
 		} else if !k.removed(file) {
 			data, err = k.before.Content(file)
 		}

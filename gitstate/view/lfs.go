@@ -1,7 +1,6 @@
 package view
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -9,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"git-dst/gitstate/clone"
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/object"
 )
@@ -16,7 +16,7 @@ import (
 // expandLarge replaces the LFS pointers that this layer wrote with their
 // content, where the project has it. No filter runs, so nothing is fetched.
 func (c Cache) expandLarge(ctx context.Context, repo git.Repo, r, base *record, changes []object.Change) error {
-	store := filepath.Join(c.Project.CommonDir, "lfs", "objects")
+	store := c.Project.LFSObjects()
 	if !exists(store) {
 		r.Lacking = append(r.Lacking, store)
 		return nil
@@ -62,17 +62,14 @@ func (c Cache) expandLarge(ctx context.Context, repo git.Repo, r, base *record, 
 
 // pointerSum returns the SHA-256 that the LFS pointer in file names, or "" if it is none.
 func pointerSum(file string) string {
-	const mostPointerBytes, sumLength = 1024, 64
-	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > mostPointerBytes {
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > clone.MostPointerBytes {
 		return ""
 	}
 	data, _ := os.ReadFile(file) // unreadable is no pointer
-	rest, ok := bytes.CutPrefix(data, []byte("version https://git-lfs.github.com/spec/v1\noid sha256:"))
-	sum, _, _ := bytes.Cut(rest, []byte("\n"))
-	if !ok || len(sum) != sumLength || len(bytes.Trim(sum, "0123456789abcdef")) > 0 {
-		return ""
+	if p, ok := clone.ParsePointer(data); ok {
+		return p.Sum
 	}
-	return string(sum)
+	return ""
 }
 
 func overwrite(file, source string) error {

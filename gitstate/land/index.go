@@ -1,0 +1,92 @@
+package land
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"git-dst/gitstate/git"
+	"git-dst/gitstate/object"
+)
+
+// scratchIndex returns the project's Git with an index of its own that holds entries.
+func (s Site) scratchIndex(ctx context.Context, entries object.Edits) (repo git.Repo, remove func(), err error) {
+	dir, err := os.MkdirTemp(filepath.Dir(s.Clone.Dir), "draft-")
+	if err != nil {
+		return repo, nil, err
+	}
+	remove = func() { _ = os.RemoveAll(dir) }
+	repo = s.Project.Git().With("GIT_INDEX_FILE="+filepath.Join(dir, "index")).Config(
+		"core.splitIndex=false", "core.sparseCheckout=false", "index.sparse=false", "core.fsmonitor=false",
+		"core.ignoreStat=false", "core.safecrlf=false", "core.hooksPath="+os.DevNull)
+	if err := s.setIndex(ctx, repo, entries); err != nil {
+		remove()
+		return repo, nil, err
+	}
+	return repo, remove, nil
+}
+
+func (s Site) setIndex(ctx context.Context, repo git.Repo, entries object.Edits) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	var removals, additions []string // removals first: a file may take a directory's place
+	for name, e := range entries {
+		if e.Exists() {
+			additions = append(additions, fmt.Sprintf("%s %s\t%s", e.Mode, e.ID, name))
+		} else {
+			removals = append(removals, fmt.Sprintf("0 %s\t%s", s.Clone.Format.BlobID(nil), name))
+		}
+	}
+	slices.Sort(additions)
+	_, err := repo.Feed(ctx, git.Join(append(removals, additions...)), "update-index", "-z", "--index-info")
+	return err
+}
+
+// updateIndex edits the user's index. Files that were hidden from Git stay hidden.
+func (s Site) updateIndex(ctx context.Context, edits object.Edits) error {
+	if len(edits) == 0 {
+		return nil
+	}
+	paths := slices.Collect(maps.Keys(edits))
+	before, err := s.Project.Index(ctx, paths)
+	if err != nil {
+		return err
+	}
+	if err := s.setIndex(ctx, s.Project.Git(), edits); err != nil {
+		return err
+	}
+	if err := s.mark(ctx, "--skip-worktree", paths, func(path string) bool { return before[path].Sparse && edits[path].Exists() }); err != nil {
+		return err
+	}
+	if err := s.mark(ctx, "--assume-unchanged", paths, func(path string) bool { return before[path].Assumed && edits[path].Exists() }); err != nil {
+		return err
+	}
+	// Until a refresh, plumbing takes the new entries for modified. If this one fails, 'git status' does it.
+	_, _ = s.Project.Git().Run(ctx, "update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh")
+	return nil
+}
+
+// unsparse makes Git look at those of paths that a sparse checkout has left out.
+func (s Site) unsparse(ctx context.Context, paths []string) error {
+	if _, err := os.Stat(filepath.Join(s.Project.GitDir, "info", "sparse-checkout")); err != nil || len(paths) == 0 {
+		return nil //nolint:nilerr // without that file the checkout is not sparse
+	}
+	index, err := s.Project.Index(ctx, paths)
+	if err != nil {
+		return err
+	}
+	return s.mark(ctx, "--no-skip-worktree", paths, func(path string) bool { return index[path].Sparse })
+}
+
+// mark gives an option of 'git update-index' to those of paths that want it.
+func (s Site) mark(ctx context.Context, option string, paths []string, wants func(string) bool) error {
+	if paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !wants(path) }); len(paths) == 0 {
+		return nil
+	}
+	_, err := s.Project.Git().Feed(ctx, git.Join(paths), "update-index", option, "-z", "--stdin")
+	return err
+}
