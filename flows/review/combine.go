@@ -27,7 +27,7 @@ func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined o
 	combined = today.Tree
 	for _, it := range a.items {
 		if it.Result, err = a.desk.Site().Normalize(ctx, it.Base, it.result.Tree); err != nil {
-			return today, "", err
+			return today, "", unready(err)
 		}
 		if it.work.State == task.Accepted {
 			continue // in the work tree already, and here to be committed
@@ -42,6 +42,8 @@ func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined o
 	}
 	return today, combined, nil
 }
+
+const conflictsOverride = "conflicts"
 
 // conflict refuses on conflicts, unless markers were asked for and can show them.
 func (a *accepter) conflict(items []*item, with string, files []string) error {
@@ -58,7 +60,7 @@ func (a *accepter) conflict(items []*item, with string, files []string) error {
 		return fault.Conflict.Errorf("%s conflicts with %s %s; nothing was changed.\n%s", ref, with, fault.Some(files), next)
 	}
 	for _, it := range items {
-		it.override("conflicts")
+		it.override(conflictsOverride)
 	}
 	a.done.Conflicts = slices.Compact(slices.Sorted(slices.Values(append(a.done.Conflicts, files...))))
 	return nil

@@ -1,7 +1,9 @@
 package review
 
 import (
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,19 +28,55 @@ var selfRunning = []string{
 
 // guard knows which changes must be named exactly before they are accepted.
 type guard struct {
-	store    object.Store
-	hooksDir string // from the top of the work tree; empty if it is elsewhere
+	store   object.Store
+	root    string
+	running []string // what runs under another name in this work tree: from its top, in lower case
+}
+
+// newGuard finds the hooks in the work tree at root, and whatever a hook or a self-running file is a link to.
+func newGuard(store object.Store, root, hooksDir string) *guard {
+	g := &guard{store: store, root: root}
+	hooksDir = strings.TrimSuffix(filepath.Clean(hooksDir), "/_") // Husky runs the scripts one level up
+	g.add(hooksDir)
+	starts := []string{hooksDir, filepath.Join(root, ".github", "workflows")}
+	for _, file := range list(root) {
+		if slices.Contains(selfRunning, strings.ToLower(filepath.Base(file))) {
+			starts = append(starts, file)
+		}
+	}
+	for _, start := range starts {
+		for _, file := range append(list(start), start) {
+			g.addTargets(file)
+		}
+	}
+	return g
+}
+
+// list returns the paths in dir, or none if it is no directory.
+func list(dir string) (files []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		files = append(files, filepath.Join(dir, entry.Name()))
+	}
+	return files
+}
+
+func (g *guard) add(file string) {
+	if inside, ok := strings.CutPrefix(file, g.root+"/"); ok {
+		g.running = append(g.running, "/"+strings.ToLower(inside)+"/")
+	}
 }
 
 // reason says why a change in tree is guarded, or returns "".
-func (g guard) reason(tree *object.Finder, change object.Change) (string, error) {
+func (g *guard) reason(tree *object.Finder, change object.Change) (string, error) {
 	file := "/" + strings.ToLower(change.Path) + "/"
-	runs := func(name string) bool {
-		// A link in the place of a parent directory could supply its files too.
+	// A link in the place of a parent directory could supply its files too.
+	named := func(name string) bool {
 		parent := path.Dir(name)
 		return strings.Contains(file, "/"+name+"/") || parent != "." && strings.HasSuffix(file, "/"+parent+"/")
 	}
-	if slices.ContainsFunc(selfRunning, runs) || g.hooksDir != "" && runs(strings.ToLower(g.hooksDir)) {
+	placed := func(place string) bool { return strings.HasPrefix(file, place) || strings.HasPrefix(place, file) }
+	if slices.ContainsFunc(selfRunning, named) || slices.ContainsFunc(g.running, placed) {
 		return "runs on the host by itself", nil
 	}
 	if change.New.Mode != object.Symlink {
@@ -49,36 +87,4 @@ func (g guard) reason(tree *object.Finder, change object.Change) (string, error)
 		return "is a link that leaves the tree", err
 	}
 	return "", err
-}
-
-// leaves reports whether following link, through any other links, leads out of tree or into .git.
-func (g guard) leaves(tree *object.Finder, link string) (bool, error) {
-	const mostLinks = 40 // as in Linux
-	var at []string
-	for rest, followed := strings.Split(link, "/"), 0; len(rest) > 0; {
-		name := rest[0]
-		switch rest = rest[1:]; {
-		case name == "" || name == ".":
-			continue
-		case name == ".." && len(at) == 0, strings.EqualFold(name, ".git"):
-			return true, nil
-		case name == "..":
-			at = at[:len(at)-1]
-			continue
-		}
-		e, err := tree.Find(path.Join(append(at, name)...))
-		if err != nil {
-			return false, err
-		}
-		if e.Mode != object.Symlink {
-			at = append(at, name)
-			continue
-		}
-		target, err := g.store.Read(e.ID)
-		if followed++; err != nil || followed > mostLinks || path.IsAbs(string(target)) {
-			return err == nil, err
-		}
-		rest = append(strings.Split(string(target), "/"), rest...)
-	}
-	return false, nil
 }

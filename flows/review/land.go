@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"git-dst/flows/baseline"
 	"git-dst/flows/desk"
@@ -19,13 +20,18 @@ import (
 func (a *accepter) planLanding(ctx context.Context, today, combined object.ID) (*land.Plan, error) {
 	plan, err := a.desk.Site().Plan(ctx, today, combined)
 	if err != nil {
-		return nil, err
+		return nil, unready(err)
 	}
 	if len(plan.Obstacles) > 0 {
 		return nil, fault.Conflict.Errorf("%s is in the way of %s, which needs another kind of file there; nothing was changed.\nMove it, and accept again",
 			fault.Some(plan.Obstacles), a.items[0].Ref())
 	}
 	return plan, a.conflict(a.items, "your uncommitted", plan.Conflicts)
+}
+
+// unready is a refusal for want of something in the project, such as a filter's program or a permission.
+func unready(err error) error {
+	return fault.Setup.Wrap(fmt.Errorf("%w; nothing was changed.\nRemove the cause, and accept again", err))
 }
 
 // land writes the files, records the verdicts and commits. Once the journal is
@@ -52,7 +58,7 @@ func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
 	if err := cmp.Or(a.desk.Clone.Objects.Sync(), site.Begin(ctx, plan, j)); errors.Is(err, land.ErrChanged) {
 		return fault.Conflict.Errorf("%w; nothing was changed.\nAccept again", err)
 	} else if err != nil {
-		return fmt.Errorf("%w; nothing was changed", err)
+		return unready(err)
 	}
 	if a.done.Spared, err = complete(a.desk, j); err != nil {
 		return err
@@ -119,7 +125,10 @@ func record(d *desk.Desk, tx *ledger.Tx, t *task.Task, landed []Landed) error {
 		if err := keep(d, tx, t, l); err != nil {
 			return err
 		}
-		pending = append(pending, baseline.Pending{Ref: l.Ref(), Base: l.Base, Result: l.Result, Head: l.Head, At: l.Verdict.At})
+		pending = append(pending, baseline.Pending{
+			Ref: l.Ref(), Base: l.Base, Result: l.Result, Head: l.Head, At: l.Verdict.At,
+			Conflicted: slices.Contains(l.Verdict.Overrides, conflictsOverride),
+		})
 	}
 	return baseline.ChangePending(tx, d.Project.Worktree(), nil, pending...)
 }

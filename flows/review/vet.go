@@ -3,7 +3,6 @@ package review
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,10 +19,7 @@ func (a *accepter) vet(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	g := guard{store: a.desk.Clone.Objects}
-	if inside, ok := strings.CutPrefix(filepath.Clean(hooks), a.desk.Project.Root+"/"); ok && !strings.HasPrefix(inside, ".git/") {
-		g.hooksDir = strings.TrimSuffix(inside, "/_") // Husky runs the scripts one level up
-	}
+	g := newGuard(a.desk.Clone.Objects, a.desk.Project.Root, hooks)
 	for _, it := range a.items {
 		if it.work.State != task.Accepted {
 			if err := a.vetItem(g, it); err != nil {
@@ -34,7 +30,7 @@ func (a *accepter) vet(ctx context.Context) error {
 	return nil
 }
 
-func (a *accepter) vetItem(g guard, it *item) error {
+func (a *accepter) vetItem(g *guard, it *item) error {
 	changes, err := object.Diff(g.store, it.Base, it.result.Tree)
 	if err != nil {
 		return err
