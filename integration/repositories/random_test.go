@@ -1,0 +1,71 @@
+package repositories
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"git-dst/integration/harness"
+	"git-dst/isolate/scripted"
+)
+
+var seed = flag.Uint64("seed", 1, "of the random edits")
+
+// randomEdits returns shell commands over so few names that they keep meeting each
+// other's files, links and directories. Many fail, in the same way wherever they run.
+func randomEdits(r *rand.Rand, n int) string {
+	path := func() string {
+		names := make([]string, 1+r.IntN(3))
+		for i := range names {
+			names[i] = []string{"a", "b", "c", "d.o"}[r.IntN(4)]
+		}
+		return strings.Join(names, "/")
+	}
+	edits := []string{
+		`mkdir -p $(dirname $p); echo $n >$p`, `mkdir -p $(dirname $p); echo $n >$p`, `echo $n >>$p`, `true >$p`, `touch -c $p`,
+		`rm -rf $p`, `rm -rf $p; echo $n >$p`, `rm -rf $p; mkdir -p $p; echo $n >$p/a`, `mv $p tmp; mkdir -p $p; mv tmp $p/b`,
+		`test -e $q || mv $p $q`, `cp -RP $p tmp; rm -rf $p; mv tmp $p`, `test -f $p && chmod +x $p`, `test -f $p && chmod -x $p`,
+		`rm -rf $p; ln -s $(basename $q) $p`, `test -d $p && echo $(basename $q) >$p/.gitignore`, `rm -f $p/.gitignore`,
+	}
+	var script strings.Builder
+	for range n {
+		fmt.Fprintf(&script, "p=%s q=%s n=%d; %s; rm -rf tmp; ", path(), path(), r.IntN(1000), edits[r.IntN(len(edits))])
+	}
+	return "{ " + script.String() + "} 2>/dev/null"
+}
+
+// The same edits are made by a worker and, in a twin repository, by hand. The result must be what 'git add' takes.
+func TestRandomEditsAreCapturedAsGitWould(t *testing.T) {
+	const rounds, editsPerRound = 8, 25
+	for i, kind := range []string{"overlay", "copy"} {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			r := rand.New(rand.NewPCG(*seed, uint64(i)))
+			u := harness.NewUser(t, scripted.FromBrief)
+			twin := u.In(t.TempDir())
+			for _, each := range []harness.User{u, twin} {
+				each.Write(".gitignore", "*.o\n")
+				each.CommitAll()
+			}
+			u.Run("dst", "config", "set", "--project", "workspace", kind)
+			for range rounds {
+				edits := randomEdits(r, editsPerRound)
+				twin.Run("sh", "-c", edits+"; git add --all && git clean -qfdx")
+				u.Run("dst", "run", "-w", "Edit\n$ test -z \"$(git status --porcelain --ignored)\" && "+edits)
+				accept := []string{"accept", "--commit"}
+				for line := range strings.Lines(twin.Run("git", "ls-files")) {
+					accept = append(accept, "--allow", strings.TrimSpace(line)) // a link may be a loop, which is guarded
+				}
+				u.Run("dst", accept...)
+				if got, want := u.Run("git", "ls-files", "--stage"), twin.Run("git", "ls-files", "--stage"); got != want {
+					t.Fatalf("after %s\ngot\n%s\nwant\n%s", edits, got, want)
+				}
+				if status := u.Run("git", "status", "--porcelain", "--ignored"); status != "" {
+					t.Fatalf("after %s\nthe work tree is not the commit:\n%s", edits, status)
+				}
+			}
+		})
+	}
+}
