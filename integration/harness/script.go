@@ -26,6 +26,7 @@ import (
 //	dst ARGS...           run 'git dst'
 //	exits N COMMAND...    run a program that must exit with status N
 //	sh SCRIPT             run a shell script
+//	need FILE             skip for want of a tool, or in CI fail
 //	commit                commit everything, making a repository if need be
 //	capture NAME REGEXP   set a variable to the first group matched in stdout
 //	requests              print what the provider was asked, a line a request
@@ -43,6 +44,7 @@ func Scripts(t *testing.T, dir string, env ...string) {
 				expect(ts, neg, ts.Exec("sh", "-ec", args[0]))
 			},
 			"commit":     program("sh", "-c", "git init -q && git add -A && git commit -q --allow-empty -m commit"),
+			"need":       need,
 			"exits":      exits,
 			"capture":    capture,
 			"requests":   requests,
@@ -51,7 +53,10 @@ func Scripts(t *testing.T, dir string, env ...string) {
 	})
 }
 
-type providerKey struct{}
+type (
+	providerKey struct{}
+	testKey     struct{}
+)
 
 func setUp(e *testscript.Env, more []string) error {
 	server, err := scripted.Start(scripted.FromBrief)
@@ -61,7 +66,7 @@ func setUp(e *testscript.Env, more []string) error {
 	e.Defer(server.Close)
 	home := filepath.Join(e.WorkDir, "home")
 	e.Defer(func() { _ = workspace.RemoveAll(home) })
-	e.Values[providerKey{}] = server
+	e.Values[providerKey{}], e.Values[testKey{}] = server, e.T()
 	vars, err := Environment(home, server.URL)
 	e.Vars = append(append(e.Vars, vars...), "PROVIDER="+server.URL, "TOOLS="+Tools())
 	e.Vars, e.Cd = append(e.Vars, more...), filepath.Join(e.WorkDir, "repo")
@@ -103,6 +108,12 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if got != want {
 		ts.Fatalf("exit status %d, want %d", got, want)
+	}
+}
+
+func need(ts *testscript.TestScript, _ bool, args []string) {
+	if _, err := os.Stat(args[0]); err != nil {
+		Missing(ts.Value(testKey{}).(testing.TB), args[0])
 	}
 }
 

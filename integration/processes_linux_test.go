@@ -1,0 +1,248 @@
+package integration_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+
+	"git-dst/flows/overview"
+	"git-dst/flows/task"
+	"git-dst/integration/harness"
+	"git-dst/isolate/scripted"
+)
+
+func newProject(t *testing.T, script scripted.Script) harness.User {
+	t.Parallel()
+	u := harness.NewUser(t, script)
+	u.Write("README", "hello\n")
+	u.CommitAll()
+	return u
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("still not so after a minute: %s", what)
+		}
+	}
+}
+
+func start(t *testing.T, cmd *exec.Cmd) {
+	t.Helper()
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
+}
+
+func contains(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			t.Errorf("no %q in:\n%s", want, text)
+		}
+	}
+}
+
+func tasks(u harness.User) []overview.Task {
+	var status struct{ Tasks []overview.Task }
+	if err := json.Unmarshal([]byte(u.Run("dst", "status", "--all", "--json")), &status); err != nil {
+		u.T.Fatal(err)
+	}
+	return status.Tasks
+}
+
+// running reports whether any process has marker among its arguments.
+func running(marker string) bool {
+	files, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+	return slices.ContainsFunc(files, func(file string) bool {
+		arguments, _ := os.ReadFile(file)
+		return strings.HasPrefix(string(arguments), "sleep\x00"+marker)
+	})
+}
+
+func TestCtrlCOnATerminalKeepsThePartialResult(t *testing.T) {
+	u := newProject(t, scripted.FromBrief)
+	cmd := u.Command("dst", "run", "-w", "Work\n$ echo begun >file\n$ sleep 600")
+	cmd.Env = append(cmd.Env, "TERM=xterm")
+	terminal, err := pty.Start(cmd)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer terminal.Close()
+	var screen []byte
+	for buffer := make([]byte, 4096); !strings.Contains(string(screen), "sleep 600"); {
+		n, err := terminal.Read(buffer)
+		if screen = append(screen, buffer[:n]...); err != nil {
+			t.Fatalf("%v after %q", err, screen)
+		}
+	}
+	fmt.Fprint(terminal, "\x03")
+	rest, _ := io.ReadAll(terminal) // it ends in an error when the program does
+	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
+		t.Errorf("%v, want exit status 130", cmd.ProcessState)
+	}
+	contains(t, string(screen), "/main  step 2  ", " s  $0.0")
+	contains(t, string(rest), "halted  1 file", "git dst resume")
+	contains(t, u.Run("dst", "diff"), "+begun")
+}
+
+func TestTheNextCommandRecoversFromAKilledSupervisor(t *testing.T) {
+	for _, kind := range []string{"auto", "copy"} {
+		t.Run(kind, func(t *testing.T) {
+			u := newProject(t, scripted.FromBrief)
+			u.Run("dst", "config", "set", "workspace", kind)
+			marker := fmt.Sprintf("600.%d%d", os.Getpid(), len(kind))
+			u.Write("../plan.toml", "[[deliverables]]\nid = 'a'\nscope = '.'\nbrief = '''Work\n$ echo begun >file; rm README\n$ sleep "+marker+"'''\n"+
+				"[[deliverables]]\nid = 'b'\nbrief = '@say ok'\n")
+			cmd := u.Command("dst", "run", "-w", "--max-workers", "1", "--plan", "../plan.toml")
+			start(t, cmd)
+			eventually(t, "the worker sleeps", func() bool { return running(marker) })
+			_ = cmd.Process.Signal(syscall.SIGKILL)
+			_ = cmd.Wait()
+			eventually(t, "the sandbox is gone", func() bool { return !running(marker) })
+			// As after a restart: no cache is left.
+			u.Run("sh", "-c", "chmod -R u+rwx $HOME/.local/state/git-dst/*/cache; rm -r $HOME/.local/state/git-dst/*/cache")
+
+			out, _ := u.Command("dst", "status").CombinedOutput()
+			contains(t, string(out), "its supervisor died", "/a  failed  2 files +1 -1", "$0.0", "/b  halted")
+			id := string(tasks(u)[0].ID)
+			contains(t, u.Run("dst", "diff", id+"/a"), "+begun", "-hello")
+			// The dead process's slot is free, and both can go on.
+			contains(t, u.Run("dst", "resume", "--no-wait", "--max-workers", "1", id+"/b"), "/b  ready")
+			contains(t, u.Run("dst", "rework", id+"/a", "Finish\n$ echo ended >>file"), "/a  ready  2 files +2 -1")
+		})
+	}
+}
+
+func TestChecksCutShortAreResumedWithoutTheModel(t *testing.T) {
+	u := newProject(t, scripted.FromBrief)
+	marker := fmt.Sprint("1.", os.Getpid())
+	cmd := u.Command("dst", "run", "-w", "--check", "test -f /tmp/worker || sleep "+marker, "Work\n$ touch file /tmp/worker")
+	start(t, cmd)
+	eventually(t, "the check runs", func() bool { return running(marker) })
+	_ = cmd.Process.Signal(syscall.SIGKILL)
+	_ = cmd.Wait()
+	asked := len(u.Provider.Requests())
+	contains(t, u.Run("dst", "resume"), "ready  1 file +0 -0  checks passed")
+	if more := len(u.Provider.Requests()) - asked; more != 0 {
+		t.Errorf("resuming made %d requests", more)
+	}
+}
+
+func TestTwentyProcessesShareTheSlotsInOrder(t *testing.T) {
+	const processes, slots = 20, 3
+	var mu sync.Mutex
+	var active, most int
+	everyoneQueued := make(chan struct{})
+	u := newProject(t, func(scripted.Request) scripted.Step {
+		mu.Lock()
+		active++
+		most = max(most, active)
+		mu.Unlock()
+		<-everyoneQueued
+		time.Sleep(30 * time.Millisecond)
+		mu.Lock()
+		defer mu.Unlock()
+		active--
+		return scripted.Step{Say: "ok"}
+	})
+	other := u.In(filepath.Join(u.Dir, "..", "other"))
+	u.Run("git", "clone", "-q", ".", other.Dir)
+	projects := []harness.User{u, other}
+	commands := make([]*exec.Cmd, processes)
+	for i := range commands {
+		commands[i] = projects[i%2].Command("dst", "run", "--max-workers", fmt.Sprint(slots), "--json", "Work")
+		commands[i].Stdout = new(strings.Builder)
+		start(t, commands[i])
+	}
+	// A ticket's number is its place in the queue, and its lock tells whose it is.
+	var tickets []string
+	eventually(t, "all have tickets", func() bool {
+		tickets, _ = filepath.Glob(filepath.Join(u.Home, ".local/state/git-dst/queue/*.slot"))
+		mu.Lock()
+		defer mu.Unlock()
+		return len(tickets) == processes && active == slots && !slices.ContainsFunc(commands, func(cmd *exec.Cmd) bool { return ticketOf(cmd) == "" })
+	})
+	slices.SortFunc(commands, func(a, b *exec.Cmd) int { return strings.Compare(ticketOf(a), ticketOf(b)) })
+	close(everyoneQueued)
+
+	var started []time.Time
+	for _, cmd := range commands {
+		var result overview.Task
+		if err := cmd.Wait(); err != nil || json.Unmarshal([]byte(fmt.Sprint(cmd.Stdout)), &result) != nil {
+			t.Fatalf("%v\n%s", err, cmd.Stdout)
+		}
+		var details []overview.Detail
+		if err := json.Unmarshal([]byte(u.In(cmd.Dir).Run("dst", "show", "--json", string(result.ID))), &details); err != nil {
+			t.Fatal(err)
+		}
+		started = append(started, details[0].Attempt.Started)
+	}
+	if most != slots || !slices.IsSortedFunc(started, time.Time.Compare) {
+		t.Errorf("%d ran at once, want %d; in queue order they started at %v", most, slots, started)
+	}
+}
+
+func ticketOf(cmd *exec.Cmd) string {
+	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fdinfo/*", cmd.Process.Pid))
+	for _, descriptor := range descriptors {
+		info, _ := os.ReadFile(descriptor)
+		if file, _ := os.Readlink(strings.Replace(descriptor, "fdinfo", "fd", 1)); strings.HasSuffix(file, ".slot") && strings.Contains(string(info), "WRITE") {
+			return file
+		}
+	}
+	return ""
+}
+
+func TestWhenCancelRacesLaunchExactlyOneWins(t *testing.T) {
+	u := newProject(t, scripted.FromBrief)
+	for round := range 12 {
+		brief := fmt.Sprint("Round ", round, ".")
+		u.Write("../plan.toml", fmt.Sprintf("[[deliverables]]\nbrief = '''%s\n$ sleep 600'''", brief))
+		id, _, _ := strings.Cut(u.Run("dst", "plan", "../plan.toml"), " ")
+		launch := u.Command("dst", "run", "--task", id)
+		start(t, launch)
+		time.Sleep(time.Duration(round*round) * time.Millisecond)
+		u.Run("dst", "cancel", id)
+		_ = launch.Wait() // which must not be left running
+
+		all := tasks(u)
+		work := all[slices.IndexFunc(all, func(t overview.Task) bool { return string(t.ID) == id })].Deliverables[0]
+		paid := slices.ContainsFunc(u.Provider.Requests(), func(r scripted.Request) bool { return strings.Contains(r.Prompt, brief) })
+		if work.State != task.Cancelled || work.Attempts > 1 || paid && work.Attempts == 0 {
+			t.Errorf("round %d: %s after %d attempts; a request was made: %v", round, work.State, work.Attempts, paid)
+		}
+	}
+}
+
+func TestFinishedWorkLeavesNoWorkspaces(t *testing.T) {
+	u := newProject(t, scripted.FromBrief)
+	var plan strings.Builder
+	for i := range 40 {
+		fmt.Fprintf(&plan, "[[deliverables]]\nscope = 'file%d'\nchecks = 'test -f file%[1]d'\nbrief = '$ touch file%[1]d'\n", i)
+	}
+	u.Write("../plan.toml", plan.String())
+	u.Run("dst", "run", "-w", "--plan", "../plan.toml")
+	for pattern, most := range map[string]int{"attempts/*": 0, "supervisors/*": 0, "cache/*/scratch/*": 0, "cache/*/views/*/tree": 2 + 16 + 8, "cache/*/idle-trees/*": 8} {
+		if left, _ := filepath.Glob(filepath.Join(u.Home, ".local/state/git-dst/*", pattern)); len(left) > most {
+			t.Errorf("%d are left of %s", len(left), pattern)
+		}
+	}
+	contains(t, u.Run("dst", "accept"), "40 worker results accepted")
+}
