@@ -47,11 +47,8 @@ func For(ctx context.Context, d *desk.Desk, head project.Head, s *settings.Setti
 		return b, err
 	}
 	b.Needs = map[string]int{}
-	for _, need := range t.Needs(work) {
+	for _, need := range t.Inputs(work) {
 		result := need.Result()
-		if result == nil || need.DoneByHand() {
-			continue
-		}
 		if b.Needs[need.Name] = result.N; need.State == task.Accepted {
 			continue // it is in HEAD or pending
 		}

@@ -37,7 +37,7 @@ func TestEverySpellingGivesTheSameSettings(t *testing.T) {
 			t.Fatalf("%q: %v", content, err)
 		}
 		got := []any{s.Access, string(s.Level), s.MaxCost.String(), s.Checks, s.Sandbox.Ports}
-		if diff := cmp.Diff([]any{settings.FullAccess, "50", "$0.500", []string{"make test"}, []int{5432}}, got); diff != "" {
+		if diff := cmp.Diff([]any{settings.FullAccess, "50", "$0.50", []string{"make test"}, []int{5432}}, got); diff != "" {
 			t.Errorf("%q:\n%s", content, diff)
 		}
 	}

@@ -43,6 +43,13 @@ func (t *Task) Needs(d *Deliverable) []*Deliverable {
 	return order[:len(order)-1]
 }
 
+// Inputs returns those of Needs whose results a new attempt at d builds on.
+// Behind a need that was accepted or done by hand, some may have been discarded.
+func (t *Task) Inputs(d *Deliverable) []*Deliverable {
+	g := t.graph()
+	return slices.DeleteFunc(t.Needs(d), func(need *Deliverable) bool { return !g.usable(need) || need.DoneByHand() })
+}
+
 // outdatedBy returns a deliverable that d's result was built on and that has
 // since been reworked or discarded, or nil.
 func (g graph) outdatedBy(d *Deliverable) *Deliverable {

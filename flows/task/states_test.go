@@ -34,10 +34,8 @@ func anyTask(t *rapid.T) *task.Task {
 func capture(t *task.Task, d *task.Deliverable) {
 	a := d.Last()
 	a.Result, a.Baseline.Needs = "result", map[string]int{}
-	for _, need := range t.Needs(d) {
-		if need.Result() != nil && !need.DoneByHand() {
-			a.Baseline.Needs[need.Name] = need.Result().N
-		}
+	for _, need := range t.Inputs(d) {
+		a.Baseline.Needs[need.Name] = need.Result().N
 	}
 }
 
