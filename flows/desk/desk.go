@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/settings"
 	"git-dst/flows/task"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/land"
@@ -25,6 +24,8 @@ type Desk struct {
 	Dir     string // the project's state directory, which may not exist yet
 	Clone   *clone.Clone
 	Ledger  *ledger.Ledger
+
+	latest reading
 }
 
 // Open returns the desk of the work tree that contains dir. It creates nothing:
@@ -71,25 +72,6 @@ func (d *Desk) Site() land.Site {
 // Views is the project's cache of checkouts.
 func (d *Desk) Views() view.Cache {
 	return view.Cache{Dir: d.CachePath("views"), Clone: d.Clone, Project: d.Project}
-}
-
-// Now returns HEAD and the settings in force with it.
-func (d *Desk) Now(ctx context.Context, flags settings.Flags) (project.Head, *settings.Settings, error) {
-	head, team, headErr := d.Project.HeadWith(ctx, settings.TeamFile)
-	s, err := settings.Load(settings.Sources{ProjectFile: d.SettingsFile(), Team: team, Flags: flags})
-	if err != nil {
-		return head, nil, err
-	}
-	return head, s, headErr
-}
-
-// Settings returns the settings in force, also in a repository with no commits.
-func (d *Desk) Settings(ctx context.Context, flags settings.Flags) (*settings.Settings, error) {
-	_, s, err := d.Now(ctx, flags)
-	if errors.Is(err, project.ErrNoCommits) {
-		err = nil
-	}
-	return s, err
 }
 
 // CheckIdle fails while Git is stopped in the middle of a merge, rebase or the like.

@@ -27,21 +27,25 @@ import (
 
 // attempt is one worker run in progress.
 type attempt struct {
-	desk   *desk.Desk
-	task   *task.Task // as it was at the start
-	work   *task.Deliverable
-	record *task.Attempt // ours to change, and to write back
-	dir    string
-	logs   transcript.Files
-	rig    *rig.Rig // until what was written on it is in the ledger
+	batcher *batcher
+	desk    *desk.Desk
+	task    *task.Task // as it was at the start, and shared with other attempts
+	work    *task.Deliverable
+	record  *task.Attempt // ours to change, and to write back
+	dir     string
+	logs    transcript.Files
+	rig     *rig.Rig // until what was written on it is in the ledger
 
 	head     project.Head
 	settings *settings.Settings
 }
 
-func newAttempt(d *desk.Desk, t *task.Task, work *task.Deliverable) *attempt {
-	record := work.Last()
-	return &attempt{desk: d, task: t, work: work, record: record, dir: transcript.Dir(d, t.ID, work.Name, record.N), logs: transcript.Files{}}
+func (s *supervisor) newAttempt(t *task.Task, work *task.Deliverable) *attempt {
+	record := *work.Last()
+	return &attempt{
+		desk: s.desk, batcher: s.batcher, task: t, work: work, record: &record,
+		dir: transcript.Dir(s.desk, t.ID, work.Name, record.N), logs: transcript.Files{},
+	}
 }
 
 func (a *attempt) path() string         { return task.Path(a.task.ID, a.work.Name, a.record.N) }
@@ -57,8 +61,6 @@ func (a *attempt) fail(stage task.Stage, cause task.Cause, err error) {
 	}
 }
 
-var errNotQueued = errors.New("no longer queued")
-
 // attempt waits for a slot and takes a deliverable from queued to settled. What
 // goes wrong is recorded in the ledger; only failing to do that is an error.
 func (s *supervisor) attempt(ctx context.Context, flags settings.Flags, name string, ticket *queue.Ticket) error {
@@ -69,22 +71,21 @@ func (s *supervisor) attempt(ctx context.Context, flags settings.Flags, name str
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // it never started, and the supervisor halts it
 	}
-	admission := err
-	t, err := task.Update(s.desk.Ledger, s.id, func(tx *ledger.Tx, t *task.Task) error {
+	admission, turn := err, time.Now().UTC()
+	ticket.Started()
+	started := false
+	t, err := s.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
 		work := t.Get(name)
-		if work == nil || !work.Can(task.Start) { // whoever stopped it was quicker
-			return errNotQueued
+		if started = work != nil && work.Can(task.Start); !started { // whoever stopped it was quicker
+			return nil
 		}
 		tx.Say("%s: started", t.Ref(work))
-		return t.Apply(work, task.Start)
+		return t.StartAt(work, turn)
 	})
-	ticket.Started()
-	if errors.Is(err, errNotQueued) {
-		return nil
-	} else if err != nil {
+	if err != nil || !started {
 		return err
 	}
-	a := newAttempt(s.desk, t, t.Get(name))
+	a := s.newAttempt(t, t.Get(name))
 	a.record.Failure = nil // of checks that were interrupted
 	if err := cmp.Or(admission, a.admit(ctx)); err != nil {
 		a.fail(task.Preparation, task.Admission, err)
@@ -107,7 +108,7 @@ func (s *supervisor) slots(ctx context.Context, flags settings.Flags) (int, erro
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.maxWorkers == 0 {
-		current, err := s.desk.Settings(context.WithoutCancel(ctx), flags)
+		_, current, err := s.desk.JustNow(context.WithoutCancel(ctx), flags)
 		if err != nil {
 			return 0, err
 		}
@@ -118,7 +119,11 @@ func (s *supervisor) slots(ctx context.Context, flags settings.Flags) (int, erro
 
 // admit checks again what may have changed while the attempt was queued.
 func (a *attempt) admit(ctx context.Context) (err error) {
-	if a.head, a.settings, err = a.desk.Now(ctx, a.task.Grants.Flags); err != nil {
+	now := a.desk.JustNow
+	if len(a.work.Plan.Needs) > 0 { // one may have been committed this very moment
+		now = a.desk.Now
+	}
+	if a.head, a.settings, err = now(ctx, a.task.Grants.Flags); err != nil {
 		return err
 	}
 	if err := cmp.Or(a.settings.CheckEnabled(), checkAccess(a.work, a.settings), a.desk.CheckIdle()); err != nil {
@@ -164,9 +169,9 @@ func (a *attempt) settle() error {
 
 // save writes the attempt's record, result and logs, and applies event if there is one.
 func (a *attempt) save(event task.Event) error {
-	_, err := task.Update(a.desk.Ledger, a.task.ID, func(tx *ledger.Tx, t *task.Task) error {
+	_, err := a.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
 		work := t.Get(a.work.Name)
-		work.Attempts[a.record.N-1] = a.record
+		*work.Attempts[a.record.N-1] = *a.record
 		if a.record.Spend.Requests > 0 {
 			work.Feedback = ""
 		}

@@ -10,7 +10,6 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/rig"
 	"git-dst/flows/role"
-	"git-dst/flows/scope"
 	"git-dst/flows/transcript"
 	"git-dst/isolate/relay"
 	"git-dst/isolate/toolchain"
@@ -27,7 +26,7 @@ func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Wr
 	var listing sync.WaitGroup
 	defer listing.Wait()
 	if len(a.work.Plan.Scope) > 0 && !a.settings.Dirty {
-		listing.Go(func() { uncommitted, _ = baseline.Uncommitted(ctx, a.desk, a.settings, scope.Scope(a.work.Plan.Scope)) })
+		listing.Go(func() { uncommitted = s.edits.inScope(ctx, a) })
 	}
 	if a.record.Baseline, err = baseline.For(ctx, a.desk, a.head, a.settings, a.task, a.work); err != nil {
 		return c, err

@@ -75,7 +75,7 @@ func (s *supervisor) settleOrphans(ctx context.Context) error {
 	}
 	for _, work := range t.Deliverables {
 		if work.State == task.Running {
-			a := newAttempt(s.desk, t, work)
+			a := s.newAttempt(t, work)
 			a.salvage(context.WithoutCancel(ctx))
 			if err := a.settle(); err != nil {
 				return err

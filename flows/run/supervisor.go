@@ -36,6 +36,8 @@ type supervisor struct {
 	options Options
 	lock    *flock.Flock
 	checker *rig.Checker
+	batcher *batcher
+	edits   editList
 
 	active   map[string]context.CancelCauseFunc
 	finished chan finish
@@ -69,7 +71,7 @@ func claim(d *desk.Desk, id task.ID) (*supervisor, error) {
 		return nil, err
 	}
 	return &supervisor{
-		desk: d, id: id, lock: lock,
+		desk: d, id: id, lock: lock, batcher: &batcher{ledger: d.Ledger, id: id},
 		active: map[string]context.CancelCauseFunc{}, finished: make(chan finish), gates: map[string]*relay.Gate{},
 	}, nil
 }
@@ -136,7 +138,7 @@ func (s *supervisor) reconcile(ctx context.Context) error {
 	}
 	t, err := task.Current(s.desk.Ledger, s.id)
 	if err == nil && step(t) {
-		t, err = task.Update(s.desk.Ledger, s.id, func(tx *ledger.Tx, t *task.Task) error {
+		t, err = s.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
 			tx.Say("%s: queue updated", t.ID)
 			step(t)
 			return nil

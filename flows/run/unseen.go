@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
+	"time"
 
 	"git-dst/flows/baseline"
 	"git-dst/flows/desk"
@@ -13,6 +15,34 @@ import (
 	"git-dst/gitstate/object"
 	"git-dst/gitstate/project"
 )
+
+// editList shares one 'git status' among the attempts that start together.
+type editList struct {
+	mu    sync.Mutex
+	at    time.Time
+	asked scope.Scope
+	files []string
+}
+
+// inScope lists the user's uncommitted files in an attempt's scope. It serves a notice, so it never fails.
+func (l *editList) inScope(ctx context.Context, a *attempt) []string {
+	const fresh = 5 * time.Second
+	var all scope.Scope
+	for _, work := range a.task.Deliverables {
+		all = append(all, work.Plan.Scope...)
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if time.Since(l.at) > fresh || !slices.Equal(l.asked, all) {
+		l.files, _ = baseline.Uncommitted(ctx, a.desk, a.settings, all)
+		l.at, l.asked = time.Now(), all
+	}
+	return within(l.files, a.work)
+}
+
+func within(files []string, work *task.Deliverable) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !scope.Scope(work.Plan.Scope).Covers(file) })
+}
 
 // unseenNotice says which of the user's uncommitted files a baseline lacks, or returns "".
 func unseenNotice(ctx context.Context, d *desk.Desk, ref string, head project.Head, b task.Baseline, uncommitted []string) string {
@@ -37,7 +67,7 @@ func Unseen(ctx context.Context, d *desk.Desk, t *task.Task) ([]string, error) {
 	all, err := baseline.Uncommitted(ctx, d, s, scope.Scope{scope.Everything})
 	var notices []string
 	for _, work := range t.Deliverables {
-		inScope := slices.DeleteFunc(slices.Clone(all), func(file string) bool { return !scope.Scope(work.Plan.Scope).Covers(file) })
+		inScope := within(all, work)
 		if work.State != task.Waiting || len(inScope) == 0 {
 			continue
 		}

@@ -121,6 +121,16 @@ func (t *Task) Apply(d *Deliverable, e Event) error {
 	return nil
 }
 
+// StartAt applies Start to d, whose turn in the queue came at the given time.
+func (t *Task) StartAt(d *Deliverable, turn time.Time) error {
+	before := len(d.Attempts)
+	err := t.Apply(d, Start)
+	if len(d.Attempts) > before {
+		d.Last().Started = turn
+	}
+	return err
+}
+
 // Judge applies a verdict's event to d, and records the verdict.
 func (t *Task) Judge(d *Deliverable, v Verdict) error {
 	if err := t.Apply(d, v.Event); err != nil {

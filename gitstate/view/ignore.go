@@ -1,6 +1,7 @@
 package view
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -21,6 +22,9 @@ func (k *capture) unignored(ctx context.Context, fresh []string, w Writes) ([]st
 	rules, err := k.ignoreFiles(fresh, w)
 	if err != nil {
 		return nil, err
+	}
+	if len(rules) == 0 && !hasPattern(w.Excludes) {
+		return fresh, nil
 	}
 	scratch, err := os.MkdirTemp(filepath.Dir(k.clone.Dir), "draft-")
 	if err != nil {
@@ -50,6 +54,16 @@ func (k *capture) unignored(ctx context.Context, fresh []string, w Writes) ([]st
 		ignored[name] = true
 	}
 	return slices.DeleteFunc(fresh, func(name string) bool { return ignored["./"+name] }), nil
+}
+
+// hasPattern reports whether an ignore file is more than comments, which is all that 'git init' writes.
+func hasPattern(rules []byte) bool {
+	for line := range bytes.Lines(rules) {
+		if line[0] != '#' && line[0] != '\n' {
+			return true
+		}
+	}
+	return false
 }
 
 // ignoreFiles returns the ignore files above the new files, as the worker left them.

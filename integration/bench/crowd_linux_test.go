@@ -32,7 +32,7 @@ func BenchmarkCrowd(b *testing.B) {
 	for range 3 {
 		for _, workers := range []int{1, crowd} {
 			samples[workers] = append(samples[workers], u.Time("dst", run(workers)...))
-			u.Run("dst", "reject")
+			u.Run("dst", "cancel")
 		}
 	}
 	one, all := harness.Median(samples[1]), harness.Median(samples[crowd])

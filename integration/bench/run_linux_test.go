@@ -17,14 +17,14 @@ const (
 	oneWrite = "Add a note\n$ echo note >sort/NOTES"
 )
 
-// timeRun times a whole run that writes one file, and then rejects its result.
+// timeRun times a whole run that writes one file, and then cancels it.
 func timeRun(u harness.User) time.Duration {
 	u.T.Helper()
 	took := u.Time("git", "dst", "run", "-w", "--scope", "sort/", oneWrite)
 	if changed := u.Run("dst", "diff", "--name-only"); changed != "sort/NOTES" {
 		u.T.Fatalf("the run changed %q", changed)
 	}
-	u.Run("dst", "reject")
+	u.Run("dst", "cancel")
 	return took
 }
 

@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strconv"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-const watchInterval = 200 * time.Millisecond
+const watchInterval = 250 * time.Millisecond
 
 // confine sets the limits that the kernel enforces, for init and all it starts.
 func confine(limits Limits) error {
@@ -56,9 +55,12 @@ func watch(limits Limits) string {
 }
 
 func usage() (threads int, memory int64) {
-	files, _ := filepath.Glob("/proc/[0-9]*/status") // the pattern is valid
-	for _, file := range files {
-		status, _ := os.ReadFile(file) // a process that has ended counts for nothing
+	entries, _ := os.ReadDir("/proc") // it is always mounted
+	for _, entry := range entries {
+		if c := entry.Name()[0]; c < '0' || c > '9' {
+			continue
+		}
+		status, _ := os.ReadFile("/proc/" + entry.Name() + "/status") // a process that has ended counts for nothing
 		threads += int(statusField(status, "\nThreads:"))
 		memory += statusField(status, "\nRssAnon:") << 10
 	}

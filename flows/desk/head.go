@@ -1,0 +1,62 @@
+package desk
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"git-dst/flows/settings"
+	"git-dst/gitstate/project"
+)
+
+// moment is how long one reading of HEAD serves steps that follow each other at once.
+const moment = 100 * time.Millisecond
+
+// reading is the latest answer that Git gave about HEAD.
+type reading struct {
+	mu   sync.Mutex
+	at   time.Time
+	head project.Head
+	team []byte
+}
+
+// Now returns HEAD and the settings in force with it.
+func (d *Desk) Now(ctx context.Context, flags settings.Flags) (project.Head, *settings.Settings, error) {
+	return d.read(ctx, flags, 0)
+}
+
+// JustNow is Now, except that it starts no Git if HEAD was read a moment ago.
+func (d *Desk) JustNow(ctx context.Context, flags settings.Flags) (project.Head, *settings.Settings, error) {
+	return d.read(ctx, flags, moment)
+}
+
+func (d *Desk) read(ctx context.Context, flags settings.Flags, oldest time.Duration) (project.Head, *settings.Settings, error) {
+	head, team, headErr := d.latest.get(ctx, d.Project, time.Now().Add(-oldest))
+	s, err := settings.Load(settings.Sources{ProjectFile: d.SettingsFile(), Team: team, Flags: flags})
+	if err != nil {
+		return head, nil, err
+	}
+	return head, s, headErr
+}
+
+func (r *reading) get(ctx context.Context, p *project.Project, since time.Time) (_ project.Head, _ []byte, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.at.After(since) {
+		r.at = time.Now()
+		if r.head, r.team, err = p.HeadWith(ctx, settings.TeamFile); err != nil {
+			r.at = time.Time{}
+		}
+	}
+	return r.head, r.team, err
+}
+
+// Settings returns the settings in force, also in a repository with no commits.
+func (d *Desk) Settings(ctx context.Context, flags settings.Flags) (*settings.Settings, error) {
+	_, s, err := d.Now(ctx, flags)
+	if errors.Is(err, project.ErrNoCommits) {
+		err = nil
+	}
+	return s, err
+}
