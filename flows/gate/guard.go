@@ -22,12 +22,9 @@ hook
 auth set
 auth remove
 approve
-setup
 routing configure
 routing import
-routing fetch
-routing observe
-routing budget
+setup -provider -model -with-sandbox
 init -access -gate
 run GRANTS
 worker GRANTS

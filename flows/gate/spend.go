@@ -7,38 +7,10 @@ import (
 	"time"
 
 	"git-dst/flows/agent"
-	"git-dst/flows/desk"
 	"git-dst/flows/task"
 	"git-dst/gitstate/ledger"
 	"git-dst/isolate/provider"
-	"git-dst/isolate/relay"
 )
-
-// Spending is both sides of the tasks that agents have closed. The sums cover only
-// those whose coordinator's tokens are known, so that they can be compared.
-type Spending struct {
-	Tasks       int            `json:"tasks"`
-	Unknown     int            `json:"unknown"` // further tasks, whose coordinator's tokens are unknown
-	Coordinator provider.Usage `json:"coordinator"`
-	Workers     relay.Spend    `json:"workers"`
-}
-
-// SpendingOf adds up a project's closed tasks.
-func SpendingOf(d *desk.Desk) (total Spending, err error) {
-	snapshot, err := d.Ledger.Read()
-	if err != nil {
-		return total, err
-	}
-	closed, err := task.Closed(snapshot)
-	for _, t := range closed {
-		if t.Coordinator.Total() > 0 {
-			total = Spending{total.Tasks + 1, total.Unknown, total.Coordinator.Add(t.Coordinator), total.Workers.Add(t.Spend())}
-		} else if t.Session != "" {
-			total.Unknown++
-		}
-	}
-	return total, err
-}
 
 // meter marks how much of a transcript is accounted for.
 type meter struct {

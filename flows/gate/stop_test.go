@@ -97,11 +97,13 @@ func TestTheCoordinatorsTokensAreCountedOnce(t *testing.T) {
 	f.passes(f.stop(), f.stop())
 
 	f.prompt("a third")
-	f.judge(f.plan(ownMain), "own", task.Done)
+	third := f.plan(ownMain)
+	f.judge(third, "own", task.Done)
 	f.must(os.Remove(f.event.Transcript))
 	f.passes(f.stop())
-	got, err := gate.SpendingOf(f.desk)
-	if err != nil || got.Tasks != 2 || got.Unknown != 1 || got.Coordinator != (provider.Usage{Output: 40}) {
-		t.Errorf("got %+v, %v", got, err)
+	for id, want := range map[task.ID]int64{first: 20, second: 20, third: 0} {
+		if got, err := task.Current(f.desk.Ledger, id); err != nil || got.Coordinator != (provider.Usage{Output: want}) {
+			t.Errorf("got %+v, %v; want %d tokens", got, err, want)
+		}
 	}
 }

@@ -66,7 +66,7 @@ func TestThreeDeliverablesInTwoCalls(t *testing.T) {
 		if len(sent) != 3 {
 			t.Errorf("%d requests; Stop had nothing to block on", len(sent))
 		}
-		c.want(c.Run("sh", "-c", "git -C ~/.local/state/git-dst/*/clone.git log -1 refs/dst/ledger"), c.task+": the coordinator used")
+		c.want(c.Run("git", "dst", "routing", "stats"), "In 1 task where both were metered")
 	})
 }
 
@@ -85,7 +85,7 @@ func TestOpenTasksComeBackAfterResume(t *testing.T) {
 }
 
 func TestWorkersOutliveTheAgent(t *testing.T) {
-	eachAgent(t, func(t *testing.T, c *coordinator) {
+	eachAgent(t, func(_ *testing.T, c *coordinator) {
 		c.In(c.Home).Run("sh", "-c", `sed -i 's/"mcp",/"mcp", "--wait=100ms",/' $(ls .claude.json .codex/config.toml)`)
 		sent := c.ask(false, c.tool("plan", planOf(deliverable("a", "sleep 3; echo 1 >a.go"))))
 		c.want(sent[1].ToolOutput, "still running")
