@@ -10,7 +10,6 @@ import (
 
 	"git-dst/flows/desk"
 	"git-dst/flows/fault"
-	"git-dst/flows/scope"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
 	"git-dst/gitstate/object"
@@ -44,6 +43,9 @@ func Today(ctx context.Context, d *desk.Desk, head project.Head, s *settings.Set
 func For(ctx context.Context, d *desk.Desk, head project.Head, s *settings.Settings, t *task.Task, work *task.Deliverable) (task.Baseline, error) {
 	b, err := Today(ctx, d, head, s, t, work)
 	if err != nil {
+		return b, err
+	}
+	if err := checkIncluded(d, head.Tree, b.Tree, t.Grants.Include); err != nil {
 		return b, err
 	}
 	b.Needs = map[string]int{}
@@ -91,48 +93,4 @@ func Written(d *desk.Desk, a *task.Attempt) ([]string, error) {
 // Secretive returns those of files that would be withheld.
 func Secretive(s *settings.Settings, files []string) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return s.Withheld(file) == "" })
-}
-
-// included lists the uncommitted files that belong in the baseline. Only a file
-// that the user named exactly may be an ignored or withheld one.
-func included(ctx context.Context, d *desk.Desk, s *settings.Settings, t *task.Task, of []*task.Deliverable, b *task.Baseline) ([]string, error) {
-	wanted := scope.Scope(slices.Clone(t.Grants.Include))
-	if s.Dirty {
-		wanted = append(wanted, scope.Everything)
-	}
-	for _, work := range t.Ordered(of...) {
-		wanted = append(wanted, work.Plan.Include...)
-		if work.DoneByHand() {
-			wanted = append(wanted, work.Plan.Writable()...)
-		}
-	}
-	if len(wanted) == 0 {
-		return nil, nil
-	}
-	files, err := Uncommitted(ctx, d, s, wanted)
-	for _, file := range t.Grants.Include {
-		if inSubmodule(object.NewFinder(d.Clone.Objects, b.Tree), file) {
-			return nil, fault.BadInput.Errorf("--include %s: it is in a submodule, where a result cannot write.\nCommit it there, or run 'git dst' in the submodule", file)
-		}
-		if d.Site().IsFile(file) {
-			files, b.Known = append(files, file), append(b.Known, Secretive(s, []string{file})...)
-		}
-	}
-	slices.Sort(files)
-	return slices.Compact(files), err
-}
-
-func inSubmodule(tree *object.Finder, file string) bool {
-	for dir := range object.Parents(file) {
-		if e, _ := tree.Find(dir); e.Mode == object.Submodule { // an unreadable tree fails the snapshot
-			return true
-		}
-	}
-	return false
-}
-
-// Uncommitted lists the user's changed and untracked files in a scope, less those that are withheld.
-func Uncommitted(ctx context.Context, d *desk.Desk, s *settings.Settings, in scope.Scope) ([]string, error) {
-	files, err := d.Project.Uncommitted(ctx, in.Roots())
-	return slices.DeleteFunc(files, func(file string) bool { return !in.Covers(file) || s.Withheld(file) != "" }), err
 }

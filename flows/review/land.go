@@ -155,6 +155,9 @@ func finishInterrupted(ctx context.Context, d *desk.Desk) (notices []string, err
 	if err != nil {
 		return nil, err
 	}
+	if err := d.Site().Finish(ctx, j); err != nil {
+		return nil, fmt.Errorf("complete an interrupted accept: %w", err)
+	}
 	notices = []string{"An interrupted accept was completed."}
 	if len(spared) > 0 {
 		notices = append(notices, "It left alone what you have changed since: "+fault.Some(spared)+".")
@@ -162,5 +165,5 @@ func finishInterrupted(ctx context.Context, d *desk.Desk) (notices []string, err
 	if j.Head != "" {
 		notices = append(notices, "If 'git log' lacks its commit, run the same 'git dst accept --commit' again.")
 	}
-	return notices, d.Site().Finish(ctx, j)
+	return notices, nil
 }

@@ -53,7 +53,12 @@ func (s Site) Lock(wait bool) (unlock func(), err error) {
 // Begin stages p's files and saves j with them. From then on the landing will
 // happen, in this process or the next. The caller holds the lock.
 func (s Site) Begin(ctx context.Context, p *Plan, j *Journal) error {
-	if err := s.stage(ctx, p.changes); err != nil {
+	// An index that could not follow the commit would undo it in the user's next one.
+	lock := filepath.Join(s.Project.GitDir, "index.lock")
+	if _, err := os.Lstat(lock); err == nil && j.Head != "" {
+		return fmt.Errorf("%s exists, so another Git command is running or has crashed", lock)
+	}
+	if err := s.stage(ctx, p); err != nil {
 		return err
 	}
 	for _, change := range p.changes {
@@ -89,12 +94,15 @@ func (s Site) Begin(ctx context.Context, p *Plan, j *Journal) error {
 }
 
 // stage has the project's Git write the new files, converted, in the staging directory.
-func (s Site) stage(ctx context.Context, changes []object.Change) error {
+func (s Site) stage(ctx context.Context, p *Plan) error {
 	if err := os.RemoveAll(s.stagingDir()); err != nil {
 		return err
 	}
-	entries := object.Edits{}
-	for _, change := range changes {
+	entries, err := s.absentAttributes(p.merged, object.Paths(p.changes))
+	if err != nil {
+		return err
+	}
+	for _, change := range p.changes {
 		if change.New.Exists() {
 			entries[change.Path] = change.New
 		}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 
 	"git-dst/gitstate/git"
@@ -20,38 +22,59 @@ func (s Site) Normalize(ctx context.Context, base, result object.ID) (object.ID,
 	if err != nil {
 		return "", err
 	}
-	// Under new attributes the work tree's would mislead, and bytes are safest as they are.
-	newRules := slices.ContainsFunc(changes, func(c object.Change) bool { return path.Base(c.Path) == ".gitattributes" })
+	newRules := slices.ContainsFunc(changes, func(c object.Change) bool { return path.Base(c.Path) == attributesName })
 	changes = slices.DeleteFunc(changes, func(c object.Change) bool { return !c.New.Mode.IsFile() || c.New.ID == c.Old.ID })
 	if len(changes) == 0 {
 		return result, nil
 	}
-	out, err := s.Project.Git().Feed(ctx, git.Join(object.Paths(changes)), "check-attr", "-z", "--stdin", "filter", "working-tree-encoding")
+	repo, paths := s.Project.Git(), object.Paths(changes)
+	if absent, err := s.absentAttributes(result, paths); err != nil {
+		return "", err
+	} else if newRules || len(absent) > 0 { // then the work tree's attributes would mislead
+		scratch, err := os.MkdirTemp(filepath.Dir(s.Clone.Dir), "draft-")
+		if err != nil {
+			return "", err
+		}
+		defer os.RemoveAll(scratch)
+		if repo, err = s.underAttributes(scratch, result, paths); err != nil {
+			return "", err
+		}
+	}
+	edits, err := s.convert(ctx, repo, changes)
 	if err != nil {
 		return "", err
-	}
-	answers, edits := git.Split(out), object.Edits{} // path, name and value, twice for each file
-	for i, change := range changes {
-		filtered, encoded := isSet(answers[6*i+2]), isSet(answers[6*i+5])
-		if !filtered && (newRules || encoded || !s.hasCRLF(change.New) || s.hasCRLF(change.Old)) {
-			continue
-		}
-		if edits[change.Path], err = s.clean(ctx, change, answers[6*i+2]); err != nil {
-			return "", fmt.Errorf("convert %s: %w", change.Path, err)
-		}
 	}
 	return object.Edit(s.Clone.Objects, result, edits)
 }
 
+// convert returns what repo makes of those changed files that it may convert.
+func (s Site) convert(ctx context.Context, repo git.Repo, changes []object.Change) (object.Edits, error) {
+	out, err := repo.Feed(ctx, git.Join(object.Paths(changes)), "check-attr", "-z", "--stdin", "filter", "working-tree-encoding")
+	if err != nil {
+		return nil, err
+	}
+	answers, edits := git.Split(out), object.Edits{} // path, name and value, twice for each file
+	for i, change := range changes {
+		filtered, encoded := isSet(answers[6*i+2]), isSet(answers[6*i+5])
+		if !filtered && (encoded || !s.hasCRLF(change.New) || s.hasCRLF(change.Old)) {
+			continue
+		}
+		if edits[change.Path], err = s.clean(ctx, repo, change, answers[6*i+2]); err != nil {
+			return nil, fmt.Errorf("convert %s: %w", change.Path, err)
+		}
+	}
+	return edits, nil
+}
+
 var errNoLFS = errors.New("it belongs in LFS, and 'git lfs install' has not been run")
 
-// clean returns a changed file as the project's Git stores it.
-func (s Site) clean(ctx context.Context, change object.Change, filter string) (object.Entry, error) {
+// clean returns a changed file as repo stores it.
+func (s Site) clean(ctx context.Context, repo git.Repo, change object.Change, filter string) (object.Entry, error) {
 	data, err := s.Clone.Objects.Read(change.New.ID)
 	if err != nil {
 		return object.Entry{}, err
 	}
-	id, err := s.writingToClone(s.Project.Git().Config("core.safecrlf=false")).
+	id, err := s.writingToClone(repo.Config("core.safecrlf=false")).
 		Feed(ctx, bytes.NewReader(data), "hash-object", "-w", "--stdin", "--path="+change.Path)
 	if err != nil {
 		return object.Entry{}, err

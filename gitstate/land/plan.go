@@ -19,6 +19,7 @@ type Plan struct {
 	Obstacles []string
 
 	changes []object.Change
+	merged  object.ID         // the tree that the changes lead to
 	before  map[string]string // each path's fingerprint when it was read
 }
 
@@ -46,7 +47,7 @@ func (s Site) Plan(ctx context.Context, from, to object.ID) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Conflicts = conflicts
+	p.Conflicts, p.merged = conflicts, merged
 	if p.changes, err = object.Diff(s.Clone.Objects, work, merged); err != nil {
 		return nil, err
 	}

@@ -35,7 +35,11 @@ func (s Site) Snapshot(ctx context.Context, onto object.ID, paths []string) (obj
 	if err != nil {
 		return "", err
 	}
-	edits, seed := object.Edits{}, object.Edits{}
+	seed, err := s.absentAttributes(onto, paths)
+	if err != nil {
+		return "", err
+	}
+	edits := object.Edits{}
 	var present []string
 	for _, name := range paths {
 		staged := index[name]
@@ -68,8 +72,8 @@ func (s Site) hashFiles(ctx context.Context, paths []string, seed, into object.E
 		return err
 	}
 	entries, err := project.ReadIndex(ctx, repo, nil)
-	for name, staged := range entries {
-		into[name] = staged.Entry
+	for _, name := range paths {
+		into[name] = entries[name].Entry
 	}
 	return err
 }

@@ -123,9 +123,13 @@ func (k *capture) add(path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	if mode == "" {
+	switch {
+	case mode == "":
 		k.drop(path, "it is not a file, link or directory")
 		k.edits[path] = object.Entry{}
+		return nil
+	case mode == object.Symlink && strings.EqualFold(filepath.Base(path), ".gitmodules"):
+		k.drop(path, "Git allows no link of that name")
 		return nil
 	}
 	id := k.clone.Format.BlobID(data)

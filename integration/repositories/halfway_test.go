@@ -58,3 +58,20 @@ func TestNextCommandCompletesAKilledAccept(t *testing.T) {
 		t.Errorf("no verdict was recorded:\n%s", shown)
 	}
 }
+
+func TestAcceptNeverStopsHalfwayForAPermission(t *testing.T) {
+	if os.Getuid() == 0 {
+		t.Skip("root may write anywhere")
+	}
+	t.Parallel()
+	u := harness.NewUser(t, scripted.FromBrief)
+	u.Write("first", "base\n")
+	u.Write("locked/file", "base\n")
+	u.CommitAll()
+	u.Run("dst", "run", "-w", "Edit\n$ echo edit | tee first locked/file")
+	u.Run("chmod", "a-w", "locked")
+	out, err := u.Command("dst", "accept").CombinedOutput()
+	if status := u.Run("git", "status", "--porcelain"); err == nil || status != "" || !strings.Contains(string(out), "permission denied; nothing was changed") {
+		t.Errorf("accept: %v\n%s\nstatus: %s", err, out, status)
+	}
+}
