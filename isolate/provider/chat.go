@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"time"
 )
@@ -30,6 +31,8 @@ type Message struct {
 	Reasoning  *string    `json:"reasoning_content,omitempty"`
 	ToolCalls  []ToolCall `json:"tool_calls,omitempty"`
 	ToolCallID string     `json:"tool_call_id,omitempty"`
+	// Sealed is the reasoning on the Responses wire, which only the provider can read.
+	Sealed []string `json:"sealed,omitempty"`
 }
 
 // ToolCall is a model's request to run a tool. Its arguments may be anything.
@@ -74,20 +77,19 @@ type Reply struct {
 // ErrIncomplete marks a reply that was empty, cut off or interrupted.
 var ErrIncomplete = errors.New("the provider did not complete its reply")
 
-// Client speaks streaming Chat Completions to a relay.
+// Client holds a streaming conversation with a relay.
 type Client struct {
 	BaseURL string
-	OnRetry func(cause error) // optional
+	Wire    Wire                                        // empty: Chat
+	Do      func(*http.Request) (*http.Response, error) // optional; in place of the network
+	OnRetry func(cause error)                           // optional
 }
 
 // Complete returns the model's next message, asking again a few times after
 // an incomplete reply. Refusals are final: the relay has already waited out
 // those that pass.
 func (c Client) Complete(ctx context.Context, r Request) (Reply, error) {
-	body, err := json.Marshal(struct {
-		Request
-		Stream bool `json:"stream"`
-	}{r, true})
+	body, err := c.codec().encode(r)
 	if err != nil {
 		return Reply{}, fmt.Errorf("encode request: %w", err)
 	}
@@ -111,13 +113,37 @@ func (c Client) Complete(ctx context.Context, r Request) (Reply, error) {
 	return reply, err
 }
 
+// codec is what differs between the wires.
+type codec struct {
+	path   string
+	encode func(Request) ([]byte, error)
+	read   func(io.Reader) (Reply, error)
+}
+
+func (c Client) codec() codec {
+	if c.Wire == Responses {
+		return codec{"/responses", encodeResponses, readResponse}
+	}
+	return codec{"/chat/completions", encodeChat, readReply}
+}
+
+func encodeChat(r Request) ([]byte, error) {
+	return json.Marshal(struct {
+		Request
+		Stream bool `json:"stream"`
+	}{r, true})
+}
+
 func (c Client) send(ctx context.Context, body []byte) (Reply, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, Endpoint(c.BaseURL, "/chat/completions"), bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, Endpoint(c.BaseURL, c.codec().path), bytes.NewReader(body))
 	if err != nil {
 		return Reply{}, err
 	}
 	req.Header.Set("Content-Type", "application/json")
-	resp, err := Do(req)
+	if c.Do == nil {
+		c.Do = Do
+	}
+	resp, err := c.Do(req)
 	if err != nil {
 		return Reply{}, fmt.Errorf("%w: %w", ErrIncomplete, err)
 	}
@@ -125,5 +151,5 @@ func (c Client) send(ctx context.Context, body []byte) (Reply, error) {
 	if resp.StatusCode != http.StatusOK {
 		return Reply{}, ReadError(resp, "")
 	}
-	return readReply(resp.Body)
+	return c.codec().read(resp.Body)
 }

@@ -1,5 +1,5 @@
 // Package provider owns what a model service is: its address, models and
-// prices, and the Chat Completions wire that every such service speaks.
+// prices, and the wires on which the built-in worker talks to it.
 package provider
 
 import (

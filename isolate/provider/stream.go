@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -97,7 +96,7 @@ func readReply(body io.Reader) (Reply, error) {
 	case "insufficient_system_resource", "aborted", "error":
 		return Reply{}, fmt.Errorf("%w: generation was interrupted (%s)", ErrIncomplete, d.finish)
 	case "content_filter":
-		return Reply{}, errors.New("the provider's content filter withheld the reply")
+		return Reply{}, errFiltered
 	}
 	return Reply{Message: d.message(), Truncated: d.finish == "length", Usage: d.usage}, nil
 }

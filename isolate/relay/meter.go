@@ -66,13 +66,7 @@ func (m *meter) chat(data []byte) {
 func (m *meter) responses(data []byte) {
 	type response struct {
 		Model string
-		Usage *struct {
-			Input   int64 `json:"input_tokens"`
-			Output  int64 `json:"output_tokens"`
-			Details struct {
-				Cached int64 `json:"cached_tokens"`
-			} `json:"input_tokens_details"`
-		}
+		Usage *provider.ResponsesUsage
 	}
 	var event struct {
 		Type     string
@@ -86,7 +80,7 @@ func (m *meter) responses(data []byte) {
 	m.model = cmp.Or(r.Model, m.model)
 	m.ended = listed("response.completed response.incomplete response.failed", event.Type)
 	if u := r.Usage; u != nil {
-		m.usage = provider.Usage{Cached: u.Details.Cached, Input: u.Input - u.Details.Cached, Output: u.Output}
+		m.usage = u.Usage()
 		m.final = m.ended || event.Type == ""
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"git-dst/isolate/provider"
 )
@@ -19,6 +20,7 @@ type reply struct {
 	wire   Wire
 	model  string // quoted
 	stream bool
+	sealed bool // its reasoning comes encrypted
 }
 
 // event is one event of a stream. Chat Completions has no names.
@@ -32,12 +34,12 @@ func named(name, fields string, args ...any) event {
 func newReply(id int, r Request, step Step) reply {
 	if step.Shell != "" {
 		args := `{"command":%s}`
-		switch r.Wire {
-		case Chat:
+		switch {
+		case r.Wire == Chat, slices.Contains(r.Tools, "shell"):
 			step.Tool = "shell"
-		case Responses:
+		case r.Wire == Responses:
 			step.Tool, args = "exec_command", `{"cmd":%s,"yield_time_ms":30000}`
-		case Anthropic:
+		default:
 			step.Tool = "Bash"
 		}
 		step.Args = fmt.Appendf(nil, args, quote(step.Shell))
@@ -49,7 +51,7 @@ func newReply(id int, r Request, step Step) reply {
 		Input:  tokens(len(r.Body)),
 		Output: tokens(len(reasoning) + len(step.Say) + len(step.Args)),
 	})
-	return reply{step, id, r.Wire, quote(r.Model), r.stream}
+	return reply{step, id, r.Wire, quote(r.Model), r.stream, r.Wire == Responses && isOpenAI(r.Model)}
 }
 
 func (r reply) write(w http.ResponseWriter) {

@@ -63,6 +63,8 @@ type body struct {
 // item is a message, or a part of one.
 type item struct {
 	Role, Type, Text string
+	CallID           string `json:"call_id"`
+	Sealed           string `json:"encrypted_content"`
 	Content, Output  parts
 	Reasoning        string     `json:"reasoning_content"`
 	ToolCalls        []struct{} `json:"tool_calls"`
@@ -110,8 +112,35 @@ func (r *Request) parse() error {
 		replying = reply && r.Wire == Responses
 		r.read(it)
 	}
-	if r.Wire == Chat {
+	switch {
+	case isOpenAI(r.Model):
+		return b.checkOpenAI(r)
+	case r.Wire == Chat:
 		return b.checkChat()
+	}
+	return nil
+}
+
+func isOpenAI(model string) bool { return strings.HasPrefix(model, "gpt-5.6") }
+
+// checkOpenAI applies the rules of OpenAI's reasoning models, and demands their reasoning back.
+func (b *body) checkOpenAI(r *Request) error {
+	if r.Wire == Chat && (len(b.Tools) > 0 || b.MaxTokens > 0 || r.Effort == "max") {
+		return errors.New("function tools, max_tokens and the effort max need /v1/responses")
+	}
+	open, sealed := map[string]bool{}, 0
+	for _, it := range b.Input {
+		switch {
+		case it.Type == "function_call":
+			open[it.CallID] = true
+		case it.Type == "function_call_output":
+			delete(open, it.CallID)
+		case it.Sealed == reasoning:
+			sealed++
+		}
+	}
+	if len(open) > 0 || r.Wire == Responses && sealed != r.Turn {
+		return errors.New("each function call needs its output, and each reply its reasoning")
 	}
 	return nil
 }

@@ -1,6 +1,6 @@
 // Package scripted is a model provider that follows a script, for the demo and
 // the tests. It speaks Chat Completions, Responses and Anthropic messages on
-// loopback, and refuses what DeepSeek is documented to refuse.
+// loopback, and refuses what DeepSeek and OpenAI are known to refuse.
 package scripted
 
 import (

@@ -2,6 +2,7 @@ package scripted
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net"
@@ -11,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"git-dst/isolate/provider"
 )
 
 // Server is a running scripted provider.
@@ -18,6 +21,7 @@ type Server struct {
 	URL string // both its base_url and its anthropic_url
 
 	script Script
+	models []string
 	http   http.Server
 
 	mu       sync.Mutex
@@ -25,12 +29,16 @@ type Server struct {
 }
 
 // Start serves script on a free loopback port. Paths work with or without /v1.
-func Start(script Script) (*Server, error) {
+// It lists DeepSeek's models, unless given others as "ID EFFORT...".
+func Start(script Script, models ...string) (*Server, error) {
+	if len(models) == 0 {
+		models = []string{"deepseek-flash", "deepseek-v4-pro", "scripted"}
+	}
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("start the scripted provider: %w", err)
 	}
-	s := &Server{URL: "http://" + l.Addr().String(), script: script}
+	s := &Server{URL: "http://" + l.Addr().String(), script: script, models: models}
 	s.http.Handler = http.HandlerFunc(s.serve)
 	go func() { _ = s.http.Serve(l) }() // it ends with Close
 	return s, nil
@@ -55,7 +63,7 @@ func (s *Server) serve(w http.ResponseWriter, req *http.Request) {
 	r := Request{Body: body, Key: cmp.Or(req.Header.Get("X-Api-Key"), strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "))}
 	switch strings.TrimPrefix(strings.TrimPrefix(req.URL.Path, "/v1"), "/v1") {
 	case "/models":
-		fmt.Fprint(w, `{"object":"list","data":[{"id":"deepseek-flash"},{"id":"deepseek-v4-pro"},{"id":"scripted"}]}`)
+		s.list(w)
 		return
 	case "/messages/count_tokens":
 		fmt.Fprintf(w, `{"input_tokens":%d}`, tokens(len(body)))
@@ -90,6 +98,15 @@ func (s *Server) serve(w http.ResponseWriter, req *http.Request) {
 		return
 	}
 	newReply(id, r, step).write(w)
+}
+
+func (s *Server) list(w io.Writer) {
+	listed := make([]provider.Listing, len(s.models))
+	for i, model := range s.models {
+		words := strings.Fields(model)
+		listed[i].ID, listed[i].Effort.Levels = words[0], words[1:]
+	}
+	_ = json.NewEncoder(w).Encode(map[string][]provider.Listing{"data": listed}) // the client may be gone
 }
 
 func refuse(w http.ResponseWriter, step Step) {

@@ -44,6 +44,9 @@ func (r reply) chat() (string, []event) {
 
 func (r reply) responses() (string, []event) {
 	var items []string
+	if r.sealed {
+		items = append(items, fmt.Sprintf(`{"type":"reasoning","id":"rs_%d","summary":[],"encrypted_content":%s}`, r.id, quote(reasoning)))
+	}
 	if r.Say != "" {
 		items = append(items, fmt.Sprintf(`{"type":"message","id":"msg_%d","role":"assistant","content":[{"type":"output_text","text":%s}]}`, r.id, quote(r.Say)))
 	}

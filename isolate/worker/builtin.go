@@ -17,6 +17,7 @@ import (
 type order struct {
 	Job    Job
 	Past   conversation
+	Steps  int  // taken before a Request, which this goes on from; else 0
 	Survey bool // only describe the tree, for another runtime
 }
 
@@ -33,11 +34,12 @@ type ending struct {
 	Report string
 	Error  string
 	Stuck  bool
+	Asks   bool // its first unanswered call is a Request
 }
 
 // builtin is the host side of the built-in worker.
 func (r *run) builtin(ctx context.Context) error {
-	first := order{Job: r.job, Past: r.past}
+	first := order{Job: r.job, Past: r.past, Steps: r.step}
 	first.Job.Conversation = nil
 	stdin, feed := io.Pipe()
 	feeding, stop := context.WithCancel(ctx)
@@ -80,6 +82,9 @@ func (r *run) update(line []byte) {
 		r.conversation.Messages = append(r.conversation.Messages, *u.Append)
 	case u.Replace != nil:
 		r.conversation.Messages = u.Replace
+	case u.End != nil && u.End.Asks:
+		r.asked = r.request()
+		r.finished = r.asked != nil
 	case u.End != nil:
 		r.finished, r.report = true, u.End.Report
 		if reason := printable(u.End.Error, 1000); u.End.Stuck {

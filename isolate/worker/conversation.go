@@ -18,6 +18,7 @@ type conversation struct {
 	// Messages is the built-in worker's own conversation with Model. Another
 	// model's provider may refuse it, for the reasoning that it has or lacks.
 	Model    string             `json:"model"`
+	Wire     provider.Wire      `json:"wire,omitempty"`
 	Messages []provider.Message `json:"messages,omitempty"`
 	// Recap tells any runtime what was done. Codex and Claude Code keep their
 	// sessions in private formats, inside a box that is gone after a cancel.
@@ -39,19 +40,24 @@ func (c conversation) encode() []byte {
 	return data
 }
 
-// answered closes the tool calls that an interruption left open, since no
-// provider continues a conversation that has one.
-func answered(messages []provider.Message) []provider.Message {
+// unanswered returns the calls of the last reply that have no answer yet.
+func unanswered(messages []provider.Message) []provider.ToolCall {
 	end := len(messages)
 	for end > 0 && messages[end-1].Role == provider.ToolResult {
 		end--
 	}
 	if end == 0 {
-		return messages
+		return nil
 	}
 	calls := messages[end-1].ToolCalls
-	for _, call := range calls[min(len(messages)-end, len(calls)):] {
-		messages = append(messages, provider.Message{
+	return calls[min(len(messages)-end, len(calls)):]
+}
+
+// answered closes the tool calls that an interruption left open, since no
+// provider continues a conversation that has one.
+func answered(messages []provider.Message) []provider.Message {
+	for _, call := range unanswered(messages) {
+		messages = append(slices.Clip(messages), provider.Message{
 			Role: provider.ToolResult, ToolCallID: call.ID,
 			Content: "Error: interrupted. This may have run in part or not at all.",
 		})

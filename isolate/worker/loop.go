@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +19,9 @@ const maxSlips = 3
 type stuckError string
 
 func (e stuckError) Error() string { return string(e) }
+
+// errAsks ends the loop at a call that only the host can answer.
+var errAsks = errors.New("the worker waits for the host")
 
 // loop is the built-in worker: it asks the model and runs the tools it calls.
 // Messages are only appended, so that the provider's cache hits, until the
@@ -54,9 +58,12 @@ func (l *loop) begin(system string, past conversation) {
 	l.tell(strings.TrimSpace(news + l.job.feedback(true)))
 }
 
-// work runs steps until the model gives its report.
-func (l *loop) work(ctx context.Context) (string, error) {
-	for range maxSteps {
+// work runs steps until the model gives its report. Some may have been taken already.
+func (l *loop) work(ctx context.Context, taken int) (string, error) {
+	if err := l.runTools(ctx, unanswered(l.messages)); err != nil {
+		return "", err
+	}
+	for range maxSteps - taken {
 		l.steer()
 		l.emit(Event{Kind: Think})
 		reply, err := l.ask(ctx)
@@ -72,7 +79,9 @@ func (l *loop) work(ctx context.Context) (string, error) {
 		}
 		l.slips = 0
 		l.accept(reply)
-		l.runTools(ctx, m.ToolCalls)
+		if err := l.runTools(ctx, m.ToolCalls); err != nil {
+			return "", err
+		}
 		finished := len(m.ToolCalls) == 0 && !l.steer() && l.checked(ctx, m.Content) && len(l.steering) == 0
 		switch {
 		case ctx.Err() != nil:
@@ -126,12 +135,16 @@ func (l *loop) accept(reply provider.Reply) {
 	}
 }
 
-func (l *loop) runTools(ctx context.Context, calls []provider.ToolCall) {
+func (l *loop) runTools(ctx context.Context, calls []provider.ToolCall) error {
 	for _, call := range calls {
 		name, arguments := call.Function.Name, call.Function.Arguments
+		if l.job.onHost(name) {
+			l.emit(Event{Kind: Call, Tool: name, Text: arguments})
+			return errAsks
+		}
 		answer, _ := l.call(ctx, name, arguments)
 		if ctx.Err() != nil {
-			return
+			return ctx.Err()
 		}
 		l.checks.observe(l.job, name, subject([]byte(arguments)))
 		if l.repeats.observe(name, arguments, answer) >= warnRepeats {
@@ -139,6 +152,7 @@ func (l *loop) runTools(ctx context.Context, calls []provider.ToolCall) {
 		}
 		l.append(provider.Message{Role: provider.ToolResult, ToolCallID: call.ID, Content: answer})
 	}
+	return nil
 }
 
 func (l *loop) call(ctx context.Context, name, arguments string) (string, bool) {
@@ -162,6 +176,9 @@ func (l *loop) giveUp(ctx context.Context, why stuckError) (string, error) {
 
 func (l *loop) complete(ctx context.Context, messages []provider.Message, toolChoice string) (provider.Reply, error) {
 	request := provider.Request{Messages: messages, Tools: l.tools.Offer(), MaxTokens: l.output}
+	for _, f := range l.job.HostTools {
+		request.Tools = append(request.Tools, provider.Tool{Type: "function", Function: f})
+	}
 	if len(request.Tools) > 0 {
 		request.ToolChoice = toolChoice
 	}

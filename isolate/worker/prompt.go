@@ -47,9 +47,12 @@ func (j Job) system(instructions string) string {
 // opening returns the first message of a fresh conversation. The lines of the
 // brief and the feedback are carried unchanged.
 func (j Job) opening(recap []string) string {
-	return strings.TrimSpace(section("context", j.Context) + section("brief", j.Brief) +
-		section("scope", bullets(j.Scope)) + section("acceptance_criteria", bullets(j.Acceptance)) + section("checks", bullets(j.Checks)) +
-		section("your_earlier_attempt", strings.Join(recap, "\n")) + j.feedback(len(recap) > 0))
+	return strings.TrimSpace(j.assignment() + section("your_earlier_attempt", strings.Join(recap, "\n")) + j.feedback(len(recap) > 0))
+}
+
+func (j Job) assignment() string {
+	return section("context", j.Context) + section("brief", j.Brief) +
+		section("scope", bullets(j.Scope)) + section("acceptance_criteria", bullets(j.Acceptance)) + section("checks", bullets(j.Checks))
 }
 
 // feedback returns what a worker is told when it continues an earlier attempt.
@@ -57,7 +60,7 @@ func (j Job) feedback(continued bool) string {
 	if !continued && j.Feedback == "" {
 		return ""
 	}
-	return "\n\nThis is a new sandbox. The repository has your earlier changes; /tmp and running processes are gone." +
+	return "\n\nThe repository has your earlier changes; /tmp and running processes may be gone." +
 		section("feedback", cmp.Or(j.Feedback, "Go on from where you stopped."))
 }
 

@@ -31,6 +31,7 @@ type run struct {
 	step         int
 	transcript   int // bytes
 	report       string
+	asked        *Request
 	finished     bool
 	failure      error // as the worker gave it
 }

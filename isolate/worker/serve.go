@@ -40,10 +40,14 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
 		tools:    tool.Set{Names: o.Job.tools(), Limit: min(maxAnswer, o.Job.Limits.Context/2)},
 		output:   min(relay.DefaultOutput, o.Job.Limits.MaxOutput, o.Job.Limits.Context/4),
 	}
-	l.client = provider.Client{BaseURL: relay.URL + "/v1", OnRetry: func(err error) { l.note("%v; asking again", err) }}
-	l.begin(o.Job.system(instructions), o.Past)
-	report, err := l.work(ctx)
-	end := ending{Report: report}
+	l.client = provider.Client{BaseURL: relay.URL + "/v1", Wire: o.Job.Wire, OnRetry: func(err error) { l.note("%v; asking again", err) }}
+	if o.Steps > 0 {
+		l.messages, l.checks.stale = o.Past.Messages, true
+	} else {
+		l.begin(o.Job.system(instructions), o.Past)
+	}
+	report, err := l.work(ctx, o.Steps)
+	end := ending{Report: report, Asks: errors.Is(err, errAsks)}
 	if err != nil {
 		_, end.Stuck = errors.AsType[stuckError](err)
 		end.Error = err.Error()

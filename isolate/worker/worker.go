@@ -53,6 +53,11 @@ type Job struct {
 	Model  string
 	Limits provider.Model
 	Effort provider.Effort // the relay, not the worker, puts it in each request
+	Wire   provider.Wire
+
+	// HostTools are further tools of a built-in worker. See Request.
+	HostTools []provider.Function
+	resumed   *resumption
 
 	Conversation []byte // from the previous attempt, on any runtime
 	Feedback     string
@@ -72,8 +77,9 @@ func (j Job) tools() []string {
 // Outcome is what a worker leaves besides its files. All of it is untrusted.
 type Outcome struct {
 	Report       string
-	Conversation []byte // opaque; for Job.Conversation
-	Missing      string // a dependency that the worker stopped for, if any
+	Conversation []byte   // opaque; for Job.Conversation
+	Missing      string   // a dependency that the worker stopped for, if any
+	Request      *Request // what it has stopped to ask, if it has not finished
 }
 
 // Run does job in box, which must have p's Mounts and a relay on relay.Port.
@@ -89,14 +95,17 @@ func (p Program) Run(ctx context.Context, box *sandbox.Box, job Job, on func(Eve
 			return Outcome{Conversation: job.Conversation}, fmt.Errorf("unknown tool %q: choose from %s", name, strings.Join(known, ", "))
 		}
 	}
-	if p.Runtime != Builtin || past.Model != job.Model {
-		past.Model, past.Messages = job.Model, nil
+	if p.Runtime != Builtin || past.Model != job.Model || past.Wire != job.Wire {
+		past.Model, past.Wire, past.Messages = job.Model, job.Wire, nil
 	}
 	// Assume the usual for any limit that the job leaves out.
 	job.Limits = provider.Provider{Context: job.Limits.Context, MaxOutput: job.Limits.MaxOutput}.Model(job.Model)
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	r := &run{box: box, job: job, past: past, conversation: past, on: on, abort: abort}
+	if job.resumed != nil {
+		r.resume(job.resumed)
+	}
 	if job.Feedback != "" {
 		r.record(Event{Kind: Message, Text: job.Feedback})
 	}
@@ -109,5 +118,5 @@ func (p Program) Run(ctx context.Context, box *sandbox.Box, job Job, on func(Eve
 		err = r.builtin(ctx)
 	}
 	report := tool.Clip(r.report, maxReport)
-	return Outcome{Report: report, Conversation: r.conversation.encode(), Missing: missingIn(report)}, cmp.Or(err, r.failure)
+	return Outcome{Report: report, Conversation: r.conversation.encode(), Missing: missingIn(report), Request: r.asked}, cmp.Or(err, r.failure)
 }
