@@ -209,7 +209,7 @@ func (t Task) Trouble(names ...string) fault.Kind {
 			return d.Failure.Kind
 		case d.State == task.Halted:
 			worst = fault.Interrupted
-		case d.State == task.Ready && d.Checks == task.ChecksFailed && worst == "":
+		case (d.State == task.Ready && d.Checks == task.ChecksFailed || d.Label == task.Unsatisfied) && worst == "":
 			worst = fault.Unverified
 		}
 	}

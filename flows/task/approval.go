@@ -55,7 +55,7 @@ func (t *Task) DismissPlanner() error {
 	case d == nil || !d.Open():
 		return nil
 	case d.State == Ready:
-		return t.Judge(d, Verdict{Event: Accept})
+		return t.Judge(d, Verdict{Event: Accept, Routine: true})
 	default:
 		return t.Judge(d, Verdict{Event: Cancel})
 	}

@@ -32,6 +32,8 @@ type Attempt struct {
 	Model    string          `json:"model,omitempty"`
 	Effort   provider.Effort `json:"effort,omitempty"`
 	Spend    relay.Spend     `json:"spend,omitzero"`
+	Children []Child         `json:"children,omitempty"`
+	Heard    int             `json:"heard,omitempty"` // how many of its messages reached the worker
 
 	Baseline Baseline  `json:"baseline,omitzero"`
 	Result   object.ID `json:"result,omitempty"` // a commit; none if the attempt failed in preparation
@@ -43,6 +45,7 @@ type Attempt struct {
 	Dropped    []view.Dropped `json:"dropped,omitempty"`
 	Kept       string         `json:"kept,omitempty"` // the workspace, if it could not be captured
 	Checks     *Checks        `json:"checks,omitempty"`
+	Review     *Review        `json:"review,omitempty"`
 	Failure    *Failure       `json:"failure,omitempty"`
 }
 
@@ -150,5 +153,7 @@ type Verdict struct {
 	Reason    string          `json:"reason,omitempty"`
 	Cause     routing.Cause   `json:"cause,omitempty"`       // of a rework or a rejection
 	Cost      *routing.Micros `json:"cost_micros,omitempty"` // the coordinator's, reported with Done
+	Repair    Repair          `json:"repair,omitempty"`      // if the plan gave it
+	Routine   bool            `json:"routine,omitempty"`     // no one judged the work, so routing learns nothing
 	Overrides []string        `json:"overrides,omitempty"`
 }

@@ -106,7 +106,7 @@ func (t *Task) outcome(v Verdict, a *Attempt) routing.Outcome {
 	// A rework without a word, of a result whose checks hold, only moves it to a new baseline.
 	moved := v.Event == Rework && v.Reason == "" && a.Checks.Outcome() != ChecksFailed
 	switch {
-	case v.Event == Cancel, t.Experiment != nil: // the best of several says little of the next single attempt
+	case v.Event == Cancel, v.Routine, t.Experiment != nil: // the best of several says little of the next single attempt
 		return routing.Cancelled
 	case v.Event == Accept:
 		return routing.Accepted

@@ -76,7 +76,7 @@ func (d *Deliverable) DoneByHand() bool {
 
 // usable reports whether others can build on d.
 func (g graph) usable(d *Deliverable) bool {
-	return d.State == Accepted || d.State == Ready && d.Last().Checks.Outcome() != ChecksFailed && g.outdatedBy(d) == nil
+	return d.State == Accepted || d.State == Ready && d.Last().Checks.Outcome() != ChecksFailed && !d.Last().Review.Objects() && g.outdatedBy(d) == nil
 }
 
 // lacking returns the deliverables that d needs and cannot yet build on.

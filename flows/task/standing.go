@@ -59,6 +59,7 @@ func (t *Task) describe(g graph, d *Deliverable, earlier map[string]Standing) St
 		if s.Next = command("accept"); d.Last().Checks.Outcome() == ChecksFailed {
 			s.Reason, s.Next = d.Last().Checks.Explain(), command("rework")+` "FEEDBACK"`
 		}
+		return t.remark(d, s)
 	case Accepted:
 		if d.DoneByHand() {
 			s.Label = "done"

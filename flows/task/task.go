@@ -63,6 +63,7 @@ type Deliverable struct {
 	State    State            `json:"state"`
 	Stop     Event            `json:"stop,omitempty"`     // Halt or Cancel, asked of its running attempt
 	Feedback string           `json:"feedback,omitempty"` // for the next attempt
+	Messages []Message        `json:"messages,omitempty"` // for running attempts
 	Attempts []*Attempt       `json:"attempts,omitempty"`
 	Verdicts []Verdict        `json:"verdicts,omitempty"`
 

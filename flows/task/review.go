@@ -1,0 +1,79 @@
+package task
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Unsatisfied is the label of a review that asks for changes.
+const Unsatisfied = "unsatisfied"
+
+// Review is a reviewer's judgement of the deliverables that it needs. It is a
+// model's text, and never stands in for a check or for the user's verdict.
+type Review struct {
+	Verdict  Opinion   `json:"verdict"`
+	Findings []Finding `json:"findings,omitempty"`
+}
+
+// Opinion sums up a review.
+type Opinion string
+
+// The opinions.
+const (
+	Pass   Opinion = "pass"
+	Revise Opinion = "revise"
+)
+
+// Finding is one thing that a reviewer found wrong.
+type Finding struct {
+	Deliverable string `json:"deliverable"`
+	Severity    string `json:"severity"` // low, medium, high or blocker
+	File        string `json:"file,omitempty"`
+	Line        int    `json:"line,omitempty"`
+	Problem     string `json:"problem"`
+	Fix         string `json:"fix,omitempty"`
+}
+
+func (f Finding) String() string {
+	text := f.Problem
+	if f.Line > 0 {
+		text = fmt.Sprintf("%s:%d: %s", f.File, f.Line, text)
+	} else if f.File != "" {
+		text = f.File + ": " + text
+	}
+	if f.Fix != "" {
+		text += " Fix: " + f.Fix
+	}
+	return "(" + f.Severity + ") " + text
+}
+
+// Objects reports whether r, which may be nil, asks for changes.
+func (r *Review) Objects() bool { return r != nil && r.Verdict == Revise }
+
+// Findings returns what reviewers found in d's latest result.
+func (t *Task) Findings(d *Deliverable) (findings []Finding) {
+	for _, reviewer := range t.Deliverables {
+		if a := reviewer.Result(); a != nil && a.Review != nil && a.Baseline.Needs[d.Name] == d.Result().N {
+			findings = append(findings, slices.DeleteFunc(slices.Clone(a.Review.Findings), func(f Finding) bool { return f.Deliverable != d.Name })...)
+		}
+	}
+	return findings
+}
+
+// remark amends the standing of a ready deliverable with its review, or a message that it missed.
+func (t *Task) remark(d *Deliverable, s Standing) Standing {
+	switch r := d.Last().Review; {
+	case s.Reason != "":
+	case r.Objects():
+		first := r.Findings[0]
+		s = Standing{Unsatisfied, fmt.Sprintf("finding 1 of %d, in %s: %s", len(r.Findings), first.Deliverable, first), "git dst show " + t.Ref(d)}
+		if author := t.Get(first.Deliverable); author.Can(Rework) {
+			s.Next = "git dst rework " + t.Ref(author)
+		}
+	case len(d.Mail()) > d.Last().Heard:
+		s.Reason = "it finished before your message reached it; send that again with 'git dst rework'"
+	case r != nil:
+		s.Reason = "its verdict is pass"
+	}
+	return s
+}
