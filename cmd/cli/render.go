@@ -30,7 +30,7 @@ func count(n int, noun string) string {
 
 func mark(d overview.Deliverable) (string, terminal.Style) {
 	switch {
-	case d.Label == "blocked", d.Label == "stale", d.State == task.Halted:
+	case d.Label == "blocked", d.Label == "stale", d.Label == task.Unsatisfied, d.State == task.Halted:
 		return "!", terminal.Yellow
 	case d.State == task.Failed, d.State == task.Ready && d.Checks == task.ChecksFailed:
 		return "✗", terminal.Red

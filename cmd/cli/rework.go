@@ -15,7 +15,8 @@ func reworkCommand() command {
 		name: "rework", usage: "[ID] [FEEDBACK]", summary: "Send a result back to its worker",
 		help: `
 The worker continues from its last result and conversation, merged onto today's
-HEAD. It is told of failed checks and conflicts. FEEDBACK may be -, for standard input.`,
+HEAD. It is told of failed checks, conflicts and a reviewer's findings. A worker that
+is still running gets FEEDBACK at its next step. FEEDBACK may be -, for standard input.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			l := a.launchFlags(fs)
 			v := task.Verdict{By: agent.Session()}

@@ -87,7 +87,10 @@ func attemptLines(a *task.Attempt) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "attempt %d, %s", a.N, a.Started.Local().Format("2006-01-02 15:04"))
 	if a.Model != "" {
-		fmt.Fprintf(&b, ": %s on %s, %s runtime", a.Model, a.Provider, a.Runtime)
+		fmt.Fprintf(&b, ": %s on %s", a.Model, a.Provider)
+	}
+	if a.Runtime != "" {
+		fmt.Fprintf(&b, ", %s runtime", a.Runtime)
 	}
 	if a.Effort != "" {
 		fmt.Fprintf(&b, ", %s effort", a.Effort)
@@ -95,6 +98,9 @@ func attemptLines(a *task.Attempt) string {
 	b.WriteString("\n")
 	if u := a.Spend.Usage; a.Spend.Requests > 0 {
 		fmt.Fprintf(&b, "  %s, %s; tokens: %d input, %d cached, %d output\n", overview.Spend{Spend: a.Spend}, count(a.Spend.Requests, "request"), u.Input, u.Cached, u.Output)
+	}
+	for _, c := range a.Children {
+		fmt.Fprintf(&b, "  of which %s at depth %d: %s, %s\n", c.Role, c.Depth, runsOn(c.Provider, c.Model, string(c.Effort)), overview.Spend{Spend: c.Spend})
 	}
 	if a.Result != "" {
 		fmt.Fprintf(&b, "  result %.12s, from your commit %.12s\n", a.Result, a.Baseline.Source)

@@ -43,6 +43,7 @@ func (s Server) Serve(ctx context.Context) error {
 		if err := json.Unmarshal(schemas, &tools); err != nil {
 			return err
 		}
+		tools = append(tools, s.roleTools(ctx)...)
 	}
 	s.session = cmp.Or(agent.Session(), "mcp-"+rand.Text())
 	s.Wait = cmp.Or(s.Wait, s.Runtime.Patience())

@@ -30,6 +30,9 @@ func (c *call) report(ctx context.Context, t *task.Task, since time.Time) error 
 		c.say("Closed. Worker results: %d accepted, %d sent back, %d rejected, %d failed; %s. Done by you: %d; by native agents: %d.",
 			s.Accepted, s.Reworks, s.Rejected, s.Failures, o.Spend, s.Coordinator, s.Native)
 		return nil
+	case t.Staged():
+		c.say(`The plan waits for the user to run 'git dst approve %s'. Then: wait {"task":%[1]q}`, t.ID)
+		return nil
 	case t.Any(task.Queued, task.Running) || t.Runnable():
 		c.say(`Workers are still running. Next: wait {"task":%q}`, t.ID)
 		return nil

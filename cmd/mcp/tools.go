@@ -25,6 +25,7 @@ func (c *call) say(format string, args ...any) { fmt.Fprintf(&c.text, format+"\n
 func (c *call) run(ctx context.Context, tool string) error {
 	return map[string]func(context.Context) error{
 		"plan": c.plan, "review": c.review, "wait": c.wait, "show": c.show, "solo": c.solo,
+		catalogTool: c.catalog, roleTool: c.runRole,
 	}[tool](ctx)
 }
 

@@ -102,7 +102,7 @@ func (b *Binding) Confirm(ctx context.Context) (err error) {
 		}
 		m, err := role.Find(offered, b.Model)
 		if err = cmp.Or(err, m.CheckEffort(r.Effort)); err != nil {
-			return b.Unfit(err)
+			return b.unfit(err)
 		}
 		limits.Efforts = m.Efforts
 	}
@@ -111,8 +111,8 @@ func (b *Binding) Confirm(ctx context.Context) (err error) {
 	return nil
 }
 
-// Unfit explains that b's provider lacks something that the role needs.
-func (b Binding) Unfit(why error) error {
+// unfit explains that b's provider lacks something that the role needs.
+func (b Binding) unfit(why error) error {
 	return fault.Setup.Errorf("role %s cannot run on %s: %w.\nRun 'git dst roles', then set roles.%[1]s.model, roles.%[1]s.effort or providers.%[2]s.efforts", b.Role.Name, b.Provider.Name, why)
 }
 

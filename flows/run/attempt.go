@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"git-dst/flows/baseline"
@@ -35,6 +36,7 @@ type attempt struct {
 	dir     string
 	logs    transcript.Files
 	rig     *rig.Rig // until what was written on it is in the ledger
+	moves   int      // how often its work has moved to another workspace
 
 	head     project.Head
 	settings *settings.Settings
@@ -48,8 +50,10 @@ func (s *supervisor) newAttempt(t *task.Task, work *task.Deliverable) *attempt {
 	}
 }
 
-func (a *attempt) path() string         { return task.Path(a.task.ID, a.work.Name, a.record.N) }
-func (a *attempt) workspaceDir() string { return filepath.Join(a.dir, "workspace") }
+func (a *attempt) path() string { return task.Path(a.task.ID, a.work.Name, a.record.N) }
+func (a *attempt) workspaceDir() string {
+	return filepath.Join(a.dir, "workspace"+strings.Repeat("+", a.moves))
+}
 
 // fail records the attempt's first failure.
 func (a *attempt) fail(stage task.Stage, cause task.Cause, err error) {
@@ -184,7 +188,7 @@ func (a *attempt) save(event task.Event) error {
 		}
 		err := t.Apply(work, event)
 		tx.Say("%s: %s", t.Ref(work), work.State)
-		return err
+		return cmp.Or(err, t.FollowUp(work))
 	})
 	if err != nil {
 		err = fmt.Errorf("record %s: %w", a.path(), err)

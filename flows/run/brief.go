@@ -23,9 +23,9 @@ const (
 	maxOutputBytes  = 8 << 10
 )
 
-// brief adds to a job the reports that it needs and, if it continues earlier
-// work, that work: its files to req's tree, and its conversation.
-func (a *attempt) brief(ctx context.Context, job *worker.Job, req *rig.Request) error {
+// brief tells c all that the plan and earlier attempts have for it.
+func (a *attempt) brief(ctx context.Context, c *crew, req *rig.Request) error {
+	job := &c.job
 	for _, name := range a.work.Plan.Needs {
 		report, err := reportOf(a.desk, a.task, a.task.Get(name))
 		if err != nil {
@@ -35,6 +35,22 @@ func (a *attempt) brief(ctx context.Context, job *worker.Job, req *rig.Request) 
 			job.Context += fmt.Sprintf("Report on %s, which this builds on:\n%s\n\n", name, quote(tool.Clip(report, maxReportsBytes/len(a.work.Plan.Needs))))
 		}
 	}
+	switch planned := a.work.Plan; {
+	case planned.Plans():
+		job.Context, c.take = a.planning(), a.takePlan
+	case planned.Reviews():
+		evidence, err := a.evidence(ctx, job.Limits.Context)
+		if err != nil {
+			return err
+		}
+		job.Context, c.take = job.Context+evidence, a.takeReview
+	}
+	return a.carryOver(ctx, job, req)
+}
+
+// carryOver gives an attempt that continues earlier work that work: its files
+// to req's tree, and its conversation and what became of it to job.
+func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *rig.Request) error {
 	job.Feedback = a.work.Feedback
 	last := a.work.Result()
 	if last == nil {
@@ -53,7 +69,14 @@ func (a *attempt) brief(ctx context.Context, job *worker.Job, req *rig.Request) 
 	if job.Conversation, err = transcript.Stored(a.desk, path, transcript.Conversation); err != nil {
 		return err
 	}
-	notes := []string{cmp.Or(job.Feedback, "Continue from where you stopped, and finish the task.")}
+	goOn := "Continue from where you stopped, and finish the task."
+	if last.Review != nil {
+		goOn = "Review the work again, as it is now."
+	}
+	notes := []string{cmp.Or(job.Feedback, goOn)}
+	for _, f := range a.task.Findings(a.work) {
+		notes = append(notes, "A reviewer found this in your last result; fix it, or say why not:\n"+quote(f.String()))
+	}
 	if len(job.Conversation) == 0 && len(written) > 0 {
 		notes = append(notes, "An earlier attempt has already changed "+fault.Some(written)+".")
 	}

@@ -33,19 +33,22 @@ func (a *attempt) capture(ctx context.Context, w *workspace.Workspace, shape vie
 	if err == nil {
 		err = a.logs.Add(a.desk, transcript.Events, events)
 	}
-	if err := errors.Join(a.commit(ctx, w, shape, foreign), err); err != nil {
+	if err := errors.Join(a.commit(ctx, w, shape, foreign), err); err != nil && w == nil {
+		a.fail(task.Capture, "", err)
+	} else if err != nil {
 		a.record.Failure, a.record.Worked, a.record.Kept = nil, false, w.Root()
 		a.fail(task.Capture, "", fault.Worker.Errorf("%w.\nWhat the worker wrote is kept in %s; 'git dst gc %s' removes it", err, w.Root(), a.task.Ref(a.work)))
 	}
 }
 
-func (a *attempt) commit(ctx context.Context, w *workspace.Workspace, shape view.Shape, foreign scope.Scope) error {
+// snapshot returns the full tree with what changed in w, and records what that cannot hold.
+func (a *attempt) snapshot(ctx context.Context, w *workspace.Workspace, shape view.Shape, foreign scope.Scope) (object.ID, error) {
 	writable := a.work.Plan.Writable()
 	captured := view.Captured{Tree: shape.Full}
 	if len(writable) > 0 {
 		changes, err := w.Changes()
 		if err != nil {
-			return fmt.Errorf("read the workspace: %w", err)
+			return "", fmt.Errorf("read the workspace: %w", err)
 		}
 		writes := view.Writes{Root: w.Root(), Excludes: a.desk.Project.Excludes(), Wanted: writable.Names}
 		for _, change := range changes {
@@ -58,19 +61,26 @@ func (a *attempt) commit(ctx context.Context, w *workspace.Workspace, shape view
 			}
 		}
 		if captured, err = view.Capture(ctx, a.desk.Clone, shape, writes); err != nil {
-			return err
+			return "", err
 		}
 	}
 	for path, entry := range captured.Salvage {
 		a.logs[transcript.DroppedDir+path] = entry
 	}
+	a.record.Dropped = append(a.record.Dropped, captured.Dropped[:min(len(captured.Dropped), maxDroppedListed-len(a.record.Dropped))]...)
+	return captured.Tree, nil
+}
+
+func (a *attempt) commit(ctx context.Context, w *workspace.Workspace, shape view.Shape, foreign scope.Scope) (err error) {
 	r := a.record
-	r.Tree, r.Dropped = captured.Tree, captured.Dropped[:min(len(captured.Dropped), maxDroppedListed)]
+	if r.Tree, err = a.snapshot(ctx, w, shape, foreign); err != nil {
+		return err
+	}
 	written, err := baseline.Written(a.desk, r)
 	if err != nil {
 		return err
 	}
-	r.OutOfScope = len(writable.Outside(written))
+	r.OutOfScope = len(a.work.Plan.Writable().Outside(written))
 	if r.Stat, err = a.desk.Clone.Stat(ctx, r.Baseline.Tree, r.Tree); err != nil {
 		return err
 	}

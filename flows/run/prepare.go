@@ -17,7 +17,7 @@ import (
 )
 
 // prepare does all that can fail without spending. The key is read last.
-func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Writer) (c crew, err error) {
+func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Writer) (c *crew, err error) {
 	if c, err = a.choose(); err != nil {
 		return c, err
 	}
@@ -40,8 +40,11 @@ func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Wr
 			req.Commands = append(slices.Clip(req.Commands), dep.Value)
 		}
 	}
-	if err := a.brief(ctx, &c.job, &req); err != nil {
+	if err := a.brief(ctx, c, &req); err != nil {
 		return c, err
+	}
+	if c.site = req; c.Advisory() {
+		return c, c.Confirm(ctx)
 	}
 	if a.rig, err = rig.Open(ctx, a.desk, a.settings, req); err != nil {
 		return c, err
@@ -60,21 +63,17 @@ func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Wr
 		log.Note(notice)
 		s.notify(notice)
 	}
-	err = c.Confirm(ctx)
-	return c, err
+	return c, c.Confirm(ctx)
 }
 
 // choose settles the runtime, model and effort. None is ever replaced by another.
-func (a *attempt) choose() (c crew, err error) {
+func (a *attempt) choose() (*crew, error) {
 	planned := a.work.Plan
-	if c.Binding, err = role.For(a.settings, planned); err != nil {
-		return c, err
+	b, err := role.For(a.settings, planned)
+	if err != nil {
+		return nil, err
 	}
-	a.record.Runtime, a.record.Provider, a.record.Model, a.record.Effort = c.Runtime, c.Provider.Name, c.Model, c.Effort
-	c.job = worker.Job{
-		Brief: planned.Brief, Scope: planned.Scope, Acceptance: planned.Acceptance, Checks: planned.Checks, ReadOnly: !planned.Kind.Writes(),
-		Persona: c.Role.Persona, Tools: c.Role.Tools, Model: c.Model, Limits: c.Limits(), Effort: c.Effort,
-	}
-	c.program, err = worker.Locate(c.Runtime)
-	return c, err
+	a.record.Runtime, a.record.Provider, a.record.Model, a.record.Effort = b.Runtime, b.Provider.Name, b.Model, b.Effort
+	job := worker.Job{Brief: planned.Brief, Scope: planned.Scope, Acceptance: planned.Acceptance, Checks: planned.Checks, ReadOnly: !planned.Kind.Writes()}
+	return newCrew(a.settings, b, job, 1)
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -25,6 +24,7 @@ type manifest struct {
 	Record  task.Attempt
 	Shape   view.Shape
 	Foreign []string
+	Moves   int
 }
 
 func (a *attempt) manifestFile() string { return filepath.Join(a.dir, "manifest") }
@@ -34,11 +34,14 @@ func (a *attempt) saveManifest() error {
 	if err := a.desk.Clone.Objects.Sync(); err != nil {
 		return err
 	}
-	f, err := os.Create(a.manifestFile())
+	f, err := os.Create(a.manifestFile() + ".new")
 	if err != nil {
 		return err
 	}
-	return errors.Join(gob.NewEncoder(f).Encode(manifest{*a.record, a.rig.View.Shape, a.rig.Foreign}), f.Sync(), f.Close())
+	if err := errors.Join(gob.NewEncoder(f).Encode(manifest{*a.record, a.rig.View.Shape, a.rig.Foreign, a.moves}), f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), a.manifestFile())
 }
 
 // Recover settles the work of every supervisor that has died, and says what it found.
@@ -114,13 +117,13 @@ func (a *attempt) salvage(ctx context.Context) {
 	if err == nil {
 		err = errors.Join(gob.NewDecoder(f).Decode(&m), f.Close())
 	}
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, io.EOF) {
+	if errors.Is(err, fs.ErrNotExist) {
 		a.fail(task.Preparation, task.Environment, fault.Worker.Errorf("its supervisor died before the worker started.\nRun 'git dst rework %s'", ref))
 		return
 	}
 	var w *workspace.Workspace
 	if err == nil {
-		*a.record = m.Record
+		*a.record, a.moves = m.Record, m.Moves
 		w, err = workspace.Reopen(a.workspaceDir())
 	}
 	entries, _ := transcript.NewReader(a.desk, a.task.ID, a.work.Name, a.record.N).Next() // without it the cost is unknown

@@ -37,6 +37,7 @@ type Submission struct {
 	PlanFile string    // where it was read from; a later plan from there is a revision
 	Session  string    // the coordinating agent's; empty for a person
 	Grants   task.Grants
+	Direct   bool // like a brief, it is one concrete request, which no profile binds
 	Launch   bool // also ask for its workers to start; see Drive and Detach
 }
 
@@ -121,7 +122,7 @@ func register(tx *ledger.Tx, d *desk.Desk, s *settings.Settings, sub Submission,
 		tx.Say("%s: planned: %s", t.ID, t.Title)
 	}
 	// A lone brief is one concrete task, which no profile binds.
-	err = router.Assign(tx, t, s, sub.Session != "" && sub.Brief == nil)
+	err = router.Assign(tx, t, s, sub.Session != "" && sub.Brief == nil && !sub.Direct)
 	if err == nil && sub.Brief != nil && sub.Brief.BestOf != nil {
 		err = route.Reserve(tx, t, s)
 	}

@@ -71,6 +71,7 @@ func Resume(ctx context.Context, d *desk.Desk, sel task.Selection, grants task.G
 
 // Rework asks for another attempt at one deliverable, from its last result and
 // conversation, on today's baseline. The verdict's reason is the feedback.
+// If the deliverable is running, its worker gets that at its next step instead.
 func Rework(ctx context.Context, d *desk.Desk, sel task.Selection, v task.Verdict, grants task.Grants) (*task.Task, error) {
 	one, err := sel.One()
 	if err != nil {
@@ -81,6 +82,10 @@ func Rework(ctx context.Context, d *desk.Desk, sel task.Selection, v task.Verdic
 		work := t.Get(one.Name)
 		if work == nil {
 			return fault.NotFound.Errorf("%s has just left the plan", sel.Task.Ref(one))
+		}
+		if work.State == task.Running && v.Reason != "" {
+			tx.Say("%s: told", t.Ref(work))
+			return tell(t, work, v.Reason, s)
 		}
 		tx.Say("%s: rework", t.Ref(work))
 		// Feedback that no worker has seen yet still stands.

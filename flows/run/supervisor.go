@@ -42,6 +42,8 @@ type supervisor struct {
 	active   map[string]context.CancelCauseFunc
 	finished chan finish
 
+	mailboxes sync.Map // of *mailbox, by attempt
+
 	mu         sync.Mutex
 	maxWorkers int
 	budget     *relay.Budget // the task's
@@ -147,6 +149,7 @@ func (s *supervisor) reconcile(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.deliver(t)
 	for _, work := range t.Deliverables {
 		switch cancel := s.active[work.Name]; {
 		case cancel != nil && (work.Stop != "" || !work.In(task.Queued, task.Running)):

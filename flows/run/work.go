@@ -5,26 +5,40 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"log"
-	"net/http"
 	"strings"
-	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/rig"
 	"git-dst/flows/role"
+	"git-dst/flows/settings"
 	"git-dst/flows/task"
 	"git-dst/flows/transcript"
+	"git-dst/gitstate/view"
 	"git-dst/isolate/relay"
 	"git-dst/isolate/sandbox"
 	"git-dst/isolate/worker"
 )
 
-// crew is what a prepared attempt needs in order to work.
+// crew is a worker, or a child of one, with what it needs in order to work.
 type crew struct {
 	role.Binding
+	depth   int // 1 for a deliverable's own
 	program worker.Program
 	job     worker.Job
+	site    rig.Request
+	spend   relay.Spend
+
+	// take, if set, uses the report as data. An error of kind BadInput goes back to the worker.
+	take func(ctx context.Context, report string) error
+}
+
+func newCrew(s *settings.Settings, b role.Binding, job worker.Job, depth int) (c *crew, err error) {
+	c = &crew{Binding: b, depth: depth, job: b.Job(job)}
+	if !b.Advisory() {
+		c.job.HostTools = c.hostTools(s)
+		c.program, err = worker.Locate(b.Runtime)
+	}
+	return c, err
 }
 
 // runWorker prepares the attempt, lets the worker work, and captures what it wrote.
@@ -40,7 +54,7 @@ func (s *supervisor) runWorker(ctx context.Context, a *attempt) {
 		a.fail(task.Preparation, task.Environment, fault.Setup.Wrap(cmp.Or(context.Cause(ctx), err)))
 		return
 	}
-	if a.rig.Kit.Cached {
+	if a.rig != nil && a.rig.Kit.Cached {
 		s.checker.Warm(a.settings, a.head.Tree, a.work.Plan.Checks)
 	}
 	outcome, err := s.work(ctx, a, c, log)
@@ -55,37 +69,20 @@ func (s *supervisor) runWorker(ctx context.Context, a *attempt) {
 	if err := errors.Join(a.logs.Add(a.desk, transcript.Report, []byte(outcome.Report)), a.logs.Add(a.desk, transcript.Conversation, outcome.Conversation)); err != nil {
 		a.fail(task.Capture, "", err)
 	}
+	if c.Advisory() { // it had no files, so its result is its baseline
+		a.capture(context.WithoutCancel(ctx), nil, view.Shape{Full: a.record.Baseline.Tree}, nil)
+		return
+	}
 	a.capture(context.WithoutCancel(ctx), a.rig.Workspace, a.rig.View.Shape, a.rig.Foreign)
 }
 
-// work runs the worker with a relay, and stops its sandbox.
-func (s *supervisor) work(ctx context.Context, a *attempt, c crew, record *transcript.Writer) (worker.Outcome, error) {
-	r := c.Relay(relay.Config{
-		Budgets: []*relay.Budget{
-			relay.NewBudget("attempt", role.AttemptLimit(a.settings), relay.Spend{}),
-			s.taskBudget(a.task, role.TaskLimit(a.settings)),
-		},
-		Gate:    s.gate(c.Provider.Name, c.Provider.Concurrency),
-		OnSpend: record.Spend,
-		OnRetry: func(cause error, pause time.Duration) {
-			record.Note(fmt.Sprintf("waiting %s: %v", pause.Round(time.Second), cause))
-		},
-	})
-	server := &http.Server{Handler: r, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
-	go func() { _ = server.Serve(a.rig.Box.Listener(relay.Port)) }()
-	outcome, err := c.program.Run(ctx, a.rig.Box, c.job, record.Event)
-	a.rig.Stop()
-	server.Close()
-	r.Close()
-	a.record.Spend = r.Spend()
-	switch cause := r.Err(); {
-	case err == nil:
-	case ctx.Err() != nil:
-		err = context.Cause(ctx)
-	case errors.Is(cause, relay.ErrCap):
-		err = fmt.Errorf("%w; the work so far is kept.\nRun 'git dst rework %s' to go on; --max-cost and --max-task-cost raise the caps", cause, a.task.Ref(a.work))
-	case cause != nil:
-		err = cause
+// work runs the worker, and stops its sandbox.
+func (s *supervisor) work(ctx context.Context, a *attempt, c *crew, log *transcript.Writer) (worker.Outcome, error) {
+	shift := s.newShift(a, log)
+	outcome, err := shift.perform(ctx, c)
+	a.record.Spend = shift.spend
+	if errors.Is(err, relay.ErrCap) {
+		err = fmt.Errorf("%w; the work so far is kept.\nRun 'git dst rework %s' to go on; --max-cost and --max-task-cost raise the caps", err, a.task.Ref(a.work))
 	}
 	return outcome, err
 }

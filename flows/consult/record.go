@@ -1,0 +1,111 @@
+package consult
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"git-dst/flows/task"
+	"git-dst/gitstate/ledger"
+	"git-dst/isolate/relay"
+	"git-dst/routing/role"
+)
+
+const (
+	// ledgerFile lists the blockers; their advice is beside it, so that finding one reads little.
+	ledgerFile = "consults/blockers.json"
+
+	// A blocker is forgotten after keptFor, or once mostKept newer ones have come.
+	keptFor  = 30 * 24 * time.Hour
+	mostKept = 200
+)
+
+// entry is a blocker in the ledger's list.
+type entry struct {
+	Client    string         `json:"client"`
+	Signature role.Signature `json:"signature"`
+	At        time.Time      `json:"at"`
+	Spend     relay.Spend    `json:"spend"` // failed requests included
+}
+
+func (e entry) adviceFile() string { return "consults/" + e.Client + "+" + e.Signature.ID() + ".json" }
+
+// record is a blocker, with the advice of each turn that it has had.
+type record struct {
+	entry
+	Advice []string
+}
+
+// read decodes a file of the ledger, if it is there.
+func read(s *ledger.Snapshot, file string, into any) error {
+	if err := task.ReadJSON(s, file, into); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// open returns the client's record of a blocker. Until release, the client's
+// other consults wait, so that two at once cannot both take the first turn.
+func (c Client) open(ctx context.Context, sig role.Signature) (rec record, release func(), err error) {
+	if err := c.Desk.Create(ctx); err != nil {
+		return rec, nil, err
+	}
+	if err := os.MkdirAll(c.Desk.CachePath("consults"), 0o700); err != nil {
+		return rec, nil, err
+	}
+	lock := flock.New(c.Desk.CachePath("consults", c.Name))
+	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+		return rec, nil, err
+	}
+	release = func() { _ = lock.Unlock() }
+	if rec, err = c.find(sig); err != nil {
+		release()
+	}
+	return rec, release, err
+}
+
+func (c Client) find(sig role.Signature) (record, error) {
+	rec := record{entry: entry{Client: c.Name, Signature: sig}}
+	s, err := c.Desk.Ledger.Read()
+	if err != nil {
+		return rec, err
+	}
+	var all []entry
+	if err := read(s, ledgerFile, &all); err != nil {
+		return rec, err
+	}
+	for _, e := range all {
+		if e.Client == c.Name && time.Since(e.At) < keptFor && e.Signature.Same(sig) {
+			rec.entry = e
+			err = read(s, e.adviceFile(), &rec.Advice)
+			break
+		}
+	}
+	return rec, err
+}
+
+// save records a turn, or a request that failed.
+func (c Client) save(rec record, r Result) error {
+	rec.At, rec.Spend = time.Now().UTC(), rec.Spend.Add(r.Spend)
+	return c.Desk.Ledger.Update(func(tx *ledger.Tx) error {
+		var all []entry
+		if err := read(tx.Snapshot, ledgerFile, &all); err != nil {
+			return err
+		}
+		kept := []entry{rec.entry}
+		for _, e := range slices.DeleteFunc(all, func(e entry) bool { return e.adviceFile() == rec.adviceFile() }) {
+			if len(kept) < mostKept && time.Since(e.At) < keptFor {
+				kept = append(kept, e)
+			} else {
+				tx.Delete(e.adviceFile())
+			}
+		}
+		tx.Say("consult %s: %s", r.Blocker, r.Status)
+		return errors.Join(task.WriteJSON(tx, ledgerFile, kept), task.WriteJSON(tx, rec.adviceFile(), rec.Advice))
+	})
+}

@@ -1,0 +1,63 @@
+package run
+
+import (
+	"context"
+	"slices"
+
+	"git-dst/flows/baseline"
+	"git-dst/flows/rig"
+	"git-dst/flows/task"
+	"git-dst/gitstate/object"
+)
+
+// lend gives child a sandbox on parent's work while it runs, and then gives parent
+// one on what child left. The child uses parent's slot, so it never waits for one.
+func (s *shift) lend(ctx context.Context, parent, child *crew, run func()) error {
+	if child.Advisory() {
+		run()
+		return nil
+	}
+	s.disconnect()
+	if err := s.move(ctx, child); err != nil {
+		return err
+	}
+	run()
+	if err := s.move(ctx, parent); err != nil {
+		return err
+	}
+	s.connect(parent)
+	return nil
+}
+
+// move captures the stopped sandbox, and opens one for c on that work. The old
+// workspace goes only when a crash would find the new one.
+func (s *shift) move(ctx context.Context, c *crew) error {
+	tree, err := s.snapshot(ctx, s.rig.Workspace, s.rig.View.Shape, s.rig.Foreign)
+	if err != nil {
+		return err
+	}
+	written, err := baseline.Written(s.desk, &task.Attempt{Baseline: s.record.Baseline, Tree: tree})
+	if err != nil {
+		return err
+	}
+	s.moves++
+	next, err := rig.Open(ctx, s.desk, s.settings, c.siteOn(tree, s.workspaceDir(), written))
+	if err != nil {
+		return err
+	}
+	old := s.rig
+	s.rig = next
+	if err = s.saveManifest(); err != nil {
+		old.Keep()
+	}
+	old.Close()
+	return err
+}
+
+// siteOn returns the rig that c needs on a tree, in which the attempt has written some files.
+func (c *crew) siteOn(tree object.ID, dir string, written []string) rig.Request {
+	req := c.site
+	req.Tree, req.Dir, req.Known = tree, dir, slices.Concat(req.Known, written)
+	req.ReadOnly, req.Mounts = c.job.ReadOnly, c.program.Mounts()
+	return req
+}

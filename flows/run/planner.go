@@ -1,0 +1,49 @@
+package run
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"git-dst/flows/plan"
+	"git-dst/routing"
+)
+
+const planFormat = `You plan the brief for a team; you do none of the work. Study the repository, then end your report with the plan, as JSON in a fenced block:
+{"title": "…", "deliverables": [
+  {"id": "parser", "role": "worker", "brief": "…", "scope": ["parser/"], "acceptance": ["…"], "checks": ["go test ./parser"], "repairs": 2},
+  {"id": "review", "role": "reviewer", "kind": "review", "brief": "…", "needs": ["parser"]}]}
+- Use as few deliverables as the work allows. Each member starts afresh and knows only its own deliverable, so make each brief complete, with paths and names.
+- scope is the paths or globs that it may change; without one it only reads and reports. Two that may change the same file must be ordered by needs.
+- needs is the ids whose files and reports it starts from. The rest run at once.
+- checks are this project's own commands, which must work offline. Give some to all work that changes files.
+- A review judges what it needs. repairs, from 0 to %d, is how often findings or failed checks may send a deliverable back.
+The roles are:
+%s`
+
+// planning returns what a planner must know besides its goal.
+func (a *attempt) planning() string {
+	text := fmt.Sprintf(planFormat, plan.MaxRepairs, roster(a.settings))
+	if a.task.Staged() {
+		text += "\nThe plan as it stands, with any edits of the user's:\n" + quote(string(a.task.Plan().TOML())) + "\n"
+	}
+	return text
+}
+
+// takePlan makes the plan in a planner's report its task's. It starts at once only
+// if the user asked for no approval and has given the access that it needs.
+func (a *attempt) takePlan(ctx context.Context, report string) error {
+	p, err := plan.Read(bytes.NewReader(document(report)), routing.Worker)
+	if err != nil {
+		return err
+	}
+	p.Approval = !a.settings.MayWrite() && slices.ContainsFunc(p.Deliverables, func(d plan.Deliverable) bool { return d.Kind.Writes() })
+	sub := Submission{Plan: p, Revises: a.task.ID, Grants: a.task.Grants, Launch: true}
+	if a.task.Staged() { // so that no edit made meanwhile is lost
+		sub.Revision = a.task.Revision()
+	}
+	_, err = Register(ctx, a.desk, sub)
+	return cmp.Or(context.Cause(ctx), err)
+}

@@ -1,0 +1,102 @@
+package team
+
+import (
+	"context"
+	"strings"
+
+	"git-dst/flows/desk"
+	"git-dst/flows/fault"
+	"git-dst/flows/plan"
+	"git-dst/flows/run"
+	"git-dst/flows/scope"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/gitstate/ledger"
+	"git-dst/routing"
+	"git-dst/routing/role"
+)
+
+// Goal is a request for a team.
+type Goal struct {
+	Text       string
+	Unattended bool   // run the plan without approval
+	Session    string // the coordinating agent's; empty for a person
+	Grants     task.Grants
+}
+
+// Start registers a task whose planner proposes the rest of it. run.Drive or run.Detach then gets that done.
+func Start(ctx context.Context, d *desk.Desk, g Goal) (*task.Task, error) {
+	p, err := lone(plan.Deliverable{Brief: g.Text, Role: role.Planner}, "goal")
+	if err != nil {
+		return nil, err
+	}
+	p.Deliverables[0].ID, p.Approval = role.Planner, !g.Unattended
+	return run.Register(ctx, d, run.Submission{Plan: p, Session: g.Session, Grants: g.Grants, Direct: true, Launch: true})
+}
+
+// Revise asks t's planner to change its plan. run.Drive or run.Detach then gets that done.
+func Revise(ctx context.Context, d *desk.Desk, t *task.Task, changes string, grants task.Grants) (*task.Task, error) {
+	planner := t.Planner()
+	switch {
+	case planner == nil || !planner.Open():
+		return nil, fault.Conflict.Errorf("%s has no planner at work; nothing was changed.\nRun 'git dst plan --edit --task %[1]s' if its plan is staged, or else 'git dst team \"GOAL\"'", t.ID)
+	case strings.TrimSpace(changes) == "":
+		return nil, fault.BadInput.Errorf("the changes are missing.\nRun 'git dst team --task %s \"CHANGES\"'", t.ID)
+	}
+	return run.Rework(ctx, d, task.Selection{Task: t, Names: []string{planner.Name}}, task.Verdict{Reason: changes}, grants)
+}
+
+// Question is a request to one role.
+type Question struct {
+	Role    string      `json:"role"`
+	Text    string      `json:"task"`
+	Scope   []string    `json:"scope"` // what it may change, given access
+	Checks  []string    `json:"checks"`
+	Session string      `json:"-"`
+	Grants  task.Grants `json:"-"`
+}
+
+// Ask registers a task for one role. run.Drive or run.Detach then gets it done.
+// The role only reports, unless it has a scope or the user has just asked for writes.
+func Ask(ctx context.Context, d *desk.Desk, q Question) (*task.Task, error) {
+	if strings.TrimSpace(q.Role) == "" {
+		return nil, fault.BadInput.Errorf("the role is missing.\nRun 'git dst roles' to list them")
+	}
+	if len(q.Scope) == 0 && q.Grants.Flags["access"] == string(settings.FullAccess) {
+		q.Scope = []string{scope.Everything}
+	}
+	work := plan.Deliverable{Brief: q.Text, Role: q.Role, Scope: q.Scope, Checks: q.Checks}
+	if len(q.Scope) > 0 {
+		work.Kind = routing.Implementation
+	}
+	p, err := lone(work, "question")
+	if err != nil {
+		return nil, err
+	}
+	return run.Register(ctx, d, run.Submission{Plan: p, Session: q.Session, Grants: q.Grants, Direct: true, Launch: true})
+}
+
+// Answered closes an agent's question, if its role has answered and changed nothing, and reports whether it did.
+func Answered(d *desk.Desk, t *task.Task) (bool, error) {
+	if work := t.Deliverables[0]; work.State != task.Ready || work.Plan.Kind.Writes() {
+		return false, nil
+	}
+	_, err := task.Update(d.Ledger, t.ID, func(tx *ledger.Tx, t *task.Task) error {
+		tx.Say("%s: answered", t.ID)
+		return t.Judge(t.Deliverables[0], task.Verdict{Event: task.Accept, By: t.Session, Routine: true})
+	})
+	return err == nil, err
+}
+
+// lone returns a plan of one deliverable, whose brief the user knows as what.
+func lone(work plan.Deliverable, what string) (plan.Plan, error) {
+	p := plan.Plan{Deliverables: []plan.Deliverable{work}}
+	switch {
+	case strings.TrimSpace(work.Brief) == "":
+		return p, fault.BadInput.Errorf("the %s is missing.\nGive it as an argument, or - for standard input", what)
+	case len(work.Brief) > plan.MaxBytes:
+		return p, fault.BadInput.Errorf("the %s is larger than %d MiB.\nPoint to files in the repository instead", what, plan.MaxBytes>>20)
+	}
+	err := p.Complete(routing.Worker).Err()
+	return p, err
+}

@@ -1,0 +1,115 @@
+package teams_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"git-dst/isolate/scripted"
+)
+
+const leads = `
+[roles]
+lead = {max_depth = 2}
+deep = {max_depth = 4, provider = "other", model = "swift", effort = "low"}
+`
+
+func delegate(role, task string) string { return call("delegate", "role", role, "task", task) }
+
+func TestAChildGoesOnFromItsParentsWork(t *testing.T) {
+	u := newUser(t, scripted.FromBrief, leads)
+	// With one slot, a child that queued for its own would wait for ever.
+	u.dst(0, `one\ntwo\n.*ready  3 files \+3 -1  checks passed  1 outside the scope`, "ask", "-w", "--max-workers", "1", "--scope", "src", "--scope", "README", "--check", "test -s src/a", "lead",
+		"Lead\n$ mkdir src; echo one >src/a; rm README"+delegate("deep", "Child\n$ test ! -e README && echo two >>src/a; echo x >stray")+"\n$ cat src/a")
+	u.asked(u.other, "swift low", "swift low")
+	u.match(u.about("Child")[0].Prompt, "<scope>\n- src\n- README")
+	u.dst(0, `6 requests.*of which deep at depth 2: swift on other, low effort, \$`, "show")
+	u.dst(0, "accepted", "accept", "--allow-out-of-scope")
+	u.match(u.Run("cat", "src/a"), "^one\ntwo$")
+}
+
+func TestDepthIsAbsolute(t *testing.T) {
+	u := newUser(t, scripted.FromBrief, leads)
+	grandchild := delegate("worker", "Grandchild")
+	u.dst(0, `no tool "delegate"`, "ask", "worker", "Leaf"+grandchild)
+	u.dst(0, `no tool "delegate"`, "ask", "lead", "Lead"+delegate("deep", "Child"+grandchild))
+	if len(u.about("Grandchild")) > 0 || slices.Contains(u.about("Child")[0].Tools, "delegate") {
+		t.Error("the child's own max_depth lifted its parent's")
+	}
+	u.dst(0, "^Deepest", "ask", "deep", "One"+delegate("deep", "Two"+delegate("coordinator", "Three\n@say Deepest")))
+	u.dst(0, "coordinator at depth 3.*deep at depth 2", "show")
+}
+
+func TestAChildHasNoMoreThanItsParent(t *testing.T) {
+	u := newUser(t, scripted.FromBrief, leads+`narrow = {max_depth = 2, tools = ["read"]}`)
+	u.dst(0, "Read-only file system", "ask", "lead", "Read"+delegate("worker", "Write\n$ touch a"))
+	u.dst(0, `Read-only file system.*1 file \+1`, "ask", "-w", "lead", "Write\n$ echo a >a"+delegate("reviewer", "Meddle\n$ cat a && touch b"))
+	u.dst(0, `no tool "shell". The tools are: read\n`, "ask", "narrow", "Read"+delegate("worker", "Run\n$ true"))
+	u.dst(0, `role "nobody" is not on offer`, "ask", "lead", "Read"+delegate("nobody", "Run"))
+
+	// The child's one reply costs $0.10, which leaves nothing for its next or its parent's.
+	u.dst(70, "spending cap reached: the attempt has spent", "ask", "--max-cost", "0.10", "lead", "Spend"+delegate("deep", "Dear\n@usage 100000 1\n$ true"))
+	if child, parent := u.about("Dear"), u.about("Spend"); len(child) != 1 || len(parent) != 1 {
+		t.Errorf("%d requests of the child's, and %d of its parent's", len(child), len(parent))
+	}
+}
+
+func TestStoppingAChildLosesNoWork(t *testing.T) {
+	h := newHold(t)
+	u := newUser(t, func(r scripted.Request) scripted.Step {
+		if briefed(r, "Child") && r.Turn == 1 {
+			h.wait()
+		}
+		return scripted.FromBrief(r)
+	}, leads)
+	work := func(file string) string {
+		return "Lead\n$ echo 1 >" + file + delegate("worker", "Child\n$ echo 2 >>"+file)
+	}
+	u.dst(0, "", "ask", "-w", "--detach", "--scope", "a", "lead", work("a"))
+	h.await(u)
+	u.dst(0, `halted  1 file \+2`, "halt")
+	<-h.reached
+
+	cmd := u.Command("dst", "ask", "-w", "--scope", "b", "lead", work("b"))
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	h.await(u)
+	if err := cmd.Process.Kill(); err != nil || cmd.Wait() == nil {
+		t.Fatal("it could not be killed:", err)
+	}
+	u.dst(0, `its supervisor died.*\+1\n\+2\n`, "diff")
+	u.dst(0, " 3 requests", "show")
+	u.dst(0, `ready  1 file \+3`, "rework", u.task(), "More\n$ echo 3 >>b")
+}
+
+func TestAMessageReachesTheRunningAttempt(t *testing.T) {
+	h := newHold(t)
+	u := newUser(t, func(r scripted.Request) scripted.Step {
+		if r.Turn == 0 {
+			h.wait()
+		}
+		return scripted.FromBrief(r)
+	}, "")
+	u.dst(0, "", "run", "-w", "--detach", "Write\n$ echo red >a; sleep 0.5")
+	h.await(u)
+	u.dst(64, "at most 32 messages of 4 KiB", "rework", strings.Repeat("x", 5000))
+	u.dst(73, "is running", "rework")
+	u.dst(0, "", "rework", "--detach", "Make it blue\n$ echo blue >a")
+	h.release()
+	if out := u.dst(0, `ready  1 file`, "wait"); strings.Contains(out, "attempts") || strings.Contains(out, "before your message") {
+		t.Errorf("the message did not reach the first attempt:\n%s", out)
+	}
+	u.dst(0, `\+blue`, "diff")
+}
+
+func TestALateMessageIsReportedAndGoesNowhereElse(t *testing.T) {
+	u := newUser(t, scripted.FromBrief, "[roles.blind]\ntools = [\"write\"]\n")
+	u.dst(0, "", "ask", "-w", "--detach", "--check", "sleep 1", "blind", "Write"+call("write", "path", "a", "content", "a"))
+	u.eventually("the checks", func() bool { return u.Command("dst", "diff").Run() == nil })
+	u.dst(0, "it finished before your message reached it", "rework", "Too late")
+	u.dst(0, "2 attempts", "rework", "--check-timeout", "5s", "Again")
+	if last := u.Provider.Requests()[2]; strings.Contains(last.Prompt, "Too late") {
+		t.Errorf("the next attempt got the message:\n%s", last.Prompt)
+	}
+}
