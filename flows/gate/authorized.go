@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -62,12 +61,11 @@ func (s *session) accountsFor(st *state, p piece) func(file string) bool {
 		return func(file string) bool { return slices.Contains(landed, file) }
 	}
 	return func(file string) bool {
+		t := target{path: file, modified: modified(filepath.Join(s.desk.Project.Root, file))}
 		if p.DoneByHand() {
-			info, err := os.Lstat(filepath.Join(s.desk.Project.Root, file))
-			if err == nil && !st.since.IsZero() && info.ModTime().After(p.Verdicts[len(p.Verdicts)-1].At) {
-				return false // written after its verdict
-			}
+			// Stop minds a write after the verdict. A commit does not: it may come many requests later.
+			return st.grants(p, t) && (st.since.IsZero() || !t.modified.After(p.judged()))
 		}
-		return slices.Contains(p.Written, file) || (p.ours() || p.DoneByHand()) && st.grants(p, target{path: file})
+		return p.ours() && st.grants(p, t)
 	}
 }

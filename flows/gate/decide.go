@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // call is a tool call, as far as it concerns one project. Paths are from its top.
@@ -18,32 +19,36 @@ type call struct {
 
 // target is a file that a call would write.
 type target struct {
-	path   string // symbolic links resolved
-	alias  string // the name used, if that was a symbolic link
-	linked bool   // it has another hard link
+	path     string    // symbolic links resolved
+	alias    string    // the name used, if that was a symbolic link
+	modified time.Time // zero if it does not exist
+	linked   bool      // it has another hard link
 }
 
 func (c call) changes() bool { return len(c.writes) > 0 || len(c.sweeps) > 0 || c.work != "" }
 
-// decision is a denial, or else what a passing call leaves in the ledger.
+// decision is a denial, or else what is to be remembered of a passing call.
 type decision struct {
 	denial   string
 	reminder string
+	edits    []string // files newly written without a plan
 
-	inspection bool
-	edits      []string // files newly written without a plan
-	writes     []write  // files newly written for a deliverable
-	stale      []piece  // acceptances that no longer stand
-	dispatch   []piece
+	inspection   bool
+	integrations []integration
+	begun        []piece // routing must no longer hand these to a worker
+	stale        []piece // acceptances that no longer stand
+	dispatch     []piece
 }
 
-type write struct {
+// integration is a deliverable's first write to a file of its write_scope.
+type integration struct {
 	piece
 	path string
 }
 
+// records reports whether d changes the ledger. An ordinary write does not, so it waits for no disk.
 func (d decision) records() bool {
-	return d.inspection || len(d.edits)+len(d.writes)+len(d.stale)+len(d.dispatch) > 0
+	return d.inspection || len(d.integrations)+len(d.begun)+len(d.stale)+len(d.dispatch) > 0
 }
 
 func deny(format string, args ...any) decision { return decision{denial: fmt.Sprintf(format, args...)} }
@@ -87,7 +92,7 @@ func decide(s *state, c call) decision {
 	switch first := s.record.Inspection; {
 	case first.At.Before(s.since):
 		return decision{reminder: reminder, inspection: true}
-	case first.Of == c.id && c.id != "":
+	case first.Call == c.id && c.id != "":
 		return decision{reminder: reminder}
 	}
 	return deny("This request has no plan yet, and workers read more cheaply than you. Call one dst tool, then go on:\n  %s\n  %s\n  %s for a small edit",

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"git-dst/flows/agent"
 	"git-dst/flows/gate/shell"
@@ -55,7 +56,7 @@ func concerning(p *project.Project, e shell.Effects) call {
 	}
 	for _, file := range e.Writes {
 		if rel, ok := own(file); ok {
-			t := target{path: rel, linked: hardLinked(file)}
+			t := target{path: rel, modified: modified(file), linked: hardLinked(file)}
 			if file != filepath.Join(p.Root, rel) && resolve(strings.TrimSuffix(file, filepath.FromSlash("/"+rel))) != p.Root { // a link to the root itself is no alias
 				t.alias = file
 			}
@@ -63,6 +64,13 @@ func concerning(p *project.Project, e shell.Effects) call {
 		}
 	}
 	return c
+}
+
+func modified(file string) time.Time {
+	if info, err := os.Lstat(file); err == nil {
+		return info.ModTime()
+	}
+	return time.Time{}
 }
 
 // notSource is the endings of prose, settings, data and pictures. Listing these

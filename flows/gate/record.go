@@ -12,14 +12,13 @@ const recordsDir = "gate"
 
 // record is what the ledger knows of a session apart from its tasks.
 type record struct {
-	Inspection event   `json:"source_inspection,omitzero"` // the latest made without a plan
-	Claims     []claim `json:"claims,omitempty"`
-	Edits      []event `json:"solo_edits,omitempty"` // the files written under this request's claims
+	Inspection inspection `json:"source_inspection,omitzero"` // the latest made without a plan
+	Claims     []claim    `json:"claims,omitempty"`
 }
 
-type event struct {
-	Of string    `json:"of"` // a tool call or a file
-	At time.Time `json:"at"`
+type inspection struct {
+	Call string    `json:"call"`
+	At   time.Time `json:"at"`
 }
 
 // claim is the coordinator's word that a request is small, or that some changes are the user's.

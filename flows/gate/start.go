@@ -77,7 +77,7 @@ func (s *session) describe(p piece) string {
 func (s *session) prompt(ctx context.Context, e agent.Event) error {
 	t := s.readTurn()
 	if !e.Notification() || t.Began.IsZero() {
-		t.Began, t.Reminded, t.Blocked = time.Now(), nil, false
+		t.Began, t.Planned, t.Edits, t.Reminded, t.Blocked = time.Now(), false, nil, nil, false
 	}
 	err := errors.Join(s.resetMeter(&t, e.Transcript), s.writeTurn(t))
 	// A turn that was interrupted had no Stop, and its changes are still to be judged.

@@ -18,6 +18,7 @@ type state struct {
 	tasks    []*task.Task // the session's unfinished tasks, and those that closed during this request
 	record   record
 	since    time.Time // when this request began
+	edits    []string  // the files written without a plan since then
 	mayWrite bool      // the user has granted write access
 
 	// changed lists the files in which a worker's result differs from its baseline.
@@ -32,7 +33,8 @@ func (s *session) load(snapshot *ledger.Snapshot, since time.Time) (*state, erro
 	tasks := slices.DeleteFunc(append(open, closed...), func(t *task.Task) bool {
 		return t.Session != s.id || t.Worktree != s.desk.Project.Worktree()
 	})
-	return &state{tasks, r, since, s.settings.MayWrite(), changedIn(s.desk.Clone)}, errors.Join(openErr, closedErr, err)
+	st := &state{tasks: tasks, record: r, since: since, mayWrite: s.settings.MayWrite(), changed: changedIn(s.desk.Clone)}
+	return st, errors.Join(openErr, closedErr, err)
 }
 
 // current is load for the ledger as it is now.
@@ -76,6 +78,9 @@ func (s *state) pieces(keep func(piece) bool) []piece {
 }
 
 func (p piece) native() bool { return p.Executor == routing.NativeAgent }
+
+// judged is when p got its latest verdict.
+func (p piece) judged() time.Time { return p.Verdicts[len(p.Verdicts)-1].At }
 
 // pending reports whether a worker has p, or its result awaits a verdict.
 func (p piece) pending() bool { return p.ByWorker() && p.Open() }

@@ -76,15 +76,26 @@ func (s *session) call(e agent.Event, c call, touched shell.Effects) (Reply, err
 		return Reply{}, nil
 	}
 	t := s.readTurn()
+	if t.Planned && !c.changes() {
+		return Reply{}, nil
+	}
 	st, err := s.current(t.since())
 	if err != nil {
 		return Reply{}, err
 	}
+	st.edits = t.Edits
 	d := decide(st, c)
 	if d.records() {
-		d, err = s.record(c, st.since)
+		if d, err = s.record(c, t); err != nil {
+			return Reply{}, err
+		}
 	}
-	if err != nil || d.denial == "" {
+	if d.denial == "" {
+		// Without prompts, nothing would clear these notes.
+		if (len(d.edits) > 0 || st.planned() && !t.Planned) && !t.Began.IsZero() {
+			t.Planned, t.Edits = true, append(t.Edits, d.edits...)
+			err = s.writeTurn(t)
+		}
 		return Reply{Context: d.reminder}, err
 	}
 	if why := s.lenience(st, t); why != "" || e.Planning() {
@@ -98,12 +109,13 @@ func (s *session) call(e agent.Event, c call, touched shell.Effects) (Reply, err
 }
 
 // record decides again under the ledger's lock, which only a call that leaves a record takes.
-func (s *session) record(c call, since time.Time) (d decision, err error) {
+func (s *session) record(c call, t turn) (d decision, err error) {
 	err = s.desk.Ledger.Update(func(tx *ledger.Tx) error {
-		st, err := s.load(tx.Snapshot, since)
+		st, err := s.load(tx.Snapshot, t.since())
 		if err != nil {
 			return err
 		}
+		st.edits = t.Edits
 		d = decide(st, c)
 		return s.commit(tx, st, c, d)
 	})
@@ -111,11 +123,14 @@ func (s *session) record(c call, since time.Time) (d decision, err error) {
 }
 
 func (s *session) commit(tx *ledger.Tx, st *state, c call, d decision) (err error) {
-	now := time.Now().UTC()
 	var tasks []*task.Task
-	for _, w := range d.writes {
-		tx.Say("%s: the coordinator writes %q", w.ref(), w.path)
-		w.Written, tasks = append(w.Written, w.path), appendNew(tasks, w.task)
+	for _, w := range d.integrations {
+		tx.Say("%s: the coordinator integrates %q", w.ref(), w.path)
+		w.Integrated, tasks = append(w.Integrated, w.path), appendNew(tasks, w.task)
+	}
+	for _, p := range d.begun {
+		tx.Say("%s: begun by the coordinator", p.ref())
+		p.Begun, tasks = true, appendNew(tasks, p.task)
 	}
 	for _, p := range d.stale {
 		tx.Say("%s: stale after a later write", p.ref())
@@ -128,18 +143,10 @@ func (s *session) commit(tx *ledger.Tx, st *state, c call, d decision) (err erro
 	for _, t := range tasks {
 		err = errors.Join(err, task.Save(tx, t))
 	}
-	if !d.inspection && len(d.edits) == 0 {
-		return err
-	}
-	r := st.record
 	if d.inspection {
 		tx.Say("source inspection before a plan")
-		r.Inspection = event{c.id, now}
+		st.record.Inspection = inspection{c.id, time.Now().UTC()}
+		err = errors.Join(err, st.record.save(tx, s.id))
 	}
-	r.Edits = slices.DeleteFunc(r.Edits, func(e event) bool { return e.At.Before(st.since) })
-	for _, file := range d.edits {
-		tx.Say("small task: the coordinator writes %q", file)
-		r.Edits = append(r.Edits, event{file, now})
-	}
-	return errors.Join(err, r.save(tx, s.id))
+	return err
 }

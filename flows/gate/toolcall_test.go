@@ -119,9 +119,9 @@ func TestWhatAWorkerWaitsForOrFailedAtIsTheCoordinators(t *testing.T) {
 
 func TestProtectedScopeWritesOnlyExactFiles(t *testing.T) {
 	f := setUp(t)
-	id := f.plan(workerInSrc, ownMain,
+	id := f.plan(workerInSrc, `{"id":"own","executor":"coordinator","scope":["main.go","idle.go"]}`,
 		`{"id":"design","kind":"architecture","scope":".","decision_artifacts":["docs/design.md","docs/soft.md","docs/hard.md"]}`,
-		`{"id":"join","kind":"integration","scope":".","integration_of":["w","own"],"write_scope":["src/a.go","src/b.go","main.go"]}`)
+		`{"id":"join","kind":"integration","scope":".","integration_of":["w","own"],"write_scope":["src/a.go","src/b.go","main.go","idle.go"]}`)
 	f.sh("ln -s ../README.md docs/soft.md; ln README.md docs/hard.md; ln -s design.md docs/other.md")
 	f.passes(f.write("docs/design.md"))
 	f.denies(f.write("new.go"), "protected work")
@@ -135,10 +135,13 @@ func TestProtectedScopeWritesOnlyExactFiles(t *testing.T) {
 	f.judge(id, "w", task.Accept)
 	f.denies(f.write("src/b.go"), "protected work")
 
-	f.passes(f.write("main.go"))
+	f.sh("sleep 0.02; echo x >main.go")
 	f.judge(id, "own", task.Done)
-	f.passes(f.write("main.go"), f.write("main.go"))
+	f.passes(f.write("main.go"))
 	f.denies(f.stop(), "own was written to after its verdict")
+	f.judge(id, "own", task.Cancel)
+	f.passes(f.write("main.go"))
+	f.denies(f.write("idle.go"), "protected work")
 }
 
 func TestNativeAgentsNeedTheirMarker(t *testing.T) {

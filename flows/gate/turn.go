@@ -14,6 +14,8 @@ type turn struct {
 	Refused   time.Time // when the provider last refused the account
 
 	Began    time.Time
+	Planned  bool     // known to have a plan, so that reading need not consult the ledger
+	Edits    []string // the files written without one
 	Reminded []string
 	Blocked  bool   // Stop has sent the agent back during this request
 	Reported string // what Stop last found; it is not raised twice

@@ -26,14 +26,10 @@ func (s *state) decideWrites(c call) (d decision) {
 		}
 		switch {
 		case len(owners) > 0:
-			// Work that is still open is the likelier author.
-			owner := owners[max(slices.IndexFunc(owners, func(p piece) bool { return p.Open() }), 0)]
-			if !slices.Contains(owner.Written, t.path) {
-				d.writes = appendNew(d.writes, write{owner, t.path})
-			}
+			d.credit(owners, t.path)
 		case !solo.Covers(t.path) || c.subagent:
 			unplanned = appendNew(unplanned, t.path)
-		case !slices.Contains(s.soloEdits(), t.path):
+		case !slices.Contains(s.edits, t.path):
 			d.edits = appendNew(d.edits, t.path)
 		}
 		for _, p := range s.pieces(func(p piece) bool { return p.Can(task.Reopen) && p.ours() && p.overlaps(t.path) }) {
@@ -42,10 +38,22 @@ func (s *state) decideWrites(c call) (d decision) {
 	}
 	if len(unplanned) > 0 {
 		return s.refuse(c, unplanned)
-	} else if len(d.edits)+len(s.soloEdits()) > mostSoloFiles {
+	} else if len(d.edits)+len(s.edits) > mostSoloFiles {
 		return deny("A small task changes at most %d files; this has become substantial. Call the dst tool %s", mostSoloFiles, planCall)
 	}
 	return d
+}
+
+// credit notes what a write is the first of.
+func (d *decision) credit(owners []piece, path string) {
+	for _, p := range owners {
+		if slices.Contains(p.Plan.WriteScope, path) && !slices.Contains(p.Integrated, path) {
+			d.integrations = appendNew(d.integrations, integration{p, path})
+		}
+		if len(p.Kept) > 0 && !p.Begun {
+			d.begun = appendNew(d.begun, p)
+		}
+	}
 }
 
 // mayWork reports whether p is open to the caller. A subagent has only what was dispatched.
@@ -64,21 +72,21 @@ func (s *state) grants(p piece, t target) bool {
 	case slices.Contains(p.Plan.DecisionArtifacts, t.path):
 		return true
 	}
-	// Its own first write makes a coordinator's acceptance stale, so that one is remembered.
-	return slices.Contains(p.Plan.WriteScope, t.path) && (slices.Contains(p.Written, t.path) ||
-		slices.ContainsFunc(p.Plan.IntegrationOf, func(name string) bool { return s.backs(p.task.Get(name), t.path) }))
+	// Its first write makes a coordinator's acceptance stale, and must not bar its second.
+	return slices.Contains(p.Plan.WriteScope, t.path) && (slices.Contains(p.Integrated, t.path) ||
+		slices.ContainsFunc(p.Plan.IntegrationOf, func(name string) bool { return s.backs(piece{p.task.Get(name), p.task}, t) }))
 }
 
-// backs reports whether d has really changed a file that is to be integrated.
-func (s *state) backs(d *task.Deliverable, file string) bool {
-	if d.DoneByHand() {
-		return slices.Contains(d.Written, file)
+// backs reports whether p has really changed a file that is to be integrated.
+func (s *state) backs(p piece, t target) bool {
+	if p.DoneByHand() {
+		return p.Plan.Writable().Covers(t.path) && t.modified.After(p.task.Created) && !t.modified.After(p.judged())
 	}
-	return d.In(task.Ready, task.Failed, task.Halted, task.Accepted) && slices.Contains(s.changed(d), file)
+	return p.In(task.Ready, task.Failed, task.Halted, task.Accepted) && slices.Contains(s.changed(p.Deliverable), t.path)
 }
 
 func (p piece) overlaps(path string) bool {
-	_, ok := slices.Concat(p.Plan.Writable(), p.Written).Overlap(scope.Scope{path})
+	_, ok := slices.Concat(p.Plan.Writable(), scope.Scope(p.Plan.DecisionArtifacts), p.Integrated).Overlap(scope.Scope{path})
 	return ok
 }
 
@@ -125,15 +133,6 @@ func (s *state) maySweep(dir string, subagent bool) bool {
 	_, ours := held.Overlap(under)
 	_, theirs := s.rival(under, owners)
 	return ours && !theirs
-}
-
-func (s *state) soloEdits() (files []string) {
-	for _, edit := range s.record.Edits {
-		if !edit.At.Before(s.since) {
-			files = append(files, edit.Of)
-		}
-	}
-	return files
 }
 
 // refuse says why nothing authorizes paths, and how to get authority.

@@ -102,7 +102,7 @@ func (r *Router) Assign(tx *ledger.Tx, t *task.Task, s *settings.Settings, profi
 // reconsiders reports whether routing kept work that no one has begun. What it
 // objected to, such as a pause or the lack of access, may have passed.
 func reconsiders(work *task.Deliverable) bool {
-	return len(work.Kept) > 0 && !work.Started() && len(work.Verdicts)+len(work.Written) == 0
+	return len(work.Kept) > 0 && !work.Started() && len(work.Verdicts) == 0 && !work.Begun
 }
 
 // decide answers a request. One that was asked before gets a fresh answer only

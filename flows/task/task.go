@@ -67,7 +67,8 @@ type Deliverable struct {
 	Attempts []*Attempt       `json:"attempts,omitempty"`
 	Verdicts []Verdict        `json:"verdicts,omitempty"`
 
-	Written    []string `json:"written,omitempty"`    // the files that the gate let the coordinator's side write for it
+	Begun      bool     `json:"begun,omitempty"`      // the coordinator has written for it since routing kept it
+	Integrated []string `json:"integrated,omitempty"` // the files of its write_scope that the gate let it write
 	Dispatches []string `json:"dispatches,omitempty"` // the tool calls that gave it to a native agent
 }
 

@@ -174,3 +174,17 @@ func TestWithoutFundsTheGateOnlyAdvises(t *testing.T) {
 		t.Errorf("the reply is %s", reply)
 	}
 }
+
+func TestWorkThatTheAgentHasBegunStaysItsOwn(t *testing.T) {
+	u := project(t)
+	u.Run("dst", "init", "--coordinator", "claude", "--access", "read-only")
+	u.Env = append(u.Env, "CLAUDE_CODE_SESSION_ID=s")
+	c, plan := connect(u), planOf(deliverable("a", "echo 1 >a.go"), deliverable("b", "echo 2 >b.go"))
+	c.call("plan", plan, "a: yours.*b: yours")
+	write := event(u, "PreToolUse", `,"tool_name":"Write","tool_input":{"file_path":"a.go"}`)
+	if reply := answer(u, write, "dst", "hook", "--runtime", "claude"); reply != "" {
+		t.Fatal(reply)
+	}
+	u.Run("dst", "config", "set", "--project", "access", "full-access")
+	c.call("plan", plan, "a: yours.*b: ready")
+}

@@ -75,8 +75,7 @@ func BenchmarkHooks(b *testing.B) {
 		for _, call := range []struct{ name, command, reply string }{
 			{"test", "go test ./sort 2>&1 | tail", ""},
 			{"read", "cat sort/sort.go", ""},
-			{"write", "echo x >container/list/list.go", ""},
-			{"first-write", "echo x >container/UNIQUE.go", ""}, // it is recorded in the ledger
+			{"write", "echo x >container/UNIQUE.go", ""},
 			{"denied", "echo x >sort/sort.go", `"deny"`},
 		} {
 			b.Run(fmt.Sprintf("closed=%d/%s", closed, call.name), func(b *testing.B) {
