@@ -54,7 +54,7 @@ func execute(ctx context.Context, seconds int, out io.Writer, program string, ar
 	}()
 	cmd := exec.CommandContext(ctx, program, arguments...)
 	cmd.Stdout, cmd.Stderr = w, w
-	cmd.Env = append(os.Environ(), "TERM=dumb", "NO_COLOR=1", "GIT_EDITOR=true")
+	cmd.Env = append(os.Environ(), "GIT_EDITOR=true")
 	killAsGroup(cmd)
 	err = cmd.Run()
 	w.Close()
