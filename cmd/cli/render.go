@@ -96,7 +96,9 @@ func (a *app) printRows(rows []overview.Deliverable, whole bool) {
 }
 
 func (a *app) printNext(t overview.Task) {
-	if t.Next != "" {
+	if id, ok := strings.CutPrefix(t.Next, "git dst accept "); ok {
+		a.err.Printf("Next: git dst diff %s, then %s\n", id, t.Next)
+	} else if t.Next != "" {
 		a.err.Printf("Next: %s\n", t.Next)
 	}
 }

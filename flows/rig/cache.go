@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"git-dst/flows/desk"
+	"git-dst/flows/task"
 	"git-dst/gitstate/object"
 	"git-dst/isolate/sandbox"
 	"git-dst/isolate/toolchain"
@@ -35,6 +36,7 @@ type generation struct {
 	Head     object.ID // the tree it was warmed on
 	View     object.ID // that tree's view
 	Commands []string
+	Owed     string    // a command that is still to run, when there is time
 	Born     time.Time // when the first of its line was made
 	Made     time.Time
 	Settled  time.Time // from then on, no file can have the same whole second as one it was built from
@@ -123,15 +125,19 @@ func (r *Rig) outdateCache(ctx context.Context) error {
 	return errors.New("mark changed files for the build cache: " + output.String())
 }
 
-// publishCache makes what the stopped rig built on head, since began, the latest generation.
-func (r *Rig) publishCache(head object.ID, commands []string, began time.Time) error {
+// publishCache makes what the stopped rig built for req, since began, the latest generation.
+func (r *Rig) publishCache(req Request, outcome task.Outcome, began time.Time) error {
 	now := time.Now()
-	g := generation{Head: head, View: r.View.Tree, Born: r.cache.Born, Made: now}
+	g := generation{Head: req.Tree, View: r.View.Tree, Born: r.cache.Born, Made: now}
 	g.Settled = began.Truncate(time.Second).Add(time.Second + clockTick)
 	if r.cache.dir == "" {
 		g.Born = now
 	}
-	g.Commands = slices.Compact(slices.Sorted(slices.Values(slices.Concat(commands, r.cache.Commands))))
+	g.Commands = slices.Compact(slices.Sorted(slices.Values(slices.Concat(req.Commands, r.cache.Commands))))
+	// A check of code that is yet to be written fails on HEAD having built nothing.
+	if (outcome == task.ChecksFailed || r.cache.Owed != "") && !slices.Contains(g.Commands, r.Kit.Warmer) {
+		g.Owed = r.Kit.Warmer
+	}
 	draft := filepath.Join(r.scratch, "generation")
 	data, err := json.Marshal(g)
 	if err := errors.Join(err, r.cache.workspace.SaveAll(filepath.Join(draft, "files")), os.WriteFile(filepath.Join(draft, generationFile), data, 0o600)); err != nil {

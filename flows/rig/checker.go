@@ -47,7 +47,8 @@ func (c *Checker) Close() {
 func (c *Checker) Warm(s *settings.Settings, head object.ID, commands []string) {
 	g, _ := latestGeneration(c.desk)
 	cold := slices.ContainsFunc(commands, func(command string) bool { return !slices.Contains(g.Commands, command) })
-	if len(commands) == 0 || !cold && g.Head == head || os.MkdirAll(c.desk.CachePath(buildDir), 0o700) != nil {
+	current := !cold && g.Head == head
+	if len(commands) == 0 || current && g.Owed == "" || os.MkdirAll(c.desk.CachePath(buildDir), 0o700) != nil {
 		return
 	}
 	lock := flock.New(c.desk.CachePath(buildDir, "lock"))
@@ -61,9 +62,14 @@ func (c *Checker) Warm(s *settings.Settings, head object.ID, commands []string) 
 		c.mu.Unlock()
 	}
 	c.active.Go(func() {
-		defer close(done)
 		defer func() { _ = lock.Unlock() }()
-		_ = c.warm(s, Request{Tree: head, Commands: commands}) // a cold cache is only slower
+		if !current {
+			_ = c.warm(s, Request{Tree: head, Commands: commands}) // a cold cache is only slower
+		}
+		close(done)
+		if g, _ := latestGeneration(c.desk); g.Owed != "" {
+			_ = c.warm(s, Request{Tree: head, Commands: []string{g.Owed}})
+		}
 		trimCache(c.desk, 1)
 	})
 }
@@ -83,7 +89,7 @@ func (c *Checker) warm(s *settings.Settings, req Request) error {
 		c.outcomeOn(req.Tree, run.Command, func() task.Outcome { return (&task.Checks{Runs: []task.CheckRun{run}}).Outcome() })
 	}
 	r.Stop()
-	return r.publishCache(req.Tree, req.Commands, began)
+	return r.publishCache(req, checks.Outcome(), began)
 }
 
 // Check is the function Check. If a command fails it also finds out how it fares on baseline.

@@ -68,5 +68,8 @@ func Continue(d *desk.Desk, t *task.Task) (bool, error) {
 	if !t.Runnable() {
 		return false, nil
 	}
+	if err := d.CheckOwns(t); err != nil { // its baselines must come from its own HEAD
+		return false, fmt.Errorf("'git dst resume %s' can now start more, but %w", t.ID, err)
+	}
 	return true, Detach(d, t.ID, 0)
 }

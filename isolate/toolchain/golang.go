@@ -23,7 +23,8 @@ func (d *discovery) golang() error {
 	}
 	cache := cmp.Or(d.goEnv("GOMODCACHE"), filepath.Join(d.goPath(), "pkg/mod"))
 	d.goToolchain(cache)
-	d.kit.Cached = true
+	// Testing any package compiles the test machinery.
+	d.kit.Cached, d.kit.Warmer = true, "go test -run '^$' errors; go build ./..."
 	d.kit.Env = append(d.kit.Env, "GOCACHE="+CacheDir+"/go-build", "GOPROXY=off", "GOSUMDB=off", "GOTOOLCHAIN=local")
 	// In a new home, the go command would start a second process to set up its counters.
 	d.mount(sandbox.Mount{Kind: sandbox.File, Target: sandbox.Home + "/.config/go/telemetry/mode", Data: []byte("off")})
@@ -41,10 +42,7 @@ func (d *discovery) golang() error {
 			}
 		}
 	}
-	n, err := d.mountSelection("go", cache, sandbox.Home+"/go/pkg/mod", picks)
-	if n > 0 {
-		d.report("Go: %d entries of go.sum, from %s", n, cache)
-	}
+	_, err := d.mountSelection("go", cache, sandbox.Home+"/go/pkg/mod", picks)
 	return err
 }
 

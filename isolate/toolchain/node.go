@@ -44,7 +44,6 @@ func (d *discovery) node() error {
 			}
 		}
 		if count > 0 { // two installations do not mix
-			d.report("Node: node_modules of %d of the packages in %s", count, tree)
 			break
 		}
 	}

@@ -89,7 +89,6 @@ func (d *discovery) virtualEnv(source, target string) bool {
 	for _, lib := range children(source+"/lib", "*") {
 		d.stamps = append(d.stamps, stamp(lib+"/site-packages"))
 	}
-	d.report("Python: %s", source)
 	return true
 }
 

@@ -64,7 +64,6 @@ func (d *discovery) rust() error {
 	if n == 0 || err != nil {
 		return err
 	}
-	d.report("Rust: the crates of Cargo.lock, from %s", registry)
 	config, err := cargoSources(cmp.Or(readText(d.cargoHome()+"/config.toml"), readText(d.cargoHome()+"/config")))
 	d.mount(sandbox.Mount{Kind: sandbox.File, Target: boxCargoHome + "/config.toml", Data: config})
 	return err

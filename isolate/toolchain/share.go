@@ -30,9 +30,6 @@ func (d *discovery) mountShared() {
 		d.mount(sandbox.Mount{Source: source, Target: target})
 		d.stamps = append(d.stamps, stamp(source))
 	}
-	if len(mounted) > 0 {
-		d.report("tools: %s", strings.Join(mounted, ", "))
-	}
 }
 
 // private reports whether sharing path would show the user's home, state or work.

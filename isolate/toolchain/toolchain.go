@@ -43,7 +43,7 @@ type Kit struct {
 	Env         []string // NAME=value, PATH among them
 	Cached      bool     // Env points build caches into CacheDir
 	Fingerprint string   // changes when the installed dependencies do
-	Summary     []string // a line for each thing shared
+	Warmer      string   // a command that fills CacheDir where the checks cannot run yet; may be empty
 }
 
 // Discover finds the tools and the installed dependencies of p.
@@ -78,10 +78,6 @@ type discovery struct {
 func (d *discovery) mount(m sandbox.Mount) { d.kit.Mounts = append(d.kit.Mounts, m) }
 
 func (d *discovery) setenv(name, value string) { d.kit.Env = append(d.kit.Env, name+"="+value) }
-
-func (d *discovery) report(format string, args ...any) {
-	d.kit.Summary = append(d.kit.Summary, fmt.Sprintf(format, args...))
-}
 
 // prefer puts dir first on the sandbox's PATH.
 func (d *discovery) prefer(dir string) { d.path = slices.Insert(d.path, 0, dir) }

@@ -29,7 +29,13 @@ func (d *discovery) tools() {
 		d.follow(d.lookPath(program))
 	}
 	if d.lookPath("ccache") != "" && (d.baseline.has("Makefile") || d.baseline.has("CMakeLists.txt")) {
+		// Make's object files are ignored, so a sandbox has none; only a compiler cache makes up for that.
 		d.kit.Cached = true
+		for _, compilers := range []string{"/usr/lib/ccache", "/usr/lib/ccache/bin", "/usr/lib64/ccache"} {
+			if isDir(compilers) {
+				d.prefer(compilers)
+			}
+		}
 	}
 }
 
