@@ -62,6 +62,7 @@ type Deliverable struct {
 	Dependencies []toolchain.Dependency `json:"dependencies,omitempty"`
 	Effort       provider.Effort        `json:"effort,omitempty"`
 	Role         string                 `json:"role,omitempty"`
+	Model        string                 `json:"model,omitempty"`   // in place of the role's, on the role's provider
 	Repairs      int                    `json:"repairs,omitempty"` // how often findings or failed checks may send it back
 
 	Features          routing.Features         `json:"features,omitzero"`

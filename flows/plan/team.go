@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"strings"
+
 	"git-dst/routing"
 	"git-dst/routing/role"
 )
@@ -18,6 +20,9 @@ func (d Deliverable) Reviews() bool { return d.Kind == routing.Review && len(d.N
 func (d *Deliverable) completeTeam(problems *Problems) {
 	if d.Role = role.Keyword(d.Role); d.Role == role.Reviewer && d.Kind == "" {
 		d.Kind = routing.Review
+	}
+	if d.Model = strings.TrimSpace(d.Model); d.Model != "" && d.Role == "" {
+		d.Role = "worker" // only a role's model is checked against the catalog
 	}
 	if d.ID == role.Planner && d.Role == role.Planner {
 		problems.add(d.ID+".id", "is kept for the planner of 'git dst team'; use another")

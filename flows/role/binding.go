@@ -46,6 +46,7 @@ func For(s *settings.Settings, planned plan.Deliverable) (b Binding, err error) 
 	if planned.Effort != "" || s.Origin("effort") == "flag" && s.Effort != settings.Auto {
 		r.Effort = string(s.EffortFor(planned.Effort))
 	}
+	r.Model = cmp.Or(planned.Model, r.Model)
 	return caller(s).bind(s, r)
 }
 
@@ -118,9 +119,9 @@ func (b Binding) unfit(why error) error {
 
 // ConfirmAll confirms each role that some deliverables name.
 func ConfirmAll(ctx context.Context, s *settings.Settings, all []plan.Deliverable) error {
-	seen := map[[2]string]bool{}
+	seen := map[[3]string]bool{}
 	for _, planned := range all {
-		choice := [2]string{planned.Role, string(planned.Effort)}
+		choice := [3]string{planned.Role, planned.Model, string(planned.Effort)}
 		if planned.Role == "" || seen[choice] {
 			continue
 		}

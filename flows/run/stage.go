@@ -24,7 +24,9 @@ func stage(t *task.Task, sub *Submission, s *settings.Settings) error {
 			return err
 		}
 	}
-	if sub.Plan.Approval && t.Approval == nil {
+	// Another model may have another price, or none, so only the user may choose it.
+	namesModel := slices.ContainsFunc(sub.Plan.Deliverables, func(d plan.Deliverable) bool { return d.Model != "" })
+	if (sub.Plan.Approval || namesModel) && t.Approval == nil {
 		t.Approval = &task.Approval{}
 	}
 	var problems plan.Problems
