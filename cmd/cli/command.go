@@ -39,7 +39,7 @@ func groups() []group {
 	return []group{
 		{"Start", slices.Concat([]command{demoCommand(), setupCommand(), authCommand(), doctorCommand(), configCommand(), switchCommand(true), switchCommand(false)}, agentCommands())},
 		{"Delegate", []command{runCommand(), planCommand(), waitCommand(), haltCommand(), resumeCommand(), cancelCommand(), superviseCommand()}},
-		{"Review", []command{statusCommand(), showCommand(), diffCommand(), logCommand(), checkCommand(), acceptCommand(), reworkCommand(), rejectCommand(), doneCommand()}},
+		{"Review", []command{statusCommand(), showCommand(), diffCommand(), logCommand(), checkCommand(), acceptCommand(), reworkCommand(), rejectCommand(), doneCommand(), boardCommand()}},
 		{"Teams", teamCommands()},
 		{"Prove", proveCommands()},
 		{"Maintain", slices.Concat(routingCommands(), []command{workspaceCommand(), gcCommand(), versionCommand(), helpCommand()})},

@@ -1,0 +1,121 @@
+package board
+
+import (
+	"context"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/review"
+	"git-dst/flows/run"
+	"git-dst/flows/task"
+)
+
+// No action passes grants, so none can widen access or name a provider.
+
+// judgement is a verdict on the attempts that the page showed.
+type judgement struct {
+	Seen   map[string]int `json:"seen"` // how many attempts each deliverable had
+	Reason string         `json:"reason"`
+}
+
+// verdict returns j as a verdict, unless the page was behind: no one may judge what they did not see.
+func (j judgement) verdict(sel task.Selection) (task.Verdict, error) {
+	for _, work := range sel.Deliverables(sel.Task) {
+		if j.Seen[work.Name] != len(work.Attempts) {
+			return task.Verdict{}, fault.Conflict.Errorf("%s has a newer attempt than the one you saw; nothing was changed.\nRead it, and decide again", sel.Task.Ref(work))
+		}
+	}
+	return task.Verdict{Reason: j.Reason}, nil
+}
+
+type acceptance struct {
+	judgement
+	Commit     bool   `json:"commit"`
+	Message    string `json:"message"`
+	Conflicts  bool   `json:"conflicts"`
+	Failed     bool   `json:"failed"`
+	OutOfScope bool   `json:"out_of_scope"`
+}
+
+func (s *server) accept(ctx context.Context, sel task.Selection, a acceptance) (t *task.Task, warnings []string, err error) {
+	// Of a whole task it takes what the page showed as ready, and nothing that has finished since.
+	var refs []string
+	for name := range a.Seen {
+		refs = append(refs, string(sel.Task.ID)+"/"+name)
+	}
+	if len(sel.Names) == 0 && len(refs) > 0 {
+		if sel, err = s.desk.ResolveToChange(refs...); err != nil {
+			return nil, nil, err
+		}
+	}
+	if _, err := a.verdict(sel); err != nil {
+		return nil, nil, err
+	}
+	done, err := review.Accept(ctx, s.desk, sel, review.Options{Commit: a.Commit, Message: a.Message, Conflicts: a.Conflicts, Failed: a.Failed, OutOfScope: a.OutOfScope})
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, list := range []struct {
+		text  string
+		items []string
+	}{
+		{"Resolve the conflicts in ", done.Conflicts}, {"Left alone, as it changed meanwhile: ", done.Spared},
+	} {
+		if len(list.items) > 0 {
+			warnings = append(warnings, list.text+fault.Some(list.items))
+		}
+	}
+	return done.Task, warnings, nil
+}
+
+// judge calls give with j's verdict.
+func judge(sel task.Selection, j judgement, give func(task.Verdict) (*task.Task, error)) (*task.Task, []string, error) {
+	v, err := j.verdict(sel)
+	if err != nil {
+		return nil, nil, err
+	}
+	return quietly(give(v))
+}
+
+func quietly(t *task.Task, err error) (*task.Task, []string, error) { return t, nil, err }
+
+func (s *server) rework(ctx context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
+	return judge(sel, j, func(v task.Verdict) (*task.Task, error) { return run.Rework(ctx, s.desk, sel, v, task.Grants{}) })
+}
+
+func (s *server) reject(_ context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
+	return judge(sel, j, func(v task.Verdict) (*task.Task, error) { return review.Reject(s.desk, sel, v) })
+}
+
+func (s *server) done(_ context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
+	return judge(sel, j, func(v task.Verdict) (*task.Task, error) { return review.Done(s.desk, sel, v) })
+}
+
+// cancel holds whatever has started meanwhile: it judges no result.
+func (s *server) cancel(ctx context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
+	return quietly(run.Cancel(ctx, s.desk, sel, task.Verdict{Reason: j.Reason}))
+}
+
+func (s *server) halt(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []string, error) {
+	return quietly(run.Halt(ctx, s.desk, sel))
+}
+
+func (s *server) resume(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []string, error) {
+	return quietly(run.Resume(ctx, s.desk, sel, task.Grants{}))
+}
+
+func (s *server) launch(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []string, error) {
+	t, err := run.Launch(ctx, s.desk, sel, task.Grants{})
+	return s.started(ctx, t, err)
+}
+
+// started warns of the uncommitted work that the workers of t will not see.
+func (s *server) started(ctx context.Context, t *task.Task, err error) (*task.Task, []string, error) {
+	if err != nil {
+		return nil, nil, err
+	}
+	warnings, err := run.Unseen(ctx, s.desk, t)
+	if err != nil { // the work is asked for, and must still be started
+		warnings = append(warnings, err.Error())
+	}
+	return t, warnings, nil
+}

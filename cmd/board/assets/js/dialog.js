@@ -1,0 +1,74 @@
+// Asking before a change, and telling what came of it.
+
+import {post} from './api.js';
+import {h, redraw, set} from './dom.js';
+import {t} from './i18n.js';
+import {alert} from './parts.js';
+
+let asking = null;
+let notices = [];
+
+// tell shows a notice. Good news goes by itself.
+export function tell(text, tone = 'good') {
+  const notice = {text, tone};
+  notices.push(notice);
+  if (tone === 'good') setTimeout(dismiss(notice), 5000);
+  redraw();
+}
+
+const dismiss = notice => set(() => { notices = notices.filter(other => other !== notice); });
+
+// change posts a change, and tells of its success and its warnings.
+export async function change(path, body, success) {
+  const outcome = await post(path, body);
+  tell(success);
+  outcome.warnings?.forEach(text => tell(text, 'warn'));
+  return outcome;
+}
+
+// ask opens a dialog. Its content(values, error) shows fields that edit values, and
+// submit(values) is awaited: a refusal is shown in the dialog, with all that was typed.
+export function ask({title, verb, danger, values = {}, content, submit}) {
+  asking = {title, verb, danger, values, content, submit};
+  redraw();
+}
+
+export const checkbox = (values, name, text) => h('label.check', {key: name},
+  h('input', {type: 'checkbox', name, checked: !!values[name], onchange: set(e => { values[name] = e.target.checked; })}), text);
+
+export const textField = (values, name, text, tag = 'input', props = {}) => h('label.field', {key: name}, h('span', text),
+  h(tag, {name, value: values[name] ?? '', oninput: e => { values[name] = e.target.value; }, ...props}));
+
+async function send(q, event) {
+  event.preventDefault();
+  if (q.busy) return;
+  const box = event.target.closest('dialog');
+  Object.assign(q, {busy: true, error: null});
+  redraw();
+  await q.submit(q.values).then(() => box.close(), error => {
+    q.error = error;
+    if (!box.open) tell(error.message, 'bad');
+  });
+  q.busy = false;
+  redraw();
+}
+
+const dialog = q => h('dialog', {
+  'aria-labelledby': 'question',
+  after: (box, fresh) => fresh && box.showModal(),
+  onclose: set(() => { asking = null; }),
+  onkeydown: e => e.key === 'Enter' && (e.ctrlKey || e.metaKey) ? e.currentTarget.firstChild.requestSubmit() : undefined,
+}, h('form', {onsubmit: e => send(q, e)},
+  h('h2', {id: 'question'}, q.title),
+  q.content(q.values, q.error),
+  alert(q.error?.message),
+  h('div.actions.end',
+    h('button', {type: 'button', onclick: e => e.target.closest('dialog').close()}, t('Back')),
+    h('button', {type: 'submit', class: q.danger ? 'danger solid' : 'solid', 'aria-busy': !!q.busy}, q.busy ? t('Working…') : q.verb))));
+
+// overlays is the open dialog and the notices.
+export const overlays = () => [
+  asking && dialog(asking),
+  h('div.notices', {key: 'notices', role: 'status'}, notices.map(notice =>
+    h(`div.notice.${notice.tone}`, h('span', notice.text), h('button.quiet', {'aria-label': t('Dismiss'), onclick: dismiss(notice)}, '×')))),
+];

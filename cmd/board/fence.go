@@ -1,0 +1,83 @@
+package board
+
+import (
+	"crypto/rand"
+	"crypto/subtle"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"git-dst/flows/plan"
+)
+
+// maxBody is the most that a request may carry: a plan is the largest thing sent.
+const maxBody = plan.MaxBytes
+
+// policy lets the page load only the board's own files, and parse no markup from a string.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+
+// authenticator holds the secrets of one run of the board.
+type authenticator struct {
+	token   string // in the printed URL
+	session string // in the cookie that the token buys
+	cookie  string // its name, which has the port, as browsers share cookies among ports
+}
+
+func newAuthenticator(port int) *authenticator {
+	return &authenticator{token: rand.Text(), session: rand.Text(), cookie: fmt.Sprint("git-dst-", port)}
+}
+
+func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
+
+func (a *authenticator) hasToken(r *http.Request) bool {
+	return r.Method == http.MethodGet && r.URL.Path == "/" && same(r.URL.Query().Get("token"), a.token)
+}
+
+func (a *authenticator) hasCookie(r *http.Request) bool {
+	return slices.ContainsFunc(r.CookiesNamed(a.cookie), func(c *http.Cookie) bool { return same(c.Value, a.session) })
+}
+
+// refusal returns the status and the reason with which r is turned away, or 0.
+func (a *authenticator) refusal(r *http.Request) (status int, reason string) {
+	host := (&url.URL{Host: r.Host}).Hostname()
+	origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
+	switch {
+	case a == nil:
+		return http.StatusServiceUnavailable, "the board cannot tell who is asking.\nRun 'git dst board' again"
+	case host != "127.0.0.1" && host != "localhost":
+		return http.StatusForbidden, "the board answers only to 127.0.0.1 and localhost.\nOpen the URL that 'git dst board' printed"
+	// A page on another local port is "same-site", and its requests carry the cookie.
+	case origin != "" && origin != "http://"+r.Host, site != "" && site != "none" && site != "same-origin":
+		return http.StatusForbidden, "the board answers no other site.\nPaste the URL that 'git dst board' printed into the address bar"
+	case !a.hasCookie(r) && !a.hasToken(r):
+		return http.StatusUnauthorized, "this browser is not signed in.\nOpen the URL that 'git dst board' printed"
+	case r.ContentLength > maxBody:
+		return http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than %d MiB", maxBody>>20)
+	}
+	return 0, ""
+}
+
+// fence lets only the board's own page, in a browser that has shown the token, reach next.
+func fence(a *authenticator, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h := w.Header()
+		h.Set("Content-Security-Policy", policy)
+		h.Set("Cross-Origin-Opener-Policy", "same-origin")
+		h.Set("Cross-Origin-Resource-Policy", "same-origin")
+		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("Referrer-Policy", "same-origin") // under no-referrer, the page's own Origin may be sent as null
+		h.Set("Cache-Control", "no-store")
+		switch status, reason := a.refusal(r); {
+		case status != 0:
+			writeJSON(w, status, failure{problem{Kind: "refused", Message: reason}})
+		case a.hasToken(r):
+			http.SetCookie(w, &http.Cookie{Name: a.cookie, Value: a.session, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+			http.Redirect(w, r, "/", http.StatusSeeOther)
+		default:
+			r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+			next.ServeHTTP(w, r)
+		}
+	})
+}

@@ -1,0 +1,66 @@
+package board
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"net/http"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/role"
+	"git-dst/flows/task"
+	"git-dst/flows/team"
+)
+
+func (s *server) plan(r *http.Request) (team.Proposal, error) {
+	sel, err := s.desk.Resolve(r.PathValue("id"))
+	if err != nil {
+		return team.Proposal{}, err
+	}
+	return team.Read(r.Context(), s.desk, sel.Task)
+}
+
+func (s *server) catalog(r *http.Request) (role.Catalog, error) {
+	settings, err := s.desk.Settings(r.Context(), nil)
+	if err != nil {
+		return role.Catalog{}, err
+	}
+	return role.List(r.Context(), settings)
+}
+
+// decision is about the revision of a staged plan that the page showed.
+type decision struct {
+	Revision string `json:"revision"`
+}
+
+// check fails without a revision, which the flows would take to mean any.
+func (d decision) check() error {
+	if d.Revision == "" {
+		return fault.BadInput.Errorf("the request names no revision of the plan; nothing was changed.\nReload the page")
+	}
+	return nil
+}
+
+type replacement struct {
+	decision
+	Plan json.RawMessage `json:"plan"`
+}
+
+func (s *server) replacePlan(ctx context.Context, sel task.Selection, r replacement) (*task.Task, []string, error) {
+	return quietly(team.Replace(ctx, s.desk, sel.Task, r.Revision, bytes.NewReader(r.Plan)))
+}
+
+func (s *server) approve(ctx context.Context, sel task.Selection, d decision) (*task.Task, []string, error) {
+	if err := d.check(); err != nil {
+		return nil, nil, err
+	}
+	t, err := team.Approve(ctx, s.desk, sel.Task, d.Revision, task.Grants{})
+	return s.started(ctx, t, err)
+}
+
+func (s *server) discard(ctx context.Context, sel task.Selection, d decision) (*task.Task, []string, error) {
+	if err := d.check(); err != nil {
+		return nil, nil, err
+	}
+	return quietly(team.Discard(ctx, s.desk, sel.Task, d.Revision))
+}

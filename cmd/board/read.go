@@ -1,0 +1,116 @@
+package board
+
+import (
+	"cmp"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/history"
+	"git-dst/flows/overview"
+	"git-dst/flows/route"
+	"git-dst/flows/task"
+)
+
+// partial is what could be read, beside what is wrong with the records that could not.
+type partial[T any] struct {
+	Value  T      `json:"value"`
+	Damage string `json:"damage,omitempty"`
+}
+
+func partly[T any](value T, damage error) partial[T] {
+	if damage != nil {
+		return partial[T]{value, damage.Error()}
+	}
+	return partial[T]{Value: value}
+}
+
+type openTasks struct {
+	Project string          `json:"project"`
+	Tasks   []overview.Task `json:"tasks"` // newest first
+}
+
+func (s *server) openTasks(*http.Request) (none partial[openTasks], err error) {
+	snapshot, err := s.desk.Ledger.Read()
+	if err != nil {
+		return none, err
+	}
+	tasks, damage := task.Open(snapshot)
+	open := openTasks{filepath.Base(s.desk.Project.Root), []overview.Task{}}
+	for _, t := range slices.Backward(tasks) {
+		open.Tasks = append(open.Tasks, overview.Describe(t))
+	}
+	return partly(open, damage), nil
+}
+
+func (s *server) closedTasks(r *http.Request) (none partial[history.Page], err error) {
+	older, badNumber := number(r, "older", 0, 1<<31-1)
+	snapshot, err := s.desk.Ledger.Read()
+	if err := cmp.Or(badNumber, err); err != nil {
+		return none, err
+	}
+	return partly(history.Closed(snapshot, r.FormValue("search"), older)), nil
+}
+
+func (s *server) spending(r *http.Request) (none partial[[]task.Charge], err error) {
+	days, badNumber := number(r, "days", 1, 366)
+	snapshot, err := s.desk.Ledger.Read()
+	if err := cmp.Or(badNumber, err); err != nil {
+		return none, err
+	}
+	return partly(history.Spending(snapshot, time.Now(), days)), nil
+}
+
+func (s *server) routing(*http.Request) (route.Stats, error) { return route.ReadStats(s.desk) }
+
+// number reads a parameter, which is least if it is absent.
+func number(r *http.Request, name string, least, most int) (int, error) {
+	n, err := strconv.Atoi(cmp.Or(r.FormValue(name), strconv.Itoa(least)))
+	if err != nil || n < least || n > most {
+		return 0, fault.BadInput.Errorf("%s must be a number from %d to %d", name, least, most)
+	}
+	return n, nil
+}
+
+// taskView is a task with what can be done to each of its deliverables, by name.
+type taskView struct {
+	overview.Task
+	Can map[string][]task.Event `json:"can"`
+}
+
+func (s *server) task(r *http.Request) (taskView, error) {
+	sel, err := s.desk.Resolve(r.PathValue("id"))
+	if err != nil {
+		return taskView{}, err
+	}
+	view := taskView{overview.Describe(sel.Task), map[string][]task.Event{}}
+	for _, work := range sel.Task.Deliverables {
+		offered := []task.Event{task.Accept, task.Rework, task.Reject, task.Launch, task.Resume, task.Done, task.Halt, task.Cancel}
+		view.Can[work.Name] = slices.DeleteFunc(offered, func(e task.Event) bool { return !work.Can(e) })
+	}
+	return view, nil
+}
+
+// one finds the deliverable that a request names.
+func (s *server) one(r *http.Request) (task.Selection, error) {
+	sel, err := s.desk.Resolve(r.PathValue("id"))
+	if err == nil {
+		_, err = sel.One()
+	}
+	return sel, err
+}
+
+func (s *server) deliverable(r *http.Request) (*overview.Detail, error) {
+	sel, err := s.one(r)
+	if err != nil {
+		return nil, err
+	}
+	details, err := overview.Details(s.desk, sel)
+	if err != nil {
+		return nil, err
+	}
+	return &details[0], nil
+}

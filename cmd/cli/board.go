@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"context"
+	"flag"
+
+	"git-dst/cmd/board"
+	"git-dst/flows/fault"
+)
+
+func boardCommand() command {
+	return command{
+		name: "board", usage: "[--port N]", summary: "Watch, steer and review work in a browser",
+		help: `
+It serves one page on 127.0.0.1 and prints its URL, until it is interrupted.
+Whoever has that URL can accept results, so keep it to yourself. Work that the
+board starts goes on after it has stopped. It cannot change access or providers.`,
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			port := fs.Int("port", 0, "listen on port `N`, not on any free one")
+			return func(ctx context.Context, args []string) error {
+				if err := atMost(0, args, fs); err != nil {
+					return err
+				}
+				if *port < 0 || *port > 65535 {
+					return fault.BadInput.Errorf("%d is not a port.\nGive --port a number from 1 to 65535, or leave it out", *port)
+				}
+				d, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				return board.Serve(ctx, d, *port, func(url string) {
+					_ = a.report(ctx, map[string]string{"url": url}, func() { // a string always encodes
+						a.out.Printf("%s\n", url)
+						a.notify("Open that in a browser. Ctrl-C stops the board, and no worker")
+					})
+				}, a.notify)
+			}
+		},
+	}
+}
