@@ -1,0 +1,153 @@
+package board
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+const staged = `
+title = "Greetings"
+approval = true
+
+[[deliverables]]
+id = "english"
+brief = "Greet in English"
+scope = ["wrong.txt"]
+
+[[deliverables]]
+id = "loud"
+brief = "Shout the greeting\n$ tr a-z A-Z <en.txt >loud.txt"
+scope = ["loud.txt"]
+checks = ["grep -q HELLO loud.txt"]
+`
+
+func TestFromStagedPlanToCommit(t *testing.T) {
+	t.Parallel()
+	u := newProject(t)
+	p := u.open()
+	p.sees("#open", "Nothing is open")
+	id := u.register(staged)
+	p.sees(".row", "Confirm the plan")
+	p.click(".row")
+
+	p.fill("h1 input", "Two greetings")
+	p.fill("#piece-english [name=title]", "Greet politely")
+	p.fill("#piece-english [name=brief]", pause+kb.Enter+"$ echo hello >en.txt"+kb.Enter+"@say Greeted.")
+	p.fill("#piece-english [name=scope]", "en.txt")
+	p.choose("#piece-english [name=role]", "worker")
+	p.choose("#piece-english [name=model]", "deepseek-v4-pro")
+	p.choose("#piece-english [name=effort]", "max")
+	p.choose("#piece-loud [name=needs]", "english")
+	p.count(".edge", 1)
+	equal(t, "the title before saving", u.recorded(id).Title, "Greetings")
+	p.click("[name=save]")
+	p.count("[name=approve]", 1)
+
+	saved := u.recorded(id)
+	english := saved.Get("english").Plan
+	equal(t, "the saved plan", fmt.Sprint(saved.Title, english.Scope, english.Role, " ", english.Model, " ", english.Effort, saved.Get("loud").Plan.Needs),
+		"Two greetings[en.txt]worker deepseek-v4-pro max[english]")
+	equal(t, "the saved brief", english.Brief, "Greet politely\n"+pause+"\n$ echo hello >en.txt\n@say Greeted.")
+	u.expect(id, "planned planned", "")
+	equal(t, "requests before confirming", len(u.Provider.Requests()), 0)
+
+	p.click("[name=approve]")
+	p.confirm()
+	p.sees(".node[name=english]", "running")
+	p.sees(".node[name=loud]", "waiting")
+	p.click(".node[name=english]")
+	p.sees(".transcript .answer", "catching-breath")
+	u.expect(id, "running waiting", "")
+	first := u.Provider.Requests()[0]
+	equal(t, "what the provider was asked for", first.Model+" "+first.Effort, "deepseek-v4-pro max")
+
+	p.click("#tab-transcript")
+	u.release()
+	p.sees(".transcript .say", "Greeted.")
+	p.sees(".node[name=loud]", "ready")
+	u.expect(id, "ready ready", "")
+	p.click("#tab-changes")
+	p.sees(".file ins", "hello")
+	p.click("#tab-routing")
+	p.sees(".reason", "explicit_executor")
+	p.click(".deliverable [name=accept]")
+	p.confirm()
+	u.expect(id, "accepted ready", "?? en.txt")
+	u.CommitAll()
+
+	p.click(".node[name=loud]")
+	p.sees(".file ins", "HELLO")
+	p.click("#tab-checks")
+	p.sees(".items li", "grep -q HELLO loud.txt")
+	p.click(".title [name=accept]")
+	p.click("dialog [name=commit]")
+	p.fill("dialog [name=message]", "Shout")
+	p.confirm()
+	u.expect(id, "accepted accepted", "")
+	equal(t, "the commit", u.Run("git", "show", "--format=%s", "--name-only")+" "+u.Run("git", "show", "HEAD:loud.txt"), "Shout\n\nloud.txt HELLO")
+	p.click(".back")
+	p.sees("#closed .row", "2 accepted")
+}
+
+func TestRefusedEditsAreKept(t *testing.T) {
+	t.Parallel()
+	u := newProject(t)
+	u.Run("dst", "config", "set", "access", "read-only")
+	id := u.register(staged)
+	p := u.open()
+	p.visit("/plan/" + id)
+
+	p.fill("#piece-english [name=scope]", "../outside")
+	p.click("[name=save]")
+	p.sees(".footer .alert", "english.scope")
+	p.fill("#piece-english [name=scope]", "mine.txt")
+	p.click("[name=add]")
+	p.fill("dialog [name=id]", "notes")
+	p.confirm()
+	p.fill("#piece-notes [name=title]", "Take notes")
+
+	u.register(strings.Replace(staged, "Greet in English", "Greet in British English", 1), "--task", id)
+	p.sees(".footer", "changed elsewhere")
+	p.click("[name=save]")
+	p.sees(".footer .alert", "has changed since revision")
+	equal(t, "the scope after a stale edit", u.recorded(id).Get("english").Plan.Scope[0], "wrong.txt")
+	p.do(chromedp.Reload())
+	p.sees("#piece-english [name=scope]", "mine.txt")
+
+	p.click("[name=rebase]")
+	p.sees("#piece-english [name=title]", "British")
+	p.click("[name=save]")
+	p.count("[name=approve]", 1)
+	merged := u.recorded(id)
+	english := merged.Get("english").Plan
+	equal(t, "both edits", fmt.Sprint(english.Brief, english.Scope, merged.Get("notes").Plan.Brief), "Greet in British English[mine.txt]Take notes")
+
+	// The board cannot give the access that this plan needs.
+	p.sees("main > .alert", "git dst approve -w "+id)
+	p.click("[name=approve]")
+	p.click("dialog [type=submit]")
+	p.sees("dialog .alert", "read-only")
+	p.press(kb.Escape)
+	u.expect(id, "planned planned planned", "")
+
+	p.click("[name=discard]")
+	p.confirm()
+	p.sees(".title", "3 cancelled")
+	u.expect(id, "cancelled cancelled cancelled", "")
+	equal(t, "requests", len(u.Provider.Requests()), 0)
+}
+
+func TestNamingAModelStagesAPlan(t *testing.T) {
+	t.Parallel()
+	u := newProject(t)
+	id := u.register("[[deliverables]]\nbrief = 'Look around'\nmodel = 'no-such-model'")
+	equal(t, "staged", u.recorded(id).Staged(), true)
+	if out, err := u.Command("dst", "approve", id).CombinedOutput(); err == nil || !strings.Contains(string(out), `no model "no-such-model"`) {
+		t.Errorf("approve: %v\n%s", err, out)
+	}
+	equal(t, "requests", len(u.Provider.Requests()), 0)
+}
