@@ -63,7 +63,7 @@ func (c Claim) Intact() bool {
 }
 
 // Claims returns what the expected receipts, and any others, account for. Those
-// others must be there for the most part; of an expected one any line will do.
+// others must be there beyond chance; of an expected one any line will do.
 // No line is claimed twice.
 func (s *Subject) Claims(expected, others []*receipt.Record) ([]Claim, error) {
 	var claims []Claim
@@ -77,7 +77,7 @@ func (s *Subject) Claims(expected, others []*receipt.Record) ([]Claim, error) {
 		for n := range r.Receipt.Files {
 			c.Parts = append(c.Parts, s.parts(&r.Receipt.Files[n])...)
 		}
-		if c.Expected || slices.ContainsFunc(c.Parts, func(p Part) bool { return p.sighting.Most() }) {
+		if c.Expected || slices.ContainsFunc(c.Parts, func(p Part) bool { return p.sighting.convincing() }) {
 			claims = append(claims, c)
 		}
 	}

@@ -46,8 +46,8 @@ func (s *Subject) parts(f *receipt.File) (parts []Part) {
 		}
 		// A few lines in common, such as imports, are not a move.
 		p := s.compare(f.Without(settled), c)
-		if (p.sighting.block() && (touched || p.sighting.Most()) || c.New == f.After && !touched) && s.adds(p) {
-			if p.File = f; touched {
+		if (p.sighting.block() && (touched || p.sighting.most()) || c.New == f.After && !touched) && s.adds(p) {
+			if p.File = f; own.New != "" {
 				p.sighting = Sighting{} // what is left of a file does not vouch for its receipt
 			}
 			parts = append(parts, p)

@@ -53,14 +53,14 @@ func (a alignment) accompanied(n int) bool {
 	return hasBefore && before == a[n]-1 || hasAfter && after == a[n]+1
 }
 
-// Most reports whether the text holds so much that chance is no explanation.
-func (s Sighting) Most() bool { return 2*s.found > s.wanted && s.weight > 0 }
+// most reports whether the text holds more than half.
+func (s Sighting) most() bool { return 2*s.found > s.wanted && s.weight > 0 }
+
+// convincing reports whether the text holds so much that chance is no explanation.
+func (s Sighting) convincing() bool { return s.most() || s.found >= 3 && s.block() }
 
 // Much reports whether the text holds enough to go on, where the content is expected.
-func (s Sighting) Much() bool {
-	const paragraph = 200
-	return 2*s.found >= s.wanted && s.weight > 0 || s.weight >= paragraph
-}
+func (s Sighting) Much() bool { return 2*s.found >= s.wanted && s.weight > 0 || s.convincing() }
 
 // block reports whether the text holds as much as Git wants before it believes in a move between files.
 func (s Sighting) block() bool {

@@ -81,9 +81,9 @@ func Blame(ctx context.Context, dir, revision, file string) (*Blamed, error) {
 	}
 	blamed := &Blamed{Lines: make([]Line, len(appeared)), Missing: t.missing()}
 	for i, o := range appeared {
-		blamed.Lines[i] = Line{i + 1, o.Text, o.Commit, t.credit(i+1, o)}
+		blamed.Lines[i] = Line{Number: i + 1, Text: o.Text, Commit: o.Commit}
 	}
-	t.followMoves(blamed.Lines, appeared, moved)
+	t.credit(blamed.Lines, appeared, moved)
 	for _, s := range t.subjects {
 		err = cmp.Or(err, s.Err())
 	}

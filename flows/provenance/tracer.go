@@ -14,13 +14,15 @@ import (
 
 // tracer credits the lines of one file.
 type tracer struct {
-	book     *Book
-	index    *match.Index
-	now      *receipt.Text
-	commits  map[object.ID]history.Commit
-	subjects map[object.ID]*match.Subject
-	sources  map[place]map[int]source // by line
-	sighted  map[*receipt.File]match.Sighting
+	book        *Book
+	index       *match.Index
+	now         *receipt.Text
+	commits     map[object.ID]history.Commit
+	subjects    map[object.ID]*match.Subject
+	sources     map[place]map[int]source // by line
+	sighted     map[*receipt.File]match.Sighting
+	established map[place]bool
+	belongs     map[*receipt.File]map[int]source // the receipts' lines that this file's history has had
 }
 
 // place is a file in a commit, or in the work tree.
@@ -34,7 +36,8 @@ type source struct {
 	record *receipt.Record
 	file   *receipt.File
 	n      int
-	blob   object.ID // the committed file that it was found in
+	commit object.ID
+	blob   object.ID // the file in that commit
 }
 
 func (b *Book) newTracer(ctx context.Context, appeared, moved []history.Origin) (*tracer, error) {
@@ -43,8 +46,10 @@ func (b *Book) newTracer(ctx context.Context, appeared, moved []history.Origin) 
 		text.WriteString(o.Text + "\n")
 	}
 	t := &tracer{
-		b, match.NewIndex(b.Receipts()), receipt.NewText([]byte(text.String())), map[object.ID]history.Commit{},
-		map[object.ID]*match.Subject{}, map[place]map[int]source{}, map[*receipt.File]match.Sighting{},
+		book: b, index: match.NewIndex(b.Receipts()), now: receipt.NewText([]byte(text.String())),
+		commits: map[object.ID]history.Commit{}, subjects: map[object.ID]*match.Subject{},
+		sources: map[place]map[int]source{}, sighted: map[*receipt.File]match.Sighting{},
+		established: map[place]bool{}, belongs: map[*receipt.File]map[int]source{},
 	}
 	ids := map[object.ID]bool{}
 	for _, o := range slices.Concat(appeared, moved) {
@@ -91,7 +96,7 @@ func (t *tracer) committed(c history.Commit, path string) map[int]source {
 		for _, p := range claim.Parts {
 			for n, line := range p.Lines {
 				if p.Change.Path == path {
-					found[line] = source{claim.Record, p.File, n, p.Change.New}
+					found[line] = source{claim.Record, p.File, n, c.ID, p.Change.New}
 				}
 			}
 		}
@@ -120,57 +125,4 @@ func (t *tracer) sight(f *receipt.File) match.Sighting {
 		t.sighted[f] = match.Look(f, t.now)
 	}
 	return t.sighted[f]
-}
-
-// credit returns the credit for a line. Git's diff may take one brace for
-// another, so a line that is not distinct must also stand where it stood.
-func (t *tracer) credit(line int, o history.Origin) *Credit {
-	s, ok := t.source(o)
-	if !ok || line >= len(t.now.Prints)-1 {
-		return nil
-	}
-	if t.now.Distinct(line) || t.sight(s.file).Lines[s.n] == line {
-		return CreditOf(s.record)
-	}
-	if then := t.subjects[o.Commit].Text(s.blob).Prints; o.Line+1 < len(then) && slices.Equal(then[o.Line-1:o.Line+2], t.now.Prints[line-1:line+2]) {
-		return CreditOf(s.record)
-	}
-	return nil
-}
-
-// followMoves credits blocks that were moved: a distinct line that its commit
-// also took away somewhere, and the neighbours that came with it.
-func (t *tracer) followMoves(lines []Line, appeared, moved []history.Origin) {
-	adopt := func(i int) bool {
-		s, ok := t.source(moved[i])
-		if ok = ok && lines[i].Credit == nil && moved[i] != appeared[i]; ok {
-			lines[i].Credit, lines[i].Commit = CreditOf(s.record), moved[i].Commit
-		}
-		return ok
-	}
-	for i := range min(len(lines), len(t.now.Prints)-2) {
-		if _, ok := t.source(moved[i]); !ok || moved[i] == appeared[i] || !t.now.Distinct(i+1) ||
-			!t.onlyMoved(t.now.Prints[i+1], appeared[i], moved[i]) || !adopt(i) {
-			continue
-		}
-		for _, step := range []int{-1, 1} {
-			for j := i + step; j >= 0 && j < len(lines) && !t.now.Distinct(j+1) &&
-				moved[j].Commit == moved[i].Commit && moved[j].Line-j == moved[i].Line-i && adopt(j); {
-				j += step
-			}
-		}
-	}
-}
-
-// onlyMoved reports whether the commit where a line appeared made no more of it.
-func (t *tracer) onlyMoved(p receipt.Print, appeared, from history.Origin) bool {
-	s := t.subjects[appeared.Commit]
-	if s == nil {
-		return appeared.Path == from.Path // it is distinct, so its old place is empty
-	}
-	more := 0
-	for _, c := range s.Changes {
-		more += s.Text(c.New).Count(p) - s.Text(c.Old).Count(p)
-	}
-	return more <= 0 && len(s.Changes) > 0
 }

@@ -93,14 +93,17 @@ func written(after *Text, added []int, removed map[Print]bool) []bool {
 }
 
 func hunks(after *Text, written []bool) (all []Hunk) {
-	const reach = 3
-	near := func(line int) bool {
-		return slices.Contains(written[max(line-reach, 0):min(line+reach+1, len(written))], true)
+	near := slices.Clone(written)
+	for line := range written {
+		if written[line] {
+			addContext(near, after, line, -1)
+			addContext(near, after, line, +1)
+		}
 	}
 	for line := 0; line < len(written); line++ {
 		start := line
 		var marks strings.Builder
-		for ; line < len(written) && near(line); line++ {
+		for ; line < len(written) && near[line]; line++ {
 			marks.WriteByte(mark(written[line], after.Distinct(line)))
 		}
 		if line > start {
@@ -108,6 +111,17 @@ func hunks(after *Text, written []bool) (all []Hunk) {
 		}
 	}
 	return all
+}
+
+// addContext takes in the neighbours on one side of a line, as far as two that can anchor it.
+func addContext(near []bool, after *Text, line, step int) {
+	const reach = 12
+	for n, anchors := 0, 0; n < reach && anchors < 2 && !after.Edge(line); n++ {
+		line += step
+		if near[line] = true; after.Distinct(line) {
+			anchors++
+		}
+	}
 }
 
 func mark(written, distinct bool) byte {

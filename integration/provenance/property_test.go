@@ -27,7 +27,7 @@ func TestRandomRewritesNeverCreditTheWrongAuthor(t *testing.T) {
 	for seed := range *histories {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			h := history{repo: newRepo(t), Rand: rand.New(rand.NewPCG(uint64(seed), 0)), removes: seed%2 == 0}
+			h := story{repo: newRepo(t), Rand: rand.New(rand.NewPCG(uint64(seed), 0)), removes: seed%2 == 0}
 			h.Write("a.go", strings.Join(functions(h.name(), h.name(), h.name()), ""))
 			h.sh(`git add .; git commit -qm base; git branch base; git dst hooks install --git; git commit -q --allow-empty -m start`)
 			for step := range 12 {
@@ -54,7 +54,7 @@ func TestRandomRewritesNeverCreditTheWrongAuthor(t *testing.T) {
 	}
 }
 
-type history struct {
+type story struct {
 	repo
 	*rand.Rand
 	// A history either removes functions or has the person write them. With both, one
@@ -64,12 +64,12 @@ type history struct {
 	log     []string
 }
 
-func (h *history) name() string {
+func (h *story) name() string {
 	h.names++
 	return fmt.Sprint("name", h.names)
 }
 
-func (h *history) file() string {
+func (h *story) file() string {
 	files := strings.Fields(h.sh(`ls`))
 	return files[h.IntN(len(files))]
 }
@@ -84,12 +84,12 @@ func starts(lines []string) (at []int) {
 	return append(at, len(lines))
 }
 
-func (h *history) do(script string) {
+func (h *story) do(script string) {
 	h.log = append(h.log, script)
 	h.sh(script)
 }
 
-func (h *history) work() {
+func (h *story) work() {
 	file := h.file()
 	if h.IntN(4) == 0 {
 		file = h.name() + ".go"
@@ -105,15 +105,15 @@ func (h *history) work() {
 		h.edit()
 	}
 	h.do([]string{
-		`git add -A; git commit -qm work`,
-		`git add -A; git commit -q --no-verify -m work`,
-		`git add -A; git commit -q --amend -m work`,
+		`git add -A; git commit -q --allow-empty -m work`,
+		`git add -A; git commit -q --allow-empty --no-verify -m work`,
+		`git add -A; git commit -q --allow-empty --amend -m work`,
 		`git add -N .; printf 'y\nq\n' | git add -p; git commit -q --allow-empty -m part; git add -A; git commit -q --allow-empty -m rest`,
 	}[h.IntN(4)])
 }
 
 // edit is the person's: a changed line, a new line, or a function written, removed or moved.
-func (h *history) edit() {
+func (h *story) edit() {
 	file := h.file()
 	lines := h.read(file)
 	at := starts(lines)
@@ -140,7 +140,7 @@ func (h *history) edit() {
 	h.Write(file, strings.Join(lines, ""))
 }
 
-func (h *history) rewrite() {
+func (h *story) rewrite() {
 	const commit, hookless = `git commit -qa --allow-empty `, `git -c core.hooksPath=/dev/null `
 	const upstream = `git checkout -q base; sed -i '1i // upstream' a.go; git commit -qam upstream; git checkout -q main; `
 	scripts := []string{

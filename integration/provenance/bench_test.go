@@ -1,0 +1,147 @@
+package provenance_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"git-dst/flows/receipt"
+	"git-dst/gitstate/git"
+	"git-dst/gitstate/history"
+	"git-dst/gitstate/notes"
+	"git-dst/gitstate/object"
+	"git-dst/gitstate/sshsig"
+)
+
+// race holds the times of something of ours and of the Git command that it is measured against, taken in turns.
+type race struct{ ours, git []time.Duration }
+
+func (r repo) timed(times *[]time.Duration, name string, args ...string) {
+	cmd := r.Command(name, args...)
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		r.T.Fatal(name, args, err)
+	}
+	*times = append(*times, time.Since(start))
+}
+
+func (r race) report(b *testing.B, goal float64) {
+	median := func(times []time.Duration) float64 { return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000 }
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(r.ours), "ms")
+	b.ReportMetric(median(r.git), "git-ms")
+	b.ReportMetric(median(r.ours)/median(r.git), "×git")
+	b.ReportMetric(goal, "×goal")
+}
+
+// BenchmarkCommit commits one file of Go's source tree, with our hooks and with none.
+// The project has history: a result that was committed, and one that was rejected.
+func BenchmarkCommit(b *testing.B) {
+	r := newRepo(b)
+	r.sh(`cp -R "$(go env GOROOT)/src/." .; chmod -R u+w .; git config gc.auto 0; git add -f .; git commit -qm base; git repack -qad; git dst hooks install --git
+		git dst run -w --scope no "$(printf 'Write\n$ echo no >no')"; git dst reject; sleep 1; git update-index --refresh`)
+	r.insert("net/http/first.go", 0, function("first"), "--commit")
+	round := 0
+	edit := func() {
+		round++
+		r.sh(fmt.Sprintf(`echo // %d >>net/http/doc.go; git add net/http/doc.go`, round))
+	}
+	for _, c := range []struct {
+		name    string
+		goal    float64
+		prepare func()
+		notes   int
+	}{
+		{"idle", 2.5, edit, 0},
+		{"receipt", 6, func() {
+			r.insert("net/http/first.go", 0, function(fmt.Sprint("name", round)))
+			r.sh(`git add net/http/first.go`)
+		}, 1},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			r.T = b
+			var times race
+			for range max(b.N, 21) {
+				edit()
+				r.timed(&times.git, "git", "-c", "core.hooksPath=/dev/null", "commit", "-qm", "plain")
+				c.prepare()
+				r.timed(&times.ours, "git", "commit", "-qm", "hooked")
+				if log := r.sh(`git log -1 --notes=dst`); strings.Count(log, `"dst":1`) != c.notes {
+					b.Fatal(log)
+				}
+			}
+			times.report(b, c.goal)
+		})
+	}
+}
+
+// BenchmarkVerify verifies 10,000 commits to 500 files. One in ten has a signed
+// receipt, and of those one in five was edited before it was committed.
+func BenchmarkVerify(b *testing.B) {
+	const commits, files = 10_000, 500
+	r := newRepo(b)
+	r.sh(`ssh-keygen -qt ed25519 -N '' -f ../key; echo "me $(cat ../key.pub)" >../signers; git config gpg.format ssh; git config user.signingKey ../key`)
+	must := func(err error) {
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+	gitDir := filepath.Join(r.Dir, ".git")
+	h := &history.History{Git: git.Private(gitDir), Objects: object.Open(gitDir, object.SHA1)}
+	defer h.Close()
+	signer, err := sshsig.Configured(b.Context(), h.Git, r.Dir)
+	must(err)
+	tree := func(path string, lines []string) object.ID {
+		blob, err := h.Objects.Write(object.BlobKind, []byte(strings.Join(lines, "")))
+		must(err)
+		id, err := object.Edit(h.Objects, "", object.Edits{path: {Mode: object.Regular, ID: blob}})
+		must(err)
+		return id
+	}
+	random, start := rand.New(rand.NewPCG(1, 0)), time.Now().Add(-commits*time.Minute)
+	var stream strings.Builder
+	content, lines := map[string][]string{}, map[int]string{}
+	for n := range commits {
+		i, made := random.IntN(files), start.Add(time.Duration(n)*time.Minute)
+		path, message := fmt.Sprintf("dir%d/file%d.go", i%25, i), fmt.Sprint("Commit ", n)
+		after := slices.Concat(content[path], function(fmt.Sprint("name", n)))
+		if n%10 == 9 {
+			described, err := receipt.Describe(b.Context(), h, tree(path, content[path]), tree(path, after))
+			must(err)
+			if len(content[path]) == 0 {
+				described[0].Before = ""
+			}
+			record, err := receipt.Receipt{Task: fmt.Sprintf("%08x/main", n), Author: receipt.Worker, Time: made, Checks: receipt.Checks{Outcome: receipt.Unchecked}, Files: described}.Seal("")
+			must(err)
+			record, err = record.Sign(b.Context(), signer)
+			must(err)
+			if lines[n], message = record.Line, message+"\n\n"+record.Trailer().String(); n%50 == 9 {
+				after[len(after)-3] = "\treturn nil\n"
+			}
+		}
+		text := strings.Join(after, "")
+		content[path] = after
+		fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter A <a@example.com> %d +0000\ndata %d\n%s\nM 644 inline %s\ndata %d\n%s\n",
+			made.Unix(), len(message), message, path, len(text), text)
+	}
+	_, err = h.Git.Feed(b.Context(), strings.NewReader(stream.String()), "fast-import", "--quiet")
+	must(err)
+	set, ids := notes.Set{}, strings.Fields(r.sh(`git rev-list --reverse main`))
+	for n, line := range lines {
+		set.Add(object.ID(ids[n]), line)
+	}
+	must(notes.Append(b.Context(), h.Git, set))
+	verify := []string{"verify", "--require-signature", "--allowed-signers", "../signers"}
+	contains(b, r.sh(`git repack -qadf; git prune; git dst `+strings.Join(verify, " ")+` | tail -1`), "10000 checked, 1000 with receipts")
+
+	var times race
+	for range max(b.N, 5) {
+		r.timed(&times.git, "git", "log", "--raw")
+		r.timed(&times.ours, "dst", verify...)
+	}
+	times.report(b, 5)
+}
