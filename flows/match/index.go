@@ -8,6 +8,9 @@ import (
 	"git-dst/gitstate/history"
 )
 
+// common is the most places that a line may be in and still point to one of them.
+const common = 8
+
 // Index finds the receipts that might account for a commit to which nothing points.
 type Index struct {
 	records []*receipt.Record
@@ -74,8 +77,6 @@ func (x *Index) lines() map[receipt.Print][]*receipt.Record {
 			}
 		}
 	}
-	// A line that many wrote points to none of them.
-	const common = 8
 	for p, records := range x.byLine {
 		if len(records) > common {
 			delete(x.byLine, p)

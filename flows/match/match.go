@@ -20,8 +20,9 @@ type Subject struct {
 	// Has reports whether the commit's tree has a path.
 	Has func(path string) bool
 
-	texts map[object.ID]*receipt.Text
-	err   error
+	texts   map[object.ID]*receipt.Text
+	holders map[receipt.Print][]int // the changes whose new file has a line; built when first needed
+	err     error
 }
 
 // Claim is what one receipt accounts for in a commit.

@@ -40,8 +40,8 @@ func (s *Subject) parts(f *receipt.File) (parts []Part) {
 	if len(settled) == written || !touched && s.Has(f.Path) {
 		return parts
 	}
-	for _, c := range s.Changes {
-		if c == own || c.New == "" {
+	for _, c := range s.resembling(f, settled) {
+		if c == own {
 			continue
 		}
 		// A few lines in common, such as imports, are not a move.
@@ -55,6 +55,34 @@ func (s *Subject) parts(f *receipt.File) (parts []Part) {
 		}
 	}
 	return parts
+}
+
+// resembling returns the changes whose new file is f's, or has a distinct line of f's that is not settled.
+func (s *Subject) resembling(f *receipt.File, settled map[int]int) (found []history.Change) {
+	if s.holders == nil {
+		s.holders = map[receipt.Print][]int{}
+		for i, c := range s.Changes {
+			for _, p := range s.Text(c.New).Prints {
+				s.holders[p] = append(s.holders[p], i)
+			}
+		}
+	}
+	resembles := map[int]bool{}
+	for _, h := range f.Hunks {
+		for i, p := range h.Prints {
+			if _, done := settled[h.At+i]; !done && h.Written(i) && h.Distinct(i) && len(s.holders[p]) <= common {
+				for _, change := range s.holders[p] {
+					resembles[change] = true
+				}
+			}
+		}
+	}
+	for i, c := range s.Changes {
+		if resembles[i] || c.New == f.After {
+			found = append(found, c)
+		}
+	}
+	return found
 }
 
 // lineless finds a change that wrote no line: a deletion, a rename or a binary file.

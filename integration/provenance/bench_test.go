@@ -3,6 +3,7 @@ package provenance_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,35 +16,26 @@ import (
 	"git-dst/gitstate/notes"
 	"git-dst/gitstate/object"
 	"git-dst/gitstate/sshsig"
+	"git-dst/integration/harness"
 )
 
 // race holds the times of something of ours and of the Git command that it is measured against, taken in turns.
 type race struct{ ours, git []time.Duration }
 
-func (r repo) timed(times *[]time.Duration, name string, args ...string) {
-	cmd := r.Command(name, args...)
-	start := time.Now()
-	if err := cmd.Run(); err != nil {
-		r.T.Fatal(name, args, err)
-	}
-	*times = append(*times, time.Since(start))
-}
-
-func (r race) report(b *testing.B, goal float64) {
-	median := func(times []time.Duration) float64 { return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000 }
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(r.ours), "ms")
-	b.ReportMetric(median(r.git), "git-ms")
-	b.ReportMetric(median(r.ours)/median(r.git), "×git")
-	b.ReportMetric(goal, "×goal")
+func (r race) report(b *testing.B, what, against string, goal float64) {
+	ours, theirs := harness.Median(r.ours), harness.Median(r.git)
+	ratio := float64(ours) / float64(theirs)
+	measured := fmt.Sprintf("%.1f ms, %.2f x %s (%.1f ms)", ours.Seconds()*1000, ratio, against, theirs.Seconds()*1000)
+	fmt.Fprintf(os.Stdout, "%-34s %-62s goal %-12s %s\n", what, measured, fmt.Sprint(goal, " x"), map[bool]string{true: "met", false: "MISSED"}[ratio <= goal])
+	b.ReportMetric(float64(ours), "ns/op")
 }
 
 // BenchmarkCommit commits one file of Go's source tree, with our hooks and with none.
 // The project has history: a result that was committed, and one that was rejected.
 func BenchmarkCommit(b *testing.B) {
 	r := newRepo(b)
-	r.sh(`cp -R "$(go env GOROOT)/src/." .; chmod -R u+w .; git config gc.auto 0; git add -f .; git commit -qm base; git repack -qad; git dst hooks install --git
-		git dst run -w --scope no "$(printf 'Write\n$ echo no >no')"; git dst reject; sleep 1; git update-index --refresh`)
+	r.Large()
+	r.sh(`git dst hooks install --git; git dst run -w --scope no "$(printf 'Write\n$ echo no >no')"; git dst reject`)
 	r.insert("net/http/first.go", 0, function("first"), "--commit")
 	round := 0
 	edit := func() {
@@ -57,25 +49,22 @@ func BenchmarkCommit(b *testing.B) {
 		notes   int
 	}{
 		{"idle", 2.5, edit, 0},
-		{"receipt", 6, func() {
+		{"with a receipt", 6, func() {
 			r.insert("net/http/first.go", 0, function(fmt.Sprint("name", round)))
 			r.sh(`git add net/http/first.go`)
 		}, 1},
 	} {
-		b.Run(c.name, func(b *testing.B) {
-			r.T = b
-			var times race
-			for range max(b.N, 21) {
-				edit()
-				r.timed(&times.git, "git", "-c", "core.hooksPath=/dev/null", "commit", "-qm", "plain")
-				c.prepare()
-				r.timed(&times.ours, "git", "commit", "-qm", "hooked")
-				if log := r.sh(`git log -1 --notes=dst`); strings.Count(log, `"dst":1`) != c.notes {
-					b.Fatal(log)
-				}
+		var times race
+		for range 21 {
+			edit()
+			times.git = append(times.git, r.Time("git", "-c", "core.hooksPath=/dev/null", "commit", "-qm", "plain"))
+			c.prepare()
+			times.ours = append(times.ours, r.Time("git", "commit", "-qm", "hooked"))
+			if log := r.sh(`git log -1 --notes=dst`); strings.Count(log, `"dst":1`) != c.notes {
+				b.Fatal(log)
 			}
-			times.report(b, c.goal)
-		})
+		}
+		times.report(b, "git commit, "+c.name, "a plain commit", c.goal)
 	}
 }
 
@@ -139,9 +128,9 @@ func BenchmarkVerify(b *testing.B) {
 	contains(b, r.sh(`git repack -qadf; git prune; git dst `+strings.Join(verify, " ")+` | tail -1`), "10000 checked, 1000 with receipts")
 
 	var times race
-	for range max(b.N, 5) {
-		r.timed(&times.git, "git", "log", "--raw")
-		r.timed(&times.ours, "dst", verify...)
+	for range 5 {
+		times.git = append(times.git, r.Time("git", "log", "--raw"))
+		times.ours = append(times.ours, r.Time("dst", verify...))
 	}
-	times.report(b, 5)
+	times.report(b, "verify, 10,000 commits", "git log --raw", 5)
 }

@@ -80,9 +80,12 @@ func (r repo) next(lines []string) []string {
 func (r repo) delegate(file string, lines []string, flags ...string) {
 	r.T.Helper()
 	content := base64.StdEncoding.EncodeToString([]byte(strings.Join(lines, "")))
-	r.Run("dst", "run", "-w", "--scope", file, fmt.Sprintf("Write %s\n$ echo %s | base64 -d >%[1]s", file, content))
+	r.Run("dst", "run", "-w", "--scope", file, fmt.Sprintf("Write %s\n$ mkdir -p $(dirname %[1]s); echo %s | base64 -d >%[1]s", file, content))
 	var done struct{ Accepted []struct{ Task, Name string } }
 	r.decode(r.Run("dst", append([]string{"accept", "--json"}, flags...)...), &done)
+	if !slices.Equal(r.read(file), lines) {
+		r.T.Fatalf("the worker did not write %s", file)
+	}
 	*r.tasks = append(*r.tasks, done.Accepted[0].Task+"/"+done.Accepted[0].Name)
 }
 
