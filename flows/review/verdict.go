@@ -22,7 +22,11 @@ func Done(d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) 
 	if _, err := sel.One(); err != nil && v.Cost != nil {
 		return nil, fmt.Errorf("a cost is that of one deliverable, and %w", err)
 	}
-	return judge(d, sel, v, func(work *task.Deliverable) bool { return !work.ByWorker() && work.Open() })
+	t, err := judge(d, sel, v, func(work *task.Deliverable) bool { return !work.ByWorker() && work.Open() })
+	if err != nil {
+		return nil, err
+	}
+	return t, keepDone(d, sel.Task, t)
 }
 
 // judge gives a verdict on the deliverables that were named, or on those of a task that it suits.
