@@ -2,8 +2,6 @@ package review
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -16,8 +14,6 @@ import (
 	"git-dst/gitstate/history"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
-	"git-dst/gitstate/project"
-	"git-dst/routing"
 )
 
 // keep records what landed, and its receipts, in the transaction that records its verdict.
@@ -54,54 +50,6 @@ func keep(d *desk.Desk, tx *ledger.Tx, t *task.Task, l Landed) error {
 	prepared, err := seal(d, user, l.Head, given)
 	commit.Keep(tx, kept, append(records, prepared...)...)
 	return err
-}
-
-// keepDone records the receipts of the work that an agent did itself, and completed between two states of a task.
-func keepDone(d *desk.Desk, before, after *task.Task) error {
-	for _, work := range after.Deliverables {
-		if was := before.Get(work.Name); was == nil || was.DoneByHand() || !work.DoneByHand() || len(work.Written) == 0 || d.CheckOwns(after) != nil {
-			continue
-		}
-		author := receipt.Coordinator
-		if work.Executor == routing.NativeAgent {
-			author = receipt.Native
-		}
-		r := receiptFor(d, after.Ref(work), author, work.Verdicts[len(work.Verdicts)-1])
-		if err := keepUncommitted(context.Background(), d, r, work.Written); err != nil {
-			return fmt.Errorf("%s is done, but has no receipt, so its lines will be unknown: %w", r.Task, err)
-		}
-	}
-	return nil
-}
-
-// keepUncommitted records r for what is uncommitted, and not ignored, in some files.
-func keepUncommitted(ctx context.Context, d *desk.Desk, r receipt.Receipt, files []string) error {
-	files, err := d.Project.Uncommitted(ctx, files)
-	if err != nil || len(files) == 0 {
-		return err
-	}
-	head, err := d.Project.Head(ctx)
-	if err == nil {
-		err = d.Clone.Import(ctx, d.Site().Source(), head.Tree)
-	}
-	if errors.Is(err, project.ErrNoCommits) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	now, err := d.Site().Snapshot(ctx, head.Tree, files)
-	if err != nil {
-		return err
-	}
-	records, err := seal(d, r, head.Tree, now)
-	if err != nil || len(records) == 0 {
-		return err
-	}
-	return d.Ledger.Update(func(tx *ledger.Tx) error {
-		tx.Say("%s: has a receipt", r.Task)
-		commit.Keep(tx, d.Clone.Format.BlobID([]byte(records[0].Line+"\n")), records...) // a note on itself, as it has no commit here
-		return nil
-	})
 }
 
 func receiptFor(d *desk.Desk, ref string, author receipt.Author, v task.Verdict) receipt.Receipt {

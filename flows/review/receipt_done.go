@@ -1,0 +1,75 @@
+package review
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"git-dst/flows/commit"
+	"git-dst/flows/desk"
+	"git-dst/flows/receipt"
+	"git-dst/flows/scope"
+	"git-dst/flows/task"
+	"git-dst/gitstate/ledger"
+	"git-dst/gitstate/project"
+	"git-dst/routing"
+)
+
+// keepDone records the receipts of the work that an agent did itself, and completed between two states of a task.
+func keepDone(d *desk.Desk, before, after *task.Task) error {
+	for _, work := range after.Deliverables {
+		if was := before.Get(work.Name); was == nil || was.DoneByHand() || !work.DoneByHand() || len(work.Plan.Writable()) == 0 || d.CheckOwns(after) != nil {
+			continue
+		}
+		author := receipt.Coordinator
+		if work.Executor == routing.NativeAgent {
+			author = receipt.Native
+		}
+		r := receiptFor(d, after.Ref(work), author, work.Verdicts[len(work.Verdicts)-1])
+		if r.Via == "" { // a person's work has no receipt
+			continue
+		}
+		if err := keepUncommitted(context.Background(), d, r, work.Plan.Writable(), after.Created); err != nil {
+			return fmt.Errorf("%s is done, but has no receipt, so its lines will be unknown: %w", r.Task, err)
+		}
+	}
+	return nil
+}
+
+// keepUncommitted records r for what is uncommitted, and not ignored, in the files of a scope that were written since a time.
+func keepUncommitted(ctx context.Context, d *desk.Desk, r receipt.Receipt, within scope.Scope, since time.Time) error {
+	files, err := d.Project.Uncommitted(ctx, within.Roots())
+	files = slices.DeleteFunc(files, func(file string) bool {
+		info, err := os.Lstat(filepath.Join(d.Project.Root, file))
+		return !within.Covers(file) || err == nil && info.ModTime().Before(since)
+	})
+	if err != nil || len(files) == 0 {
+		return err
+	}
+	head, err := d.Project.Head(ctx)
+	if err == nil {
+		err = d.Clone.Import(ctx, d.Site().Source(), head.Tree)
+	}
+	if errors.Is(err, project.ErrNoCommits) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	now, err := d.Site().Snapshot(ctx, head.Tree, files)
+	if err != nil {
+		return err
+	}
+	records, err := seal(d, r, head.Tree, now)
+	if err != nil || len(records) == 0 {
+		return err
+	}
+	return d.Ledger.Update(func(tx *ledger.Tx) error {
+		tx.Say("%s: has a receipt", r.Task)
+		commit.Keep(tx, d.Clone.Format.BlobID([]byte(records[0].Line+"\n")), records...) // a note on itself, as it has no commit here
+		return nil
+	})
+}
