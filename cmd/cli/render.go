@@ -46,21 +46,7 @@ func mark(d overview.Deliverable) (string, terminal.Style) {
 
 // facts is a deliverable's row after its ID.
 func facts(d overview.Deliverable) string {
-	parts := []string{d.Label}
-	if d.Stat != nil {
-		parts = append(parts, fmt.Sprintf("%s +%d -%d", count(d.Stat.Files, "file"), d.Stat.Added, d.Stat.Removed))
-	}
-	if d.Checks != task.Unchecked {
-		parts = append(parts, "checks "+string(d.Checks))
-	} else if d.Stat != nil {
-		parts = append(parts, string(task.Unchecked))
-	}
-	if d.OutOfScope > 0 {
-		parts = append(parts, fmt.Sprintf("%d outside the scope", d.OutOfScope))
-	}
-	if d.Dropped > 0 {
-		parts = append(parts, count(d.Dropped, "write")+" left out")
-	}
+	parts := d.Facts()
 	if d.Attempts > 1 {
 		parts = append(parts, count(d.Attempts, "attempt"))
 	}

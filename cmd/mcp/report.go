@@ -46,25 +46,11 @@ func (c *call) report(ctx context.Context, t *task.Task, since time.Time) error 
 }
 
 func facts(t *task.Task, d overview.Deliverable) []string {
-	facts, work := []string{d.Label}, t.Get(d.Name)
+	facts, work := d.Facts(), t.Get(d.Name)
 	if marker, ok := gate.MarkerOf(t, work); ok {
 		return []string{"for a native agent; put " + marker + " in its prompt, and give the verdict done"}
 	} else if !work.ByWorker() && work.Open() {
 		facts = append(facts, "to do and then give the verdict done")
-	}
-	if d.Stat != nil {
-		facts = append(facts, fmt.Sprintf("%d file(s) +%d -%d", d.Stat.Files, d.Stat.Added, d.Stat.Removed))
-	}
-	if d.Checks != task.Unchecked {
-		facts = append(facts, "checks "+string(d.Checks))
-	} else if d.Stat != nil {
-		facts = append(facts, string(d.Checks))
-	}
-	if d.OutOfScope > 0 {
-		facts = append(facts, fmt.Sprintf("%d outside the scope", d.OutOfScope))
-	}
-	if d.Dropped > 0 {
-		facts = append(facts, fmt.Sprintf("%d write(s) left out", d.Dropped))
 	}
 	if d.Reason != "" {
 		facts = append(facts, fmt.Sprintf("%.400q", d.Reason))

@@ -60,7 +60,7 @@ func TestThreeDeliverablesInTwoCalls(t *testing.T) {
 		plan := strings.Join([]string{deliverable("a", "echo 1 >a.go"), deliverable("b", "echo 2 >b.go"), deliverable("c", "echo 3 >c.go")}, ",")
 		sent := c.ask(false, c.tool("plan", planOf(plan)),
 			c.tool("review", `{"task":"TASK","verdicts":[{"id":"a","verdict":"accept"},{"id":"b","verdict":"accept"},{"id":"c","verdict":"accept"}]}`))
-		c.want(sent[1].ToolOutput, "a: ready, 1 file(s) +1 -0, checks passed", "Wrote b", "+++ b/c.go", "+3")
+		c.want(sent[1].ToolOutput, "a: ready, 1 file +1 -0, checks passed", "Wrote b", "+++ b/c.go", "+3")
 		c.want(sent[2].ToolOutput, "3 accepted")
 		c.wantChanges("?? a.go\n?? b.go\n?? c.go")
 		if len(sent) != 3 {
