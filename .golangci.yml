@@ -41,14 +41,14 @@ linters:
             - {pkg: git-dst/gitstate, desc: the three lower layers are independent}
             - {pkg: git-dst/routing, desc: the three lower layers are independent}
         routing:
-          files: ["**/routing/**"]
+          files: ["**/routing/**", "!**/integration/**"]
           deny:
             - {pkg: git-dst/cmd, desc: imports run from cmd to flows to routing}
             - {pkg: git-dst/flows, desc: imports run from cmd to flows to routing}
             - {pkg: git-dst/gitstate, desc: the three lower layers are independent}
             - {pkg: git-dst/isolate, desc: the three lower layers are independent}
         routing-is-pure:
-          files: ["**/routing/**", "!$test"]
+          files: ["**/routing/**", "!**/integration/**", "!$test"]
           deny:
             - {pkg: os, desc: routing does no I/O}
             - {pkg: net/http, desc: routing does no I/O}
