@@ -60,6 +60,8 @@ func (c Card) shape() shape {
 	return shape(strings.Join(traits, " "))
 }
 
+func (s shape) size() string { return string(s[strings.LastIndexByte(string(s), ' ')+1:]) }
+
 // similarity is the share of traits on which two shapes agree. Unknown agrees
 // with unknown, so that work run without a card still informs more such work.
 func (s shape) similarity(other shape) float64 {

@@ -57,7 +57,7 @@ func (c *Config) numbers() []number {
 		{"half_life_days", &c.HalfLifeDays, 90, 1, 3650, "age at which a case counts half"},
 		{"max_evidence_age_days", &c.MaxEvidenceAgeDays, 365, 1, horizonDays, "age at which a case stops counting"},
 		{"min_local_evidence", &c.MinLocalEvidence, 5, 0, 1e6, "weight of this project's cases that any veto needs"},
-		{"quality_min_evidence", &c.QualityMinEvidence, 10, 1, 1e6, "weight that a quality veto needs"},
+		{"quality_min_evidence", &c.QualityMinEvidence, 10, 1, 1e6, "weight of the whole family that a quality veto needs"},
 		{"quality_min_success_probability", &c.QualityMinSuccessProbability, 0.7, 0, 1, "veto when the whole interval is below this"},
 		{"minimum_savings_fraction", &c.MinimumSavingsFraction, 0.1, 0, 1, "veto when workers save less than this"},
 		{"failure_cooldown_seconds", &c.FailureCooldownSeconds, 300, 0, 30 * day, "pause after a rejection or three reworks"},

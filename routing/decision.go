@@ -23,6 +23,7 @@ type Request struct {
 	Executor      Executor
 	HasChecks     bool
 	HasAcceptance bool
+	Pool          *Summary // of the card's [Family.Pool]; nil is empty
 }
 
 // Decision is the answer to a [Request], to be stored with the deliverable.
@@ -42,7 +43,7 @@ type Decision struct {
 // Recommend answers a request from this, its family's summary, and changes
 // nothing. It grants no recovery trial.
 func (s *Summary) Recommend(r Request, p Policy, now time.Time) Decision {
-	here := situation{r, p, s, s.Estimate(r.Card, p.Config, now), now}
+	here := situation{r, p, s, s.Estimate(r.Card, p.Config, now).borrow(r.Pool, r.Card.ScopeSize, p.Config, now), now}
 	d := Decision{
 		ID: r.ID, Binding: binding(r.Planned), Card: r.Card, Mode: p.Mode, Estimate: here.estimate, At: now,
 		Requested: r.Executor, Recommended: Coordinator, Reasons: here.objections(admission...),

@@ -1,6 +1,7 @@
 package routing
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"testing"
@@ -39,6 +40,20 @@ func TestAdmission(t *testing.T) {
 		{"saves a tenth", func(_ *Request, _ *Policy, s *Summary) { price(price(s, 5, Worker, 90), 5, Coordinator, 100) }, Worker, "immediate_eligible"},
 		{"saves less", func(_ *Request, _ *Policy, s *Summary) { price(price(s, 5, Worker, 91), 5, Coordinator, 100) }, Coordinator, "insufficient_measured_savings"},
 		{"few prices", func(_ *Request, _ *Policy, s *Summary) { price(price(s, 50, Worker, 900), 4, Coordinator, 100) }, Worker, "immediate_eligible"},
+		{"five like failures in a family of ten", func(_ *Request, _ *Policy, s *Summary) {
+			learn(s, 5, Rework, ago(time.Hour))
+			for i := range 5 {
+				c := workerCase(fmt.Sprint(i), Accepted, ago(days))
+				c.Card.Risk, c.Card.Coupling, c.Card.ScopeSize = "medium", "component", "medium"
+				s.Record(nil, c)
+			}
+		}, Coordinator, "learned_quality_below_threshold"},
+		{"dearer than the pool", func(r *Request, _ *Policy, s *Summary) { price(s, 5, Worker, 200); r.Pool = pool("small", 100) }, Coordinator, "insufficient_measured_savings"},
+		{"a pool of another size", func(r *Request, _ *Policy, s *Summary) { price(s, 5, Worker, 200); r.Pool = pool("medium", 100) }, Worker, "immediate_eligible"},
+		{"own costs outrank the pool", func(r *Request, _ *Policy, s *Summary) {
+			price(price(s, 5, Worker, 200), 5, Coordinator, 900)
+			r.Pool = pool("small", 100)
+		}, Worker, "immediate_eligible"},
 		{"explicit worker", func(r *Request, _ *Policy, s *Summary) { *s, r.Executor = *poorRecord(), Worker }, Worker, "explicit_executor, learned_quality_below_threshold"},
 		{"explicit coordinator", func(r *Request, _ *Policy, _ *Summary) { r.Executor = Coordinator }, Coordinator, "explicit_executor, immediate_eligible"},
 	}

@@ -7,7 +7,7 @@
 //	plan     [Derive] the card, call [Summary.Decide], store the [Decision]
 //	         and check the whole plan with [Plan.Violations]
 //	launch   [Summary.Launch]
-//	verdict  append it to the deliverable's [Case] and call [Summary.Record]
+//	verdict  append it to the deliverable's [Case], and [Summary.Record] its [Case.Copies]
 //	import   [Summary.Merge] what package evidence returns
 //
 // String types decode from any text, so that a caller can report every bad

@@ -8,6 +8,7 @@ type Estimate struct {
 	Lower           float64   `json:"lower"`
 	Upper           float64   `json:"upper"`
 	LocalWeight     float64   `json:"local_weight"`
+	FamilyWeight    float64   `json:"family_weight"`       // of this project's cases, however dissimilar
 	ExternalWeight  float64   `json:"external_weight"`     // after the caps
 	ChangedAt       time.Time `json:"changed_at,omitzero"` // if set, acceptance rests on the cases since then
 	WorkerCost      MeanCost  `json:"worker_cost,omitzero"`
@@ -24,9 +25,11 @@ func meanCost(costs evidence) MeanCost {
 	return MeanCost{USD: costs.scaled(1).sum, Weight: costs.effective().weight}
 }
 
+func (c MeanCost) supported(cfg Config) bool { return reaches(c.Weight, max(1, cfg.MinLocalEvidence)) }
+
 // PoorQuality reports whether a well-supported record puts acceptance too low.
 func (e Estimate) PoorQuality(cfg Config) bool {
-	return reaches(e.LocalWeight, cfg.MinLocalEvidence) && reaches(e.LocalWeight+e.ExternalWeight, cfg.QualityMinEvidence) &&
+	return reaches(e.LocalWeight, cfg.MinLocalEvidence) && reaches(e.FamilyWeight+e.ExternalWeight, cfg.QualityMinEvidence) &&
 		e.Upper < cfg.QualityMinSuccessProbability
 }
 
@@ -34,7 +37,7 @@ func (e Estimate) PoorQuality(cfg Config) bool {
 // little saving. An unknown cost never does.
 func (e Estimate) PoorEconomics(cfg Config) bool {
 	worker, coordinator := e.WorkerCost, e.CoordinatorCost
-	return reaches(min(worker.Weight, coordinator.Weight), max(1, cfg.MinLocalEvidence)) &&
+	return worker.supported(cfg) && coordinator.supported(cfg) &&
 		(coordinator.USD == 0 || 1-worker.USD/coordinator.USD < cfg.MinimumSavingsFraction-1e-9)
 }
 
@@ -44,27 +47,18 @@ func reaches(weight, threshold float64) bool { return weight >= 0.99*threshold }
 
 // Estimate weighs the family's cases by their age and their similarity to card.
 func (s *Summary) Estimate(card Card, cfg Config, now time.Time) Estimate {
-	ours := card.shape()
-	return s.estimate(cfg, now, func(theirs shape) float64 {
-		if similarity := ours.similarity(theirs); similarity >= cfg.MinSimilarity {
-			return similarity
-		}
-		return 0
-	})
+	return s.estimate(cfg, now, card.shape().relevance(cfg))
 }
 
 // Overall weighs all of the family's cases, by age alone.
 func (s *Summary) Overall(cfg Config, now time.Time) Estimate {
-	return s.estimate(cfg, now, func(shape) float64 { return 1 })
+	return s.estimate(cfg, now, alike)
 }
 
-func (s *Summary) estimate(cfg Config, now time.Time, similarity func(shape) float64) Estimate {
-	w := s.weigh(cfg, now, similarity)
-	local := w.older
-	for _, one := range w.recent {
-		local = local.plus(one)
-	}
-	e := Estimate{LocalWeight: local.effective().weight, WorkerCost: meanCost(w.workerCost), CoordinatorCost: meanCost(w.coordinatorCost)}
+func (s *Summary) estimate(cfg Config, now time.Time, relevant relevance) Estimate {
+	w, family := s.weigh(cfg, now, relevant), s.weigh(cfg, now, alike)
+	local := w.scores()
+	e := Estimate{LocalWeight: local.effective().weight, FamilyWeight: family.scores().effective().weight, WorkerCost: meanCost(w.workerCost), CoordinatorCost: meanCost(w.coordinatorCost)}
 	external := capped(w.sources, cfg)
 	if since, i, ok := lastChange(w.older, w.recent); ok {
 		local, external, e.ChangedAt = since, evidence{}, time.Unix(w.recentAt[i], 0).UTC()

@@ -45,6 +45,17 @@ func price(s *Summary, n int, executor Executor, cost Micros) *Summary {
 	return s
 }
 
+// pool holds five of the coordinator's costs, from another domain and setup than eligibleCard's.
+func pool(size string, cost Micros) *Summary {
+	var s Summary
+	for i := range 5 {
+		c := workerCase(fmt.Sprint(i), Accepted, ago(time.Hour))
+		c.Executor, c.Cost, c.Card.Domain, c.Card.Model, c.Card.ScopeSize = Coordinator, &cost, "rust", "other", size
+		s.Record(nil, c.Copies()[1])
+	}
+	return &s
+}
+
 func poorRecord() *Summary { return learn(new(Summary), 10, Rejected, ago(time.Hour)) }
 
 func codes(reasons []Reason) string {

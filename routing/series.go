@@ -1,8 +1,11 @@
 package routing
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 )
 
 const (
@@ -31,13 +34,29 @@ func (s series) compare(k seriesKey) int {
 }
 
 // tally sums the cases of one period, which then all have their mean age.
-// Its keys are short because decoding them is most of a decision's cost.
 type tally struct {
-	Cases  int64  `json:"n"`
-	Times  int64  `json:"t"` // Unix seconds
-	Score  int64  `json:"s,omitempty"`
-	Priced int64  `json:"p,omitempty"`
-	Cost   Micros `json:"c,omitempty"`
+	Cases  int64
+	Times  int64 // Unix seconds
+	Score  int64
+	Priced int64
+	Cost   Micros
+}
+
+// MarshalText writes five numbers. As an object, decoding them would be most of a decision's cost.
+func (t tally) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, "%d %d %d %d %d", t.Cases, t.Times, t.Score, t.Priced, t.Cost), nil
+}
+
+// UnmarshalText reads what MarshalText wrote.
+func (t *tally) UnmarshalText(text []byte) (err error) {
+	for _, n := range [...]*int64{&t.Cases, &t.Times, &t.Score, &t.Priced, (*int64)(&t.Cost)} {
+		var digits []byte
+		digits, text, _ = bytes.Cut(text, []byte(" "))
+		if *n, err = strconv.ParseInt(string(digits), 10, 64); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s sample) tally() tally {

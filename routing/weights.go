@@ -15,6 +15,15 @@ type weights struct {
 	workerCost, coordinatorCost evidence
 }
 
+// scores sums this project's.
+func (w weights) scores() evidence {
+	all := w.older
+	for _, one := range w.recent {
+		all = all.plus(one)
+	}
+	return all
+}
+
 func (t tally) scores(w float64) evidence { return weigh(t.Cases, float64(t.Score)/100, w) }
 func (t tally) costs(w float64) evidence  { return weigh(t.Priced, t.Cost.USD(), w) }
 
@@ -26,18 +35,37 @@ func (t tally) freshness(cfg Config, now time.Time) float64 {
 	return math.Exp2(-age / cfg.HalfLifeDays)
 }
 
-func (s *Summary) weigh(cfg Config, now time.Time, similarity func(shape) float64) weights {
+// A relevance says how much a case of some shape counts, for quality and for cost.
+type relevance func(shape) (quality, cost float64)
+
+func alike(shape) (quality, cost float64) { return 1, 1 }
+
+// relevance compares costs only within a size, which outweighs every other trait.
+func (s shape) relevance(cfg Config) relevance {
+	return func(theirs shape) (quality, cost float64) {
+		switch similarity := s.similarity(theirs); {
+		case similarity < cfg.MinSimilarity:
+			return 0, 0
+		case s.size() != theirs.size():
+			return similarity, 0
+		default:
+			return similarity, similarity
+		}
+	}
+}
+
+func (s *Summary) weigh(cfg Config, now time.Time, relevant relevance) weights {
 	var w weights
 	source := ""
 	for _, series := range s.Series {
-		similar := similarity(series.Shape)
+		similar, sameSize := relevant(series.Shape)
 		if similar == 0 {
 			continue
 		}
 		var scores, costs evidence
 		for _, t := range series.Tallies {
-			weight := similar * t.freshness(cfg, now)
-			scores, costs = scores.plus(t.scores(weight)), costs.plus(t.costs(weight))
+			fresh := t.freshness(cfg, now)
+			scores, costs = scores.plus(t.scores(similar*fresh)), costs.plus(t.costs(sameSize*fresh))
 		}
 		switch {
 		case series.Source != "":
@@ -54,9 +82,10 @@ func (s *Summary) weigh(cfg Config, now time.Time, similarity func(shape) float6
 	}
 	for _, one := range s.Recent {
 		t := one.tally()
-		if weight := similarity(one.Shape) * t.freshness(cfg, now); weight > 0 {
-			w.recent, w.recentAt = append(w.recent, t.scores(weight)), append(w.recentAt, one.At)
-			w.workerCost = w.workerCost.plus(t.costs(weight))
+		similar, sameSize := relevant(one.Shape)
+		if fresh := t.freshness(cfg, now); similar*fresh > 0 {
+			w.recent, w.recentAt = append(w.recent, t.scores(similar*fresh)), append(w.recentAt, one.At)
+			w.workerCost = w.workerCost.plus(t.costs(sameSize * fresh))
 		}
 	}
 	return w

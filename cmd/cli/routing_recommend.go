@@ -28,7 +28,7 @@ func routingRecommendCommand() command {
 				if err != nil {
 					return err
 				}
-				decisions, err := route.Recommend(ctx, d, in, flags)
+				decisions, err := route.Recommend(d, in, flags)
 				if err != nil {
 					return err
 				}

@@ -15,7 +15,7 @@ import (
 	"git-dst/routing/experiment"
 )
 
-// The ledger's layout. A decision reads only the settings and one summary.
+// The ledger's layout. A decision reads only the settings and two summaries.
 const (
 	configFile  = "routing/config.json"
 	spendFile   = "routing/spend.json"

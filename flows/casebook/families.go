@@ -10,7 +10,15 @@ func (b Book) Summary(f routing.Family) (*routing.Summary, error) {
 	return load(b, sharded(familiesDir, f.Key()), &routing.Summary{Family: f})
 }
 
-// Summaries returns the record of every family that has one.
+// Consult gives a request its pool, and returns the summary that is to answer it.
+func (b Book) Consult(r *routing.Request) (s *routing.Summary, err error) {
+	if r.Pool, err = b.Summary(r.Card.Family().Pool()); err != nil {
+		return nil, err
+	}
+	return b.Summary(r.Card.Family())
+}
+
+// Summaries returns the record of every family and pool that has one.
 func (b Book) Summaries() (all []routing.Summary, err error) {
 	for s, err := range each[routing.Summary](b, familiesDir) {
 		if err != nil {

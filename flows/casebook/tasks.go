@@ -30,22 +30,32 @@ func (d Draft) PutPage(task string, p Page) error { return d.put(sharded(tasksDi
 
 // Learn replaces the cases of e, there and in the summaries. The caller then puts e's page.
 func (d Draft) Learn(e *Entry, cases []routing.Case) error {
+	if e.Decision.Trial() { // also if it left no case, or ran on another model and so in another family
+		if err := d.ChangeSummary(e.Decision.Card.Family(), func(s *routing.Summary) { s.EndTrial(e.Decision.ID) }); err != nil {
+			return err
+		}
+	}
 	if reflect.DeepEqual(e.Cases, cases) {
 		return nil
 	}
-	for _, c := range e.Cases {
-		if err := d.ChangeSummary(c.Card.Family(), func(s *routing.Summary) { s.Forget(c) }); err != nil {
-			return err
-		}
+	if err := d.apply(e.Cases, (*routing.Summary).Forget); err != nil {
+		return err
 	}
-	for _, c := range cases {
-		if err := d.ChangeSummary(c.Card.Family(), func(s *routing.Summary) { s.Record(nil, c) }); err != nil {
-			return err
-		}
+	if err := d.apply(cases, func(s *routing.Summary, c routing.Case) { s.Record(nil, c) }); err != nil {
+		return err
 	}
 	e.Cases = cases
-	if e.Decision.Trial() { // it may have run on another model than planned, and so in another family
-		return d.ChangeSummary(e.Decision.Card.Family(), func(s *routing.Summary) { s.EndTrial(e.Decision.ID) })
+	return nil
+}
+
+// apply changes every summary that some cases inform.
+func (d Draft) apply(cases []routing.Case, change func(*routing.Summary, routing.Case)) error {
+	for _, whole := range cases {
+		for _, c := range whole.Copies() {
+			if err := d.ChangeSummary(c.Card.Family(), func(s *routing.Summary) { change(s, c) }); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package route
 
 import (
 	"context"
-	"io"
 	"iter"
 	"maps"
 	"slices"
@@ -10,8 +9,6 @@ import (
 
 	"git-dst/flows/casebook"
 	"git-dst/flows/desk"
-	"git-dst/flows/plan"
-	"git-dst/flows/settings"
 	"git-dst/flows/task"
 	"git-dst/routing"
 	"git-dst/routing/evidence"
@@ -43,46 +40,11 @@ func Decisions(d *desk.Desk, t *task.Task) (map[string]*routing.Decision, error)
 	return decisions, err
 }
 
-// Recommend says how a plan would be routed now. It changes nothing.
-func Recommend(ctx context.Context, d *desk.Desk, in io.Reader, flags settings.Flags) ([]routing.Decision, error) {
-	p, err := plan.Read(in, routing.Auto)
-	if err != nil {
-		return nil, err
-	}
-	head, s, err := d.Now(ctx, flags)
-	if err != nil {
-		return nil, err
-	}
-	p.DefaultChecks(s.Checks)
-	r, err := New(ctx, d, head, p, false)
-	if err != nil {
-		return nil, err
-	}
-	book, cfg, err := open(d)
-	if err != nil {
-		return nil, err
-	}
-	if cfg.Mode == routing.ModeShadow { // whoever asks wants to be shown
-		cfg.Mode = routing.ModeAdvisory
-	}
-	decisions := make([]routing.Decision, len(p.Deliverables))
-	for i, planned := range p.Deliverables {
-		request := r.request(planned.ID, planned, s)
-		summary, err := book.Summary(request.Card.Family())
-		if err != nil {
-			return nil, err
-		}
-		decisions[i] = summary.Recommend(request, policy(cfg, s), time.Now().UTC())
-	}
-	return decisions, nil
-}
-
 // Status is routing at a glance.
 type Status struct {
 	Mode       routing.Mode      `json:"mode"`
 	Level      routing.Level     `json:"delegation_level"`
 	FullAccess bool              `json:"full_access"`
-	Families   int               `json:"families"`
 	Worker     routing.Totals    `json:"worker"`
 	Admission  report.Admission  `json:"admission"`
 	Sources    []evidence.Source `json:"sources"`
@@ -102,7 +64,7 @@ func ReadStatus(ctx context.Context, d *desk.Desk) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	status := Status{Mode: cfg.Mode, Level: s.Level, FullAccess: s.MayWrite(), Families: len(summaries), Admission: report.Status(summaries, cfg, time.Now())}
+	status := Status{Mode: cfg.Mode, Level: s.Level, FullAccess: s.MayWrite(), Admission: report.Status(summaries, cfg, time.Now())}
 	for _, summary := range summaries {
 		status.Worker.Add(summary.Totals)
 	}

@@ -37,7 +37,11 @@ func New(ctx context.Context, d *desk.Desk, head project.Head, p plan.Plan, laun
 	} else if err := d.Clone.Import(ctx, d.Site().Source(), head.Tree); err != nil {
 		return nil, fault.Setup.Wrap(err)
 	}
-	r, files := &Router{listings: map[string]listing{}}, object.NewFinder(store, head.Tree)
+	return newRouter(object.NewFinder(store, head.Tree), p)
+}
+
+func newRouter(files *object.Finder, p plan.Plan) (*Router, error) {
+	r := &Router{listings: map[string]listing{}}
 	for _, planned := range p.Deliverables {
 		var err error
 		if r.listings[planned.ID], err = list(files, planned); err != nil {
@@ -108,7 +112,7 @@ func reconsiders(work *task.Deliverable) bool {
 // decide answers a request. One that was asked before gets a fresh answer only
 // if that is a worker, so that repeating a plan earns no recovery trial.
 func decide(book casebook.Draft, request routing.Request, p routing.Policy, again bool) (d routing.Decision, fresh bool, err error) {
-	summary, err := book.Summary(request.Card.Family())
+	summary, err := book.Consult(&request)
 	if err != nil {
 		return d, false, err
 	}

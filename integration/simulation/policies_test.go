@@ -33,23 +33,23 @@ func oracle() policy { return fixed(func(j job) bool { return j.expected < j.siz
 // ours drives the routing package as the product does.
 type ours struct {
 	policy    routing.Policy
-	summaries map[string]*routing.Summary
+	summaries map[routing.Family]*routing.Summary
 }
 
 func newOurs(cfg routing.Config) *ours {
-	return &ours{routing.Policy{Config: cfg, Level: routing.LevelAuto, FullAccess: true}, make(map[string]*routing.Summary)}
+	return &ours{routing.Policy{Config: cfg, Level: routing.LevelAuto, FullAccess: true}, make(map[routing.Family]*routing.Summary)}
 }
 
-func (o *ours) summary(j job) *routing.Summary {
-	if o.summaries[j.card.Domain] == nil {
-		o.summaries[j.card.Domain] = new(routing.Summary)
+func (o *ours) summary(f routing.Family) *routing.Summary {
+	if o.summaries[f] == nil {
+		o.summaries[f] = new(routing.Summary)
 	}
-	return o.summaries[j.card.Domain]
+	return o.summaries[f]
 }
 
 func (o *ours) choose(j job) routing.Executor {
-	s := o.summary(j)
-	d := s.Decide(routing.Request{ID: j.id, Card: j.card, Executor: routing.Auto, HasChecks: true}, o.policy, j.at)
+	s := o.summary(j.card.Family())
+	d := s.Decide(routing.Request{ID: j.id, Card: j.card, Executor: routing.Auto, HasChecks: true, Pool: o.summary(j.card.Family().Pool())}, o.policy, j.at)
 	if d.Resolved == routing.Worker && s.Launch(d, o.policy, j.at) == nil {
 		return routing.Worker
 	}
@@ -58,8 +58,11 @@ func (o *ours) choose(j job) routing.Executor {
 
 func (o *ours) learn(j job, executor routing.Executor) {
 	outcome, cost := j.observed(executor)
-	o.summary(j).Record(nil, routing.Case{ID: j.id, Card: j.card, Executor: executor,
-		Verdicts: []routing.Verdict{{Outcome: outcome, At: j.at}}, Cost: new(routing.Micros(math.Round(cost * 1e6)))})
+	c := routing.Case{ID: j.id, Card: j.card, Executor: executor,
+		Verdicts: []routing.Verdict{{Outcome: outcome, At: j.at}}, Cost: new(routing.Micros(math.Round(cost * 1e6)))}
+	for _, c := range c.Copies() {
+		o.summary(c.Card.Family()).Record(nil, c)
+	}
 }
 
 // observed is what a policy gets to know: the verdict, and the meter's reading.

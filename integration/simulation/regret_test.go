@@ -90,6 +90,9 @@ func TestOursHasLeastRegret(t *testing.T) {
 					t.Errorf("our regret is %.0f, and that of %q only %.0f", ours, policies[i].name, score.regret)
 				}
 			}
+			if peer := scores[2].regret; s == scenarios[0] && ours > peer/2 {
+				t.Errorf("our regret is %.0f, more than half of the peer's %.0f", ours, peer)
+			}
 			t.Log(table.String())
 		})
 	}

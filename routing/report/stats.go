@@ -37,10 +37,19 @@ type Row struct {
 // together, the most advisable first.
 func Stats(summaries []routing.Summary, cfg routing.Config, now time.Time) []Row {
 	rows := make([]Row, 0, len(summaries))
+	pools := map[routing.Family]*routing.Summary{}
 	for _, s := range summaries {
+		if s.Family.IsPool() {
+			pools[s.Family] = &s
+		}
+	}
+	for _, s := range summaries {
+		if s.Family.IsPool() {
+			continue
+		}
 		row := Row{Family: s.Family, Totals: s.Totals, Estimate: s.Overall(cfg, now), Advice: Try}
 		switch _, paused := s.Cooldown(cfg, now); {
-		case row.PoorEconomics(cfg):
+		case s.Dear(pools[s.Family.Pool()], cfg, now):
 			row.Advice = Expensive
 		case row.PoorQuality(cfg):
 			row.Advice = Poor
