@@ -8,8 +8,12 @@ import (
 	"git-dst/flows/receipt"
 )
 
-// alone is the weight from which a distinct line is recognised wherever it stands.
-const alone = 10
+const (
+	// alone is the weight from which a distinct line is recognised wherever it stands.
+	alone = 10
+	// mostEdited is how many distinct lines in a row may be missing from a stretch that was edited, not replaced.
+	mostEdited = 2
+)
 
 // alignment maps the numbers of a receipt's lines, written or context, to those they have in some text.
 type alignment map[int]int
@@ -90,13 +94,20 @@ func (a *aligner) fill(left, right point) {
 		if !bounded {
 			census = a.count(left.i+1, right.i, left.line+1, left.line+1+size)
 		}
-		low = a.extend(left, right.i, +1, census)
+		low = a.extend(left, right.i, +1, census, a.hunk.Written(left.i))
+	}
+	// A closing brace belongs to what comes before it. If that was edited it is
+	// still the author's; if that is gone, it closes someone else's code.
+	gone := a.hunk.Anchors(low.i+1, right.i)
+	if gone > mostEdited || gone > 0 && !bounded {
+		return
 	}
 	if right.line != nowhere {
 		if !bounded {
 			census = a.count(left.i+1, right.i, right.line-size, right.line)
 		}
-		high = a.extend(right, low.i, -1, census)
+		opens := gone == 0 && (left.i < 0 || !a.hunk.Written(left.i)) // the lines lead into right's, as a blank does
+		high = a.extend(right, low.i, -1, census, opens && a.hunk.Written(right.i))
 	}
 	if bounded && low.i+1 < high.i && low.line+1 < high.line {
 		a.diff(low, high, census)
@@ -125,17 +136,18 @@ func (a *aligner) count(from, to, fromLine, toLine int) census {
 	return c
 }
 
-// extend places the lines that still follow an anchor, up to the hunk's line limit, and returns the last.
-func (a *aligner) extend(anchor point, limit, step int, c census) point {
+// extend places the lines that still follow an anchor, up to the hunk's line limit, and returns
+// the last. They are attached if they belong with the anchor, and the author wrote it.
+func (a *aligner) extend(anchor point, limit, step int, c census, attached bool) point {
 	for last := anchor; ; {
 		next := point{last.i + step, last.line + step}
 		if next.i == limit || !a.same(next) || a.taken[next.line] {
 			return last
 		}
-		// With more of its kind about, a line must hang on the author's own. With
+		// With more of its kind about, a line must be attached. With
 		// fewer, the one that is left may be someone else's.
 		n := c[a.hunk.Prints[next.i]]
-		if a.hunk.Written(next.i) && (n.surplus > 0 && !a.hunk.Written(anchor.i) || n.surplus < 0 && n.context) {
+		if a.hunk.Written(next.i) && (n.surplus > 0 && !attached || n.surplus < 0 && n.context) {
 			return last
 		}
 		a.place(next)

@@ -114,6 +114,7 @@ func TestOneFile(t *testing.T) {
 		{"a block added before it", "a|}", "a|}||b|}", "a|}", "a|}||h|}|*|b*|}*", true},
 		{"between two edits", "a", "a|b|c|}||d|e", "a", "a|b*|C|}*|*|D|e*", true},
 		{"a stray brace between two edits", "a", "a|b|c|}|d|e", "a", "a|b*|C|}|D|e*", true},
+		{"its first block replaced", "a", "a|b|c|d|}||e|}", "a", "a|h|}||e*|}*", true},
 		{"only repeated lines", "f|go|g|h", "f|go|g|go|h", "z|f|go|g|h", "z|f|go|g|go*|h", false},
 		{"its repeated line left out", "f|go|g|h", "f|go|g|go|h|i", "f|go|g|h", "f|go|g|h|i*", true},
 		{"its repeated line typed elsewhere", "f|go|g|h|i|j|k", "f|go|g|go|h|i|j|k", "f|go|g|h|i|j|k", "f|go|g|h|i|j|go|k", true},

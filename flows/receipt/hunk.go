@@ -25,6 +25,9 @@ func (h Hunk) Written(i int) bool { return h.Marks[i] == 'w' || h.Marks[i] == 'W
 // Distinct reports whether the hunk's i'th line was distinct in its file.
 func (h Hunk) Distinct(i int) bool { return h.Marks[i] == 'W' || h.Marks[i] == 'C' }
 
+// Anchors counts the distinct lines that the author wrote, from the hunk's i'th line up to its j'th.
+func (h Hunk) Anchors(i, j int) int { return strings.Count(h.Marks[i:j], "W") }
+
 // ReadText fingerprints a blob; no blob is an empty file.
 func ReadText(objects object.Store, blob object.ID) (*Text, error) {
 	if blob == "" {
