@@ -79,6 +79,7 @@ func (b Batch) check(t *task.Task) error {
 			return fault.BadInput.Errorf("%s has two verdicts; nothing was changed", v.ID)
 		case v.Verdict == task.Done && work.ByWorker() && work.Open():
 			return fault.Conflict.Errorf("%s is a worker's, and is %s; nothing was changed.\nGive accept, rework, reject or cancel", v.ID, work.State)
+		case v.Verdict == task.Rework && work.State == task.Running && v.Reason != "": // a message for its next step
 		case !work.Can(v.Verdict):
 			return t.Check(work, v.Verdict)
 		}

@@ -75,6 +75,9 @@ func (s *Settings) overlay(d *document, v reflect.Value, key string, p toml.Prim
 		})
 	}
 	s.origins[key] = file
+	if words, ok := v.Addr().Interface().(*[]string); ok {
+		return d.visit(p, list[string]{words, nonBlank}.set)
+	}
 	err := d.PrimitiveDecode(p, v.Addr().Interface())
 	if v.Kind() == reflect.String {
 		v.SetString(strings.TrimSpace(v.String()))
