@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 
 	"git-dst/cmd/terminal"
@@ -55,7 +54,7 @@ func (a *app) printProposal(p team.Proposal) {
 		who := cmp.Or(m.Problem, runsOn(m.Provider, m.Model, string(m.Effort)), "yours")
 		a.out.Paint(terminal.Bold, "\n%s", d.ID)
 		a.out.Printf("  %s  %s\n", cmp.Or(d.Role, string(d.Kind)), terminal.Line(who))
-		lines := []string{d.Brief}
+		var lines []string
 		label := func(name string, items []string) {
 			for _, item := range items {
 				lines = append(lines, fmt.Sprintf("%-9s%s", name, terminal.Line(item)))
@@ -69,7 +68,10 @@ func (a *app) printProposal(p team.Proposal) {
 		if d.Repairs > 0 {
 			label("repairs", []string{"up to " + count(d.Repairs, "round")})
 		}
-		a.out.Indent(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"))
+		for line := range strings.Lines(d.Brief) { // marked, so that it cannot pass for the lines above
+			lines = append(lines, "> "+strings.TrimSuffix(line, "\n"))
+		}
+		a.out.Indent(strings.Join(lines, "\n"))
 	}
 	a.out.Printf("\nCap: %s for the task, %s an attempt", p.MaxTaskCost, p.MaxCost)
 	if p.MaxTokens > 0 {

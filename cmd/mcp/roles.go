@@ -39,7 +39,7 @@ func (s Server) roleTools(ctx context.Context) []*sdk.Tool {
 		InputSchema: json.RawMessage(`{"type":"object"}`),
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true},
 	}, {
-		Name: roleTool,
+		Name:        roleTool,
 		Description: "Give a role a task; an advisory one (brain) sees only your text. When stuck, give blocker instead, to consult brain: twice at most.",
 		InputSchema: json.RawMessage(fmt.Sprintf(`{"type":"object","properties":{"role":%s,"task":%[1]s,"scope":%s,"checks":%[2]s,"blocker":%s}}`, text, list, consult.Schema)),
 	}}

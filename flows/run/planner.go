@@ -39,6 +39,9 @@ func (a *attempt) takePlan(ctx context.Context, report string) error {
 	if err != nil {
 		return err
 	}
+	if p.Title == p.Deliverables[0].Title() { // it gave none
+		p.Title = a.task.Title
+	}
 	p.Approval = !a.settings.MayWrite() && slices.ContainsFunc(p.Deliverables, func(d plan.Deliverable) bool { return d.Kind.Writes() })
 	sub := Submission{Plan: p, Revises: a.task.ID, Grants: a.task.Grants, Launch: true}
 	if a.task.Staged() { // so that no edit made meanwhile is lost

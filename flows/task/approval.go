@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"git-dst/flows/plan"
@@ -61,18 +62,19 @@ func (t *Task) DismissPlanner() error {
 	}
 }
 
-// describeTeam amends the standings that approval bears on.
+// describeTeam amends the standings that approval, or a missed message, bears on.
 func (t *Task) describeTeam(all map[string]Standing) {
-	if !t.Staged() {
-		return
-	}
-	next := "git dst plan --task " + string(t.ID)
+	staged, next := t.Staged(), "git dst plan --task "+string(t.ID)
 	for _, d := range t.Deliverables {
 		switch {
-		case d.State == Planned:
+		case staged && d.State == Planned:
 			all[d.Name] = Standing{Label: "staged", Next: next}
-		case d.State == Ready && d.Plan.Plans():
+		case staged && d.State == Ready && d.Plan.Plans():
 			all[d.Name] = Standing{"proposed", "its plan waits for the user's approval", next}
+		case d.In(Ready, Failed, Halted) && len(d.Mail()) > 0 && len(d.Mail()) > d.Last().Heard:
+			s := all[d.Name]
+			s.Reason = strings.TrimSuffix("it ended without confirming your message, which 'git dst rework' can send again; "+s.Reason, "; ")
+			all[d.Name] = s
 		}
 	}
 }

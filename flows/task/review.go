@@ -60,7 +60,7 @@ func (t *Task) Findings(d *Deliverable) (findings []Finding) {
 	return findings
 }
 
-// remark amends the standing of a ready deliverable with its review, or a message that it missed.
+// remark amends the standing of a ready deliverable with its review.
 func (t *Task) remark(d *Deliverable, s Standing) Standing {
 	switch r := d.Last().Review; {
 	case s.Reason != "":
@@ -70,8 +70,6 @@ func (t *Task) remark(d *Deliverable, s Standing) Standing {
 		if author := t.Get(first.Deliverable); author.Can(Rework) {
 			s.Next = "git dst rework " + t.Ref(author)
 		}
-	case len(d.Mail()) > d.Last().Heard:
-		s.Reason = "it finished before your message reached it; send that again with 'git dst rework'"
 	case r != nil:
 		s.Reason = "its verdict is pass"
 	}

@@ -1,10 +1,13 @@
 package teams_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"git-dst/integration/harness"
 	"git-dst/isolate/scripted"
 )
 
@@ -24,8 +27,9 @@ func TestAChildGoesOnFromItsParentsWork(t *testing.T) {
 	u.asked(u.other, "swift low", "swift low")
 	u.match(u.about("Child")[0].Prompt, "<scope>\n- src\n- README")
 	u.dst(0, `6 requests.*of which deep at depth 2: swift on other, low effort, \$`, "show")
-	u.dst(0, "accepted", "accept", "--allow-out-of-scope")
+	u.dst(0, "accepted", "accept", "--allow-out-of-scope", "--commit")
 	u.match(u.Run("cat", "src/a"), "^one\ntwo$")
+	u.dst(0, `deepseek-flash\+swift`, "blame", "src/a")
 }
 
 func TestDepthIsAbsolute(t *testing.T) {
@@ -97,7 +101,7 @@ func TestAMessageReachesTheRunningAttempt(t *testing.T) {
 	u.dst(73, "is running", "rework")
 	u.dst(0, "", "rework", "--detach", "Make it blue\n$ echo blue >a")
 	h.release()
-	if out := u.dst(0, `ready  1 file`, "wait"); strings.Contains(out, "attempts") || strings.Contains(out, "before your message") {
+	if out := u.dst(0, `ready  1 file`, "wait"); strings.Contains(out, "attempts") || strings.Contains(out, "your message") {
 		t.Errorf("the message did not reach the first attempt:\n%s", out)
 	}
 	u.dst(0, `\+blue`, "diff")
@@ -107,9 +111,23 @@ func TestALateMessageIsReportedAndGoesNowhereElse(t *testing.T) {
 	u := newUser(t, scripted.FromBrief, "[roles.blind]\ntools = [\"write\"]\n")
 	u.dst(0, "", "ask", "-w", "--detach", "--check", "sleep 1", "blind", "Write"+call("write", "path", "a", "content", "a"))
 	u.eventually("the checks", func() bool { return u.Command("dst", "diff").Run() == nil })
-	u.dst(0, "it finished before your message reached it", "rework", "Too late")
+	u.dst(0, "it ended without confirming your message", "rework", "Too late")
 	u.dst(0, "2 attempts", "rework", "--check-timeout", "5s", "Again")
 	if last := u.Provider.Requests()[2]; strings.Contains(last.Prompt, "Too late") {
 		t.Errorf("the next attempt got the message:\n%s", last.Prompt)
+	}
+}
+
+func TestAChildMayRunOnAnotherRuntime(t *testing.T) {
+	u := newUser(t, scripted.FromBrief, leads+"codex = {runtime = \"codex\"}\nclaude = {runtime = \"claude\"}\nboss = {runtime = \"codex\", max_depth = 2}\n")
+	u.dst(78, "which the codex runtime cannot use", "ask", "boss", "Lead")
+	agents := filepath.Join(harness.Tools(), "agents/node_modules/.bin")
+	if _, err := os.Stat(agents); err != nil {
+		harness.Missing(t, agents)
+	}
+	u.Env = append(u.Env, "PATH="+agents+":"+os.Getenv("PATH"))
+	u.dst(0, "^1\n2\n3\n", "ask", "-w", "lead", "Lead\n$ echo 1 >a"+delegate("codex", "Two\n$ echo 2 >>a")+delegate("claude", "Three\n$ echo 3 >>a")+"\n$ cat a")
+	if two, three := u.about("Two")[0].Wire, u.about("Three")[0].Wire; two != scripted.Responses || three != scripted.Anthropic {
+		t.Errorf("the children spoke %s and %s", two, three)
 	}
 }

@@ -112,6 +112,7 @@ func TestRolesOverMCP(t *testing.T) {
 	a.call("agent_role_run", `{"role":"worker","task":"Read\n$ cat README"}`, "closed.*a project")
 	a.call("agent_role_run", `{"role":"worker","task":"Write","scope":["a"]}`, "error=true.*read-only")
 	a.call("agent_role_run", `{"role":"brain","task":"Which?","model":"swift"}`, "error=true.*unknown field")
+	a.call("agent_role_run", `{"task":"Which?"}`, "error=true.*the role is missing")
 	a.call("agent_role_run", `{"blocker":{"problem":"Stuck"}}`, "advised.*> Advice at medium")
 	a.call("plan", `{"approval":true,"deliverables":[{"id":"a","role":"worker","brief":"Later","kind":"research","scope":"README","acceptance":"Said","features":{"operation":"diagnose","coupling":"local","clarity":"clear","risk":"low"}}]}`, "a: staged.*waits for the user")
 	a.call("wait", `{"task":"`+u.task()+`"}`, "error=true.*waits for the user's approval")

@@ -48,7 +48,10 @@ ghost = {kind = "advisory", provider = "other", model = "sage-2"}
 eager = {provider = "other", model = "swift", effort = "max"}
 flat = {kind = "advisory", provider = "other", model = "plain", effort = "high"}
 moved = {kind = "advisory", provider = "other"}
-middling = {kind = "advisory", effort = "medium"}
+
+[roles.middling]
+kind = "advisory"
+effort = "medium"
 `)
 	for role, want := range map[string]string{
 		"ghost":    `no model "sage-2"; use one of sage, swift, plain`,
@@ -68,9 +71,12 @@ deliverables = [{id = "a", role = "worker", brief = "A"}, {id = "b", role = "gho
 	u.asked(u.other)
 	u.asked(u.Provider)
 
-	u.dst(0, "", "config", "set", "providers.other.models.plain.efforts", `["high"]`)
+	u.dst(0, "", "config", "set", "providers.other.models.plain.efforts", "high")
 	u.dst(0, "Done", "ask", "flat", "Well?")
+	u.dst(0, "", "config", "set", "roles.middling.effort", "")
+	u.dst(0, "Done", "ask", "middling", "Well?")
 	u.asked(u.other, "plain high")
+	u.asked(u.Provider, "deepseek-flash")
 }
 
 func TestAnAdvisorsReplyIsOnlyEverText(t *testing.T) {

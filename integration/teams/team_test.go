@@ -75,7 +75,7 @@ func settlement(report hold) scripted.Script {
 func TestATeamOfThree(t *testing.T) {
 	h := newHold(t)
 	u := newUser(t, settlement(h), otherReviewer)
-	u.dst(0, `total  worker.*repairs  up to 1 round.*audit  reviewer  swift on other, high effort.*Cap: \$5.00.*So far: \$.*approve -w`, "team", "Settle the orders")
+	u.dst(0, `Settle the orders  revision.*total  worker.*repairs  up to 1 round.*audit  reviewer  swift on other, high effort.*Cap: \$5.00.*So far: \$.*approve -w`, "team", "Settle the orders")
 	planner := u.about("Settle")
 	u.match(planner[1].ToolOutput, "a project.*Read-only file system")
 	u.match(planner[2].Prompt, `audit.needs: "t1" is unknown`)

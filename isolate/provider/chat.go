@@ -65,6 +65,7 @@ type Request struct {
 	Tools      []Tool    `json:"tools,omitempty"`
 	ToolChoice string    `json:"tool_choice,omitempty"`
 	MaxTokens  int       `json:"max_tokens,omitempty"`
+	Reasons    bool      `json:"-"` // the model has efforts; one that has none refuses to seal its reasoning
 }
 
 // Reply is a model's answer.

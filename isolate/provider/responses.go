@@ -8,8 +8,6 @@ import (
 	"io"
 )
 
-// The same conversation on the Responses wire, with nothing stored at the provider.
-
 // item is an entry of a Responses conversation. Ours have no IDs, which would name stored items.
 type item struct {
 	Type      string          `json:"type,omitempty"`
@@ -34,9 +32,12 @@ func encodeResponses(r Request) ([]byte, error) {
 		Tools      []tool   `json:"tools,omitempty"`
 		ToolChoice string   `json:"tool_choice,omitempty"`
 		MaxOutput  int      `json:"max_output_tokens,omitempty"`
-		Include    []string `json:"include"`
+		Include    []string `json:"include,omitempty"`
 		Stream     bool     `json:"stream"`
-	}{ToolChoice: r.ToolChoice, MaxOutput: r.MaxTokens, Include: []string{"reasoning.encrypted_content"}, Stream: true}
+	}{ToolChoice: r.ToolChoice, MaxOutput: r.MaxTokens, Stream: true}
+	if r.Reasons {
+		body.Include = []string{"reasoning.encrypted_content"}
+	}
 	for _, t := range r.Tools {
 		body.Tools = append(body.Tools, tool{Type: t.Type, Function: t.Function})
 	}

@@ -1,6 +1,7 @@
 package scripted
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -51,7 +52,7 @@ func newReply(id int, r Request, step Step) reply {
 		Input:  tokens(len(r.Body)),
 		Output: tokens(len(reasoning) + len(step.Say) + len(step.Args)),
 	})
-	return reply{step, id, r.Wire, quote(r.Model), r.stream, r.Wire == Responses && isOpenAI(r.Model)}
+	return reply{step, id, r.Wire, quote(r.Model), r.stream, isOpenAI(r.Model) && bytes.Contains(r.Body, []byte(`"reasoning.encrypted_content"`))}
 }
 
 func (r reply) write(w http.ResponseWriter) {

@@ -175,7 +175,7 @@ func (l *loop) giveUp(ctx context.Context, why stuckError) (string, error) {
 }
 
 func (l *loop) complete(ctx context.Context, messages []provider.Message, toolChoice string) (provider.Reply, error) {
-	request := provider.Request{Messages: messages, Tools: l.tools.Offer(), MaxTokens: l.output}
+	request := provider.Request{Messages: messages, Tools: l.tools.Offer(), MaxTokens: l.output, Reasons: len(l.job.Limits.Efforts) > 0}
 	for _, f := range l.job.HostTools {
 		request.Tools = append(request.Tools, provider.Tool{Type: "function", Function: f})
 	}

@@ -99,7 +99,7 @@ func (p Program) Run(ctx context.Context, box *sandbox.Box, job Job, on func(Eve
 		past.Model, past.Wire, past.Messages = job.Model, job.Wire, nil
 	}
 	// Assume the usual for any limit that the job leaves out.
-	job.Limits = provider.Provider{Context: job.Limits.Context, MaxOutput: job.Limits.MaxOutput}.Model(job.Model)
+	job.Limits = provider.Provider{Context: job.Limits.Context, MaxOutput: job.Limits.MaxOutput, Efforts: job.Limits.Efforts}.Model(job.Model)
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	r := &run{box: box, job: job, past: past, conversation: past, on: on, abort: abort}
