@@ -1,6 +1,7 @@
 package teams_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -88,33 +89,36 @@ func TestStoppingAChildLosesNoWork(t *testing.T) {
 }
 
 func TestAMessageReachesTheRunningAttempt(t *testing.T) {
-	h := newHold(t)
 	u := newUser(t, func(r scripted.Request) scripted.Step {
-		if r.Turn == 0 {
-			h.wait()
+		if !strings.Contains(r.Prompt, "Make it blue") {
+			return scripted.Step{Shell: fmt.Sprint("sleep 0.2; echo red >a; echo ", r.Turn)}
 		}
 		return scripted.FromBrief(r)
 	}, "")
-	u.dst(0, "", "run", "-w", "--detach", "Write\n$ echo red >a; sleep 0.5")
-	h.await(u)
+	u.dst(0, "", "run", "-w", "--detach", "Paint")
+	u.eventually("the worker", func() bool { return len(u.about("Paint")) > 0 })
 	u.dst(64, "at most 32 messages of 4 KiB", "rework", strings.Repeat("x", 5000))
 	u.dst(73, "is running", "rework")
-	u.dst(0, "", "rework", "--detach", "Make it blue\n$ echo blue >a")
-	h.release()
-	if out := u.dst(0, `ready  1 file`, "wait"); strings.Contains(out, "attempts") || strings.Contains(out, "your message") {
+	if out := u.dst(0, `ready  1 file`, "rework", "Make it blue\n$ echo blue >a"); strings.Contains(out, "attempts") || strings.Contains(out, "your message") {
 		t.Errorf("the message did not reach the first attempt:\n%s", out)
 	}
 	u.dst(0, `\+blue`, "diff")
 }
 
-func TestALateMessageIsReportedAndGoesNowhereElse(t *testing.T) {
-	u := newUser(t, scripted.FromBrief, "[roles.blind]\ntools = [\"write\"]\n")
-	u.dst(0, "", "ask", "-w", "--detach", "--check", "sleep 1", "blind", "Write"+call("write", "path", "a", "content", "a"))
-	u.eventually("the checks", func() bool { return u.Command("dst", "diff").Run() == nil })
-	u.dst(0, "it ended without confirming your message", "rework", "Too late")
-	u.dst(0, "2 attempts", "rework", "--check-timeout", "5s", "Again")
-	if last := u.Provider.Requests()[2]; strings.Contains(last.Prompt, "Too late") {
-		t.Errorf("the next attempt got the message:\n%s", last.Prompt)
+func TestAMissedMessageIsReportedAndGoesNowhereElse(t *testing.T) {
+	h := newHold(t)
+	u := newUser(t, func(r scripted.Request) scripted.Step {
+		h.wait()
+		return scripted.FromBrief(r)
+	}, "")
+	u.dst(0, "", "run", "-w", "--detach", "Paint")
+	h.await(u)
+	u.dst(0, "", "rework", "--detach", "Too late")
+	u.dst(0, "halted.*it ended without confirming your message", "halt")
+	h.release()
+	u.dst(0, "ready.*2 attempts", "resume")
+	if next := u.Provider.Requests()[1]; strings.Contains(next.Prompt, "Too late") {
+		t.Errorf("the next attempt got the message:\n%s", next.Prompt)
 	}
 }
 
