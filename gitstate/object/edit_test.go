@@ -35,16 +35,17 @@ func randomEdits(r *rand.Rand, blobs []object.ID) object.Edits {
 // editByGit applies edits with 'git fast-import', whose commands mean the same.
 func editByGit(t *testing.T, r repository, root object.ID, edits object.Edits) object.ID {
 	t.Helper()
-	stream := fmt.Sprintf("commit refs/heads/edited\ncommitter a <a@b> 1 +0000\ndata 0\nM 040000 %s \"\"\n", root)
+	var stream strings.Builder
+	fmt.Fprintf(&stream, "commit refs/heads/edited\ncommitter a <a@b> 1 +0000\ndata 0\nM 040000 %s \"\"\n", root)
 	quote := strings.NewReplacer("\n", `\n`).Replace
 	for _, path := range slices.Sorted(maps.Keys(edits)) {
 		if e := edits[path]; e.Exists() {
-			stream += fmt.Sprintf("M %s %s \"%s\"\n", e.Mode, e.ID, quote(path))
+			fmt.Fprintf(&stream, "M %s %s \"%s\"\n", e.Mode, e.ID, quote(path))
 		} else {
-			stream += fmt.Sprintf("D \"%s\"\n", quote(path))
+			fmt.Fprintf(&stream, "D \"%s\"\n", quote(path))
 		}
 	}
-	r.git(t, stream, "fast-import", "--quiet", "--force")
+	r.git(t, stream.String(), "fast-import", "--quiet", "--force")
 	return object.ID(r.git(t, "", "rev-parse", "edited^{tree}"))
 }
 
