@@ -37,7 +37,7 @@ revises its open task: that may add work, and cannot alter what has started.
 With approval = true at the top, the plan is staged: nothing of it runs until
 'git dst approve'. Without FILE, the staged plan is shown, or edited.
 
-Other fields: kind, executor, acceptance, effort, include, dependencies, role, repairs,
+Other fields: kind, executor, acceptance, effort, include, dependencies, role, model, repairs,
 features, retention, sensitive, decision_artifacts, integration_of, write_scope,
 delegation_reason and native_exception. See docs/plans.md.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
