@@ -1,12 +1,15 @@
 package board
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"git-dst/flows/plan"
 )
 
 const staged = `
@@ -139,6 +142,30 @@ func TestRefusedEditsAreKept(t *testing.T) {
 	p.sees(".title", "3 cancelled")
 	u.expect(id, "cancelled cancelled cancelled", "")
 	equal(t, "requests", len(u.Provider.Requests()), 0)
+}
+
+func TestATeamFromGoalToFindings(t *testing.T) {
+	t.Parallel()
+	report := func(document []byte) string { return "\n@say ```json\n@say " + string(document) + "\n@say ```" }
+	verdict := `{"verdict": "revise", "findings": [{"deliverable": "greet", "severity": "high", "file": "en.txt", "line": 1, "problem": "Too curt"}]}`
+	proposed, _ := json.Marshal(plan.Plan{Deliverables: []plan.Deliverable{
+		{ID: "greet", Brief: "Greet\n$ echo hi >en.txt", Scope: plan.List{"en.txt"}},
+		{ID: "judge", Brief: "Judge it" + report([]byte(verdict)), Role: "reviewer", Needs: plan.List{"greet"}},
+	}})
+	u := newProject(t)
+	p := u.open()
+	u.Run("dst", "team", "Be polite"+report(proposed))
+	p.sees(".row", "Confirm the plan")
+	p.click(".row")
+	p.fill("#piece-greet [name=title]", "Greet briefly")
+	p.click("[name=save]")
+	p.click("[name=approve]")
+	p.confirm()
+	p.sees(".node[name=judge]", "unsatisfied")
+	p.sees(".title .badge", "Needs your feedback · greet")
+	p.click(".node[name=judge]")
+	p.sees(".items li", "en.txt:1")
+	u.expect("", "accepted ready ready", "")
 }
 
 func TestNamingAModelStagesAPlan(t *testing.T) {

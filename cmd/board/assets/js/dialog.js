@@ -5,7 +5,7 @@ import {h, redraw, set} from './dom.js';
 import {t} from './i18n.js';
 import {alert} from './parts.js';
 
-let asking = null;
+let asking = null, asked = 0;
 let notices = [];
 
 // tell shows a notice. Good news goes by itself.
@@ -29,7 +29,7 @@ export async function change(path, body, success) {
 // ask opens a dialog. Its content(values, error) shows fields that edit values, and
 // submit(values) is awaited: a refusal is shown in the dialog, with all that was typed.
 export function ask({title, verb, danger, values = {}, content, submit}) {
-  asking = {title, verb, danger, values, content, submit};
+  asking = {key: ++asked, title, verb, danger, values, content, submit};
   redraw();
 }
 
@@ -54,9 +54,9 @@ async function send(q, event) {
 }
 
 const dialog = q => h('dialog', {
-  'aria-labelledby': 'question',
+  key: q.key, 'aria-labelledby': 'question',
   after: (box, fresh) => fresh && box.showModal(),
-  onclose: set(() => { asking = null; }),
+  onclose: set(() => { if (asking === q) asking = null; }),
   onkeydown: e => e.key === 'Enter' && (e.ctrlKey || e.metaKey) ? e.currentTarget.firstChild.requestSubmit() : undefined,
 }, h('form', {onsubmit: e => send(q, e)},
   h('h2', {id: 'question'}, q.title),

@@ -9,7 +9,7 @@ const TONES = {
   ready: 'ready',
   accepted: 'good', done: 'good',
   failed: 'bad',
-  staged: 'warn', proposed: 'warn', blocked: 'warn', stale: 'warn', halted: 'warn', yours: 'warn',
+  staged: 'warn', proposed: 'warn', unsatisfied: 'warn', blocked: 'warn', stale: 'warn', halted: 'warn', yours: 'warn',
 };
 
 const failedChecks = d => d.label === 'ready' && d.checks === 'failed';
@@ -37,6 +37,7 @@ export function nextStep(task) {
     wait: [t('Workers are on it'), 'busy'],
     accept: [t('Review the result'), 'ready'],
     run: [t('Start the work'), 'warn'],
+    show: [t('Review the result'), 'warn'],
     resume: [t('Resume or cancel'), 'warn'],
     rework: [t('Needs your feedback'), 'bad'],
     done: [t('Your part is next'), 'warn'],

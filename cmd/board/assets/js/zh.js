@@ -30,7 +30,7 @@ export const phrases = {
   'Commit them too': '同时提交',
   'Confirm and start': '确认并开始',
   'Confirm the plan': '请确认计划',
-  'Cost of open tasks': '未关闭任务的费用',
+  'Cost of open tasks': '当前费用',
   'Criteria': '验收标准',
   'Dark theme': '深色主题',
   'Default': '默认',
@@ -46,6 +46,7 @@ export const phrases = {
   'Effort': '推理强度',
   'Expected acceptance': '预期接受率',
   'Feedback': '反馈',
+  'Fix: {0}': '修改建议：{0}',
   'Halt': '暂停',
   'Halted {0}': '已暂停 {0}',
   'It can cost at most {0}.': '费用不超过 {0}。',
@@ -144,6 +145,7 @@ export const phrases = {
   'added': '新增',
   'at most {0}': '至多 {0}',
   'by an agent': '由智能体决定',
+  'by the plan': '按计划自动处理',
   'by you': '由你决定',
   'checks failed': '检查未通过',
   'checks passed': '检查通过',
@@ -158,6 +160,7 @@ export const phrases = {
   'mode {0}': '模式 {0}',
   'no newline at the end': '末尾没有换行符',
   'note': '备注',
+  'of which {0}: {1}': '其中 {0}：{1}',
   'on workers in the last {0} days': '最近 {0} 天用于工作者',
   'outside the scope': '超出范围',
   'overriding {0}': '已豁免 {0}',
@@ -188,7 +191,7 @@ export const words = {
   planned: '已计划', staged: '待确认', waiting: '等待中', queued: '排队中', running: '运行中', halted: '已暂停',
   ready: '待审阅', failed: '失败', accepted: '已接受', rejected: '已拒绝', cancelled: '已取消', blocked: '受阻',
   stale: '已过时', yours: '由你完成', done: '已完成', passed: '通过',
-  proposed: '已提出计划',
+  proposed: '已提出计划', unsatisfied: '要求修改',
   // Verdicts
   accept: '接受', rework: '返工', reject: '拒绝', cancel: '取消', reopen: '重新打开',
   // Executors
@@ -199,6 +202,8 @@ export const words = {
   final_verification: '最终验证', commit_push: '提交与推送', production: '生产操作', secret_signing: '密钥与签名',
   // Advice
   delegate: '可委派', try: '可尝试', paused: '冷却中', 'keep:cost': '自留：费用', 'keep:quality': '自留：质量',
+  // Severities
+  low: '低', medium: '中', high: '高', blocker: '阻断',
   // Activity
   preparing: '准备中', thinking: '思考中', 'waiting for a slot': '等待空位', 'running the checks': '正在检查',
 };

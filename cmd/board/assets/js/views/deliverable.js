@@ -30,13 +30,13 @@ export function deliverableView(task, d, attempt) {
     loaded(read(n ? `deliverable/${d.id}/${n}` : `deliverable/${d.id}`), tabs));
 }
 
-const links = (name, some) => some.length > 0 && h('span', name, some.map(d => [' ', h('a.mono', {href: `#/task/${d.id}`}, d.name)]));
+const links = (name, some) => some.length > 0 && h('span', name, some.map((d, i) => [i ? ', ' : ' ', h('a.mono', {href: `#/task/${d.id}`}, d.name)]));
 
 function tabs(detail) {
   const {attempt, files = [], history = []} = detail, id = `${detail.id}/${attempt?.n}`;
   const all = [
     attempt?.result && {name: 'changes', text: t('Changes'), note: files.length, view: () => diffView(id, detail)},
-    attempt?.result && {name: 'report', text: t('Report'), view: () => detail.report ? h('div.prose', detail.report) : empty(t('The worker left no report.'))},
+    attempt?.result && {name: 'report', text: t('Report'), note: attempt.review?.findings?.length, view: () => report(detail)},
     attempt?.result && {name: 'checks', text: t('Checks'), note: attempt.checks?.runs.length, view: () => checks(detail)},
     attempt && {name: 'transcript', text: t('Transcript'), view: () => transcriptView(id)},
     {name: 'brief', text: t('Brief'), view: () => brief(detail.plan)},
@@ -59,6 +59,13 @@ function switchTab({key, target, currentTarget: row}) {
   tab?.focus();
   tab?.click();
 }
+
+const report = ({attempt: {review}, report: text}) => [
+  review?.findings && h('ul.items', review.findings.map(f => h('li',
+    badge(['high', 'blocker'].includes(f.severity) ? 'bad' : 'warn', word(f.severity)),
+    h('div.what', h('div.prose', f.problem), facts(h('code', f.deliverable), f.file && h('code', f.line ? `${f.file}:${f.line}` : f.file), f.fix && t('Fix: {0}', f.fix)))))),
+  text ? h('div.prose', text) : empty(t('The worker left no report.')),
+];
 
 function checks({attempt, plan, check_output: output}) {
   if (!attempt.checks?.runs.length) return empty(plan.checks ? t('The checks have not run.') : t('No checks were declared, so this result is unchecked.'));
@@ -98,7 +105,7 @@ function attempts({id, history = [], verdicts = []}) {
   const judged = n => verdicts.filter(v => (v.attempt ?? 0) === n).map(v => h('li',
     badge({accept: 'good', done: 'good', rework: 'warn'}[v.verdict] ?? 'idle', word(v.verdict)),
     h('div.what', v.reason && h('div.prose', v.reason),
-      facts(moment(v.at), v.by ? t('by an agent') : t('by you'), v.overrides && t('overriding {0}', v.overrides.join(', '))))));
+      facts(moment(v.at), v.repair || v.routine ? t('by the plan') : v.by ? t('by an agent') : t('by you'), v.overrides && t('overriding {0}', v.overrides.join(', '))))));
   return h('ul.items', judged(0), history.map(a => [h('li',
     h('a.badge.idle', {href: `#/task/${id}/${a.n}`}, t('Attempt {0}', a.n)),
     h('div.what',
@@ -106,6 +113,7 @@ function attempts({id, history = [], verdicts = []}) {
       facts(moment(a.started), a.ended && duration((new Date(a.ended) - new Date(a.started)) / 1000), a.stat && lines(a.stat.added, a.stat.removed),
         a.spend && [cost(a.spend), count(a.spend.requests, '{0} request', '{0} requests'),
           t('tokens: {0} input, {1} cached, {2} output', ...['input', 'cached', 'output'].map(kind => a.spend.usage[kind].toLocaleString()))]),
+      facts(a.children?.map(child => t('of which {0}: {1}', `${child.role} (${child.model})`, cost(child.spend))) ?? []),
       a.failure && h('div.prose.minus', a.failure.message))),
   judged(a.n)]));
 }

@@ -69,7 +69,7 @@ function footer(proposal, draft, ui) {
     stale && h('div.alert.warn.heading', {role: 'alert'}, t('The plan was changed elsewhere. What you typed is kept.'),
       h('button', {name: 'rebase', onclick: then(() => rebase(draft, proposal))}, t('Apply my edits to the new plan'))),
     h('div.heading',
-      facts(dirty ? badge('warn', t('Unsaved edits')) : t('It can cost at most {0}.', dollars(proposal.max_task_cost))),
+      facts(dirty ? badge('warn', t('Unsaved edits')) : !proposal.max_task_tokens && t('It can cost at most {0}.', dollars(proposal.max_task_cost))),
       h('div.actions', dirty ? revert : h('button.danger', {key: 'discard', name: 'discard', onclick: () => discard(proposal)}, t('Discard')),
         h('button.solid', {key: 'main', name: dirty ? 'save' : 'approve', 'aria-busy': !!ui.saving, onclick: dirty ? then(() => save(proposal.task, draft, ui)) : () => approve(proposal)},
           dirty ? t('Save') : t('Confirm and start')))));
