@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -110,12 +111,7 @@ func TestTheNextCommandRecoversFromAKilledSupervisor(t *testing.T) {
 			marker := fmt.Sprintf("600.%d%d", os.Getpid(), len(kind))
 			u.Write("../plan.toml", "[[deliverables]]\nid = 'a'\nscope = '.'\nbrief = '''Work\n$ echo begun >file; rm README\n$ sleep "+marker+"'''\n"+
 				"[[deliverables]]\nid = 'b'\nbrief = '@say ok'\n")
-			cmd := u.Command("dst", "run", "-w", "--max-workers", "1", "--plan", "../plan.toml")
-			start(t, cmd)
-			eventually(t, "the worker sleeps", func() bool { return running(marker) })
-			_ = cmd.Process.Signal(syscall.SIGKILL)
-			_ = cmd.Wait()
-			eventually(t, "the sandbox is gone", func() bool { return !running(marker) })
+			killWhen(t, u, marker, "run", "-w", "--max-workers", "1", "--plan", "../plan.toml")
 			// As after a restart: no cache is left.
 			u.Run("sh", "-c", "chmod -R u+rwx $HOME/.local/state/git-dst/*/cache; rm -r $HOME/.local/state/git-dst/*/cache")
 
@@ -130,19 +126,48 @@ func TestTheNextCommandRecoversFromAKilledSupervisor(t *testing.T) {
 	}
 }
 
-func TestChecksCutShortAreResumedWithoutTheModel(t *testing.T) {
-	u := newProject(t, scripted.FromBrief)
-	marker := fmt.Sprint("1.", os.Getpid())
-	cmd := u.Command("dst", "run", "-w", "--check", "test -f /tmp/worker || sleep "+marker, "Work\n$ touch file /tmp/worker")
+// killWhen starts git-dst, and kills it once its sandbox runs 'sleep marker'.
+func killWhen(t *testing.T, u harness.User, marker string, args ...string) {
+	t.Helper()
+	cmd := u.Command("dst", args...)
 	start(t, cmd)
-	eventually(t, "the check runs", func() bool { return running(marker) })
+	eventually(t, "it sleeps", func() bool { return running(marker) })
 	_ = cmd.Process.Signal(syscall.SIGKILL)
 	_ = cmd.Wait()
-	asked := len(u.Provider.Requests())
-	contains(t, u.Run("dst", "resume"), "ready  1 file +0 -0  checks passed")
-	if more := len(u.Provider.Requests()) - asked; more != 0 {
-		t.Errorf("resuming made %d requests", more)
+	eventually(t, "the sandbox is gone", func() bool { return !running(marker) })
+}
+
+func TestChecksCutShortAreCompletedWithoutTheModel(t *testing.T) {
+	for _, command := range []string{"resume", "check"} {
+		t.Run(command, func(t *testing.T) {
+			u := newProject(t, scripted.FromBrief)
+			marker := fmt.Sprint("1.", os.Getpid(), "0"+fmt.Sprint(len(command)))
+			killWhen(t, u, marker, "run", "-w", "--check", "test -f /tmp/worker || sleep "+marker, "Work\n$ touch file /tmp/worker")
+			asked := len(u.Provider.Requests())
+			u.Run("dst", command)
+			contains(t, u.Run("dst", "status"), "ready  1 file +0 -0  checks passed")
+			if more := len(u.Provider.Requests()) - asked; more != 0 {
+				t.Errorf("it made %d requests", more)
+			}
+		})
 	}
+}
+
+func TestFeedbackSurvivesACrash(t *testing.T) {
+	var crashed atomic.Bool
+	marker := fmt.Sprint("601.", os.Getpid())
+	u := newProject(t, func(r scripted.Request) scripted.Step {
+		if strings.Contains(r.Prompt, "Use tabs") && !crashed.Load() {
+			return scripted.Step{Shell: "sleep " + marker}
+		}
+		return scripted.Step{Say: "I used spaces."}
+	})
+	u.Run("dst", "run", "Work")
+	killWhen(t, u, marker, "rework", "Use tabs")
+	crashed.Store(true)
+	u.Run("dst", "rework")
+	requests := u.Provider.Requests()
+	contains(t, string(requests[len(requests)-1].Body), "I used spaces.", "Use tabs")
 }
 
 func TestTwentyProcessesShareTheSlotsInOrder(t *testing.T) {

@@ -31,7 +31,10 @@ func checkCommand() command {
 						trouble = fault.Unverified
 					}
 				}
-				return cmp.Or(a.report(ctx, all, func() { a.printChecked(all) }), statusOf(trouble))
+				if sel, err = d.Resolve(string(sel.Task.ID)); err != nil {
+					return err
+				}
+				return cmp.Or(a.report(ctx, all, func() { a.printChecked(all) }), a.carryOn(d, sel.Task), statusOf(trouble))
 			}
 		},
 	}

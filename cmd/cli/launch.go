@@ -53,7 +53,7 @@ func (l *launcher) launch(ctx context.Context, names []string, ask func(*desk.De
 	if err != nil {
 		return err
 	}
-	options := run.Options{Timeout: *l.timeout, Notify: l.notify}
+	options := run.Options{Timeout: *l.timeout, Notify: l.notify, Names: names}
 	if l.noWait {
 		if options.Ticket, err = run.Reserve(ctx, d, l.flags); err != nil {
 			return err
@@ -67,12 +67,7 @@ func (l *launcher) launch(ctx context.Context, names []string, ask func(*desk.De
 	l.advise(t)
 	defer upkeep.Tidy(d)
 	if l.detach {
-		return l.launchDetached(ctx, d, t)
-	}
-	if len(names) > 0 {
-		options.Until = func(t *task.Task) bool {
-			return !slices.ContainsFunc(names, func(name string) bool { return t.Get(name).In(task.Waiting, task.Queued, task.Running) })
-		}
+		return l.launchDetached(ctx, d, t, names)
 	}
 	stop := l.showProgress(d, t.ID)
 	t, driveErr := run.Drive(ctx, d, t.ID, options)
@@ -83,12 +78,12 @@ func (l *launcher) launch(ctx context.Context, names []string, ask func(*desk.De
 	return l.reportRun(context.WithoutCancel(ctx), d, t, names, driveErr)
 }
 
-func (l *launcher) launchDetached(ctx context.Context, d *desk.Desk, t *task.Task) error {
+func (l *launcher) launchDetached(ctx context.Context, d *desk.Desk, t *task.Task, names []string) error {
 	notices, err := run.Unseen(ctx, d, t)
 	for _, notice := range notices {
 		l.notify(notice)
 	}
-	if err := cmp.Or(err, run.Detach(d, t.ID, *l.timeout)); err != nil {
+	if err := cmp.Or(err, run.Detach(d, t.ID, *l.timeout, names...)); err != nil {
 		return err
 	}
 	return l.report(ctx, overview.Describe(t), func() {

@@ -49,33 +49,40 @@ checks run at the top of the work tree. Ctrl-C halts the work and keeps it.`,
 				if (*planFile != "" || *id != "") && (len(args)+len(*scope)+len(*checks)+len(*criteria) > 0 || bestOf != nil) {
 					return fault.BadInput.Errorf("a plan has its own briefs, scopes and checks, and one try at each.\nGive either a brief or --plan")
 				}
+				if *planFile == "" && *id != "" {
+					return l.launchRegistered(ctx, *id)
+				}
+				d, err := a.open(ctx)
+				if err != nil {
+					return err
+				}
+				// Input is read first: it may be slow to come, and must not hold a place in the queue.
+				sub := run.Submission{Session: agent.Session(), Brief: &run.Brief{Checks: *checks, Acceptance: *criteria, BestOf: bestOf}}
+				if *planFile != "" {
+					sub, err = readPlan(d, *planFile, *id)
+				} else if sub.Brief.Scope, err = d.Relative(*scope); err == nil {
+					sub.Brief.Text, err = readText(args, true)
+				}
+				if err != nil {
+					return err
+				}
 				return l.launch(ctx, nil, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
-					sub := run.Submission{Session: agent.Session()}
-					var err error
-					switch {
-					case *planFile != "":
-						sub, err = readPlan(d, *planFile, *id)
-					case *id != "":
-						sel, err := d.ResolveToChange(*id)
-						if err != nil {
-							return nil, err
-						}
-						return run.Launch(ctx, d, sel, grants)
-					default:
-						sub.Brief = &run.Brief{Checks: *checks, Acceptance: *criteria, BestOf: bestOf}
-						if sub.Brief.Scope, err = d.Relative(*scope); err == nil {
-							sub.Brief.Text, err = readText(args, true)
-						}
-					}
-					if err != nil {
-						return nil, err
-					}
 					sub.Grants, sub.Launch = grants, true
 					return run.Register(ctx, d, sub)
 				})
 			}
 		},
 	}
+}
+
+func (l *launcher) launchRegistered(ctx context.Context, id string) error {
+	_, sel, err := l.target(ctx, []string{id})
+	if err != nil {
+		return err
+	}
+	return l.launch(ctx, sel.Names, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
+		return run.Launch(ctx, d, sel, grants)
+	})
 }
 
 // readText returns args as one text, or standard input for "-" or, if implied, when it is piped and there are none.

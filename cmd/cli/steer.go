@@ -55,7 +55,7 @@ func superviseCommand() command {
 		name: run.SuperviseCommand,
 		setup: func(a *app, _ *flag.FlagSet) runner {
 			return func(ctx context.Context, args []string) error {
-				if len(args) != 2 {
+				if len(args) < 2 {
 					return fault.BadInput.Errorf("this command is for git dst itself.\nUse 'git dst run --detach'")
 				}
 				timeout, err := settings.ParseDuration(args[1])
@@ -66,7 +66,7 @@ func superviseCommand() command {
 				if err != nil {
 					return err
 				}
-				return run.Supervise(ctx, d, task.ID(args[0]), timeout, os.Stdout)
+				return run.Supervise(ctx, d, task.ID(args[0]), run.Options{Timeout: timeout, Names: args[2:]}, os.Stdout)
 			}
 		},
 	}

@@ -5,7 +5,7 @@ package baseline
 import (
 	"context"
 	"fmt"
-	"slices"
+	"maps"
 	"strings"
 
 	"git-dst/flows/desk"
@@ -14,6 +14,7 @@ import (
 	"git-dst/flows/task"
 	"git-dst/gitstate/object"
 	"git-dst/gitstate/project"
+	"git-dst/gitstate/view"
 )
 
 // Today returns what deliverables of t would start from now, without the
@@ -26,7 +27,7 @@ func Today(ctx context.Context, d *desk.Desk, head project.Head, s *settings.Set
 	if err := addPending(ctx, d, head, &b); err != nil {
 		return b, fmt.Errorf("add the accepted results to the baseline: %w", err)
 	}
-	files, err := included(ctx, d, s, t, of, &b)
+	files, err := included(ctx, d, s, t, of, b.Tree)
 	if err != nil || len(files) == 0 {
 		return b, err
 	}
@@ -35,7 +36,13 @@ func Today(ctx context.Context, d *desk.Desk, head project.Head, s *settings.Set
 		return b, err
 	}
 	changes, err := object.Diff(d.Clone.Objects, before, b.Tree)
-	b.Prepared = object.Paths(changes)
+	b.Prepared, b.Known = object.Paths(changes), view.Known{}
+	tree := object.NewFinder(d.Clone.Objects, b.Tree)
+	for _, file := range t.GrantsFor(of...).Include {
+		if e, _ := tree.Find(file); e.Leaf().Exists() && s.Withheld(file) != "" { // the tree has just been read
+			b.Known[file] = e.ID
+		}
+	}
 	return b, err
 }
 
@@ -45,7 +52,7 @@ func For(ctx context.Context, d *desk.Desk, head project.Head, s *settings.Setti
 	if err != nil {
 		return b, err
 	}
-	if err := checkIncluded(d, head.Tree, b.Tree, t.Grants.Include); err != nil {
+	if err := checkIncluded(d, head.Tree, b.Tree, t.GrantsFor(work).Include); err != nil {
 		return b, err
 	}
 	b.Needs = map[string]int{}
@@ -62,12 +69,11 @@ func For(ctx context.Context, d *desk.Desk, head project.Head, s *settings.Setti
 			return b, fault.Conflict.Errorf("%s, which it needs, conflicts with HEAD or another need in %s.\nRun 'git dst rework %s' to have that redone on HEAD",
 				need.Name, fault.Some(conflicts), t.Ref(need))
 		}
-		written, err := Written(d, result)
-		if err != nil {
+		if b.Known, err = Knowing(d, b.Known, result.Baseline.Tree, result.Tree); err != nil {
 			return b, err
 		}
-		b.Known = append(b.Known, Secretive(s, written)...)
 	}
+	b.Known = s.Secret(b.Known)
 	b.Commit, err = object.WriteCommit(d.Clone.Objects, object.Commit{Tree: b.Tree, Message: describe(b)})
 	return b, err
 }
@@ -90,7 +96,13 @@ func Written(d *desk.Desk, a *task.Attempt) ([]string, error) {
 	return object.Paths(changes), err
 }
 
-// Secretive returns those of files that would be withheld.
-func Secretive(s *settings.Settings, files []string) []string {
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return s.Withheld(file) == "" })
+// Knowing returns known plus what a worker wrote from one tree to another.
+func Knowing(d *desk.Desk, known view.Known, from, to object.ID) (view.Known, error) {
+	changes, err := object.Diff(d.Clone.Objects, from, to)
+	all := view.Known{}
+	maps.Copy(all, known)
+	for _, change := range changes {
+		all[change.Path] = change.New.ID
+	}
+	return all, err
 }

@@ -15,8 +15,8 @@ import (
 
 // included lists the uncommitted files that belong in the baseline. Only a file
 // that the user named exactly may be an ignored or withheld one.
-func included(ctx context.Context, d *desk.Desk, s *settings.Settings, t *task.Task, of []*task.Deliverable, b *task.Baseline) ([]string, error) {
-	wanted := scope.Scope(slices.Clone(t.Grants.Include))
+func included(ctx context.Context, d *desk.Desk, s *settings.Settings, t *task.Task, of []*task.Deliverable, tree object.ID) ([]string, error) {
+	wanted := scope.Scope(slices.Clone(t.GrantsFor(of...).Include))
 	if s.Dirty {
 		wanted = append(wanted, scope.Everything)
 	}
@@ -30,12 +30,12 @@ func included(ctx context.Context, d *desk.Desk, s *settings.Settings, t *task.T
 		return nil, nil
 	}
 	files, err := Uncommitted(ctx, d, s, wanted)
-	for _, file := range t.Grants.Include {
-		if inSubmodule(object.NewFinder(d.Clone.Objects, b.Tree), file) {
+	for _, file := range t.GrantsFor(of...).Include {
+		if inSubmodule(object.NewFinder(d.Clone.Objects, tree), file) {
 			return nil, fault.BadInput.Errorf("--include %s: it is in a submodule, where a result cannot write.\nCommit it there, or run 'git dst' in the submodule", file)
 		}
 		if d.Site().IsFile(file) {
-			files, b.Known = append(files, file), append(b.Known, Secretive(s, []string{file})...)
+			files = append(files, file)
 		}
 	}
 	slices.Sort(files)

@@ -7,6 +7,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -89,13 +91,16 @@ func (t *Ticket) holders() ([]string, error) {
 	}), err
 }
 
-// Try fails if Wait would have to wait for a slot.
-func (t *Ticket) Try(slots int) error {
-	holders, err := t.holders()
-	if err == nil && len(holders) >= slots {
-		return fault.NoCapacity.Errorf("no worker slot is free (max_workers is %d).\nRun it without --no-wait to queue, or raise --max-workers", slots)
+// Try is Wait, but fails if no slot is free, or an earlier ticket is waiting for one.
+func (t *Ticket) Try(ctx context.Context, slots int) error {
+	const patience = time.Second // for earlier tickets that are just starting
+	full := fault.NoCapacity.Errorf("no worker slot is free, or others are queued (max_workers is %d).\nRun it without --no-wait to queue", slots)
+	if holders, err := t.holders(); err != nil || len(holders) >= slots {
+		return cmp.Or(err, full)
 	}
-	return err
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, full)
+	defer cancel()
+	return t.Wait(ctx, slots)
 }
 
 // Wait returns once every earlier ticket has started and fewer than slots of them remain.

@@ -97,7 +97,7 @@ func Accept(ctx context.Context, d *desk.Desk, sel task.Selection, o Options) (*
 	if a.task, err = task.Current(d.Ledger, sel.Task.ID); err != nil {
 		return nil, err
 	}
-	if a.head, a.settings, err = d.Now(ctx, a.task.Grants.Flags); err != nil {
+	if a.head, a.settings, err = d.Now(ctx, a.task.GrantsFor(sel.Deliverables(a.task)...).Flags); err != nil {
 		return nil, err
 	}
 	if err := a.choose(sel); err != nil {

@@ -22,7 +22,7 @@ type Checked struct {
 
 // Check runs the selected results' checks again, with no model, and records the outcome.
 func Check(ctx context.Context, d *desk.Desk, sel task.Selection) (all []Checked, err error) {
-	s, err := d.Settings(ctx, sel.Task.Grants.Flags)
+	s, err := d.Settings(ctx, sel.Task.GrantsFor(sel.Deliverables(sel.Task)...).Flags)
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +66,9 @@ func recordChecks(d *desk.Desk, id task.ID, name string, n int, checks *task.Che
 		work := t.Get(name)
 		if work.State == task.Accepted {
 			return nil // the record says what was known at the verdict
+		}
+		if n == len(work.Attempts) && t.Apply(work, task.Checked) == nil {
+			work.Last().Failure = nil
 		}
 		work.Attempts[n-1].Checks = checks
 		tx.Say("%s: checks %s", t.Ref(work), checks.Outcome())

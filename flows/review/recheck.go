@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-dst/flows/baseline"
 	"git-dst/flows/fault"
 	"git-dst/flows/rig"
 	"git-dst/flows/task"
@@ -17,7 +18,10 @@ func (a *accepter) check(ctx context.Context, today task.Baseline, combined obje
 	req := rig.Request{Tree: combined, Known: today.Known}
 	var unsure []*item
 	for _, it := range a.items {
-		req.Known = append(req.Known, it.Files...)
+		var err error
+		if req.Known, err = baseline.Knowing(a.desk, req.Known, it.Base, it.Result); err != nil {
+			return false, err
+		}
 		checked := it.result.Checks != nil && it.result.Checks.Tree == it.result.Tree
 		if checked && (combined == it.Result || len(it.Files) == 0) || it.work.State == task.Accepted {
 			it.Checks = it.result.Checks

@@ -24,7 +24,7 @@ func Explore(ctx context.Context, d *desk.Desk, sel task.Selection, command Comm
 	if err != nil {
 		return 0, err
 	}
-	s, err := d.Settings(ctx, sel.Task.Grants.Flags)
+	s, err := d.Settings(ctx, sel.Task.GrantsFor(sel.Deliverables(sel.Task)...).Flags)
 	if err != nil {
 		return 0, err
 	}

@@ -16,6 +16,9 @@ import (
 	"git-dst/gitstate/object"
 )
 
+// fillingPatience is how long a check waits for a cold cache. On HEAD it may be the very one that hangs.
+const fillingPatience = 10 * time.Second
+
 // Checker checks results for one process. It warms the build cache while
 // workers work, and runs a failed check on each baseline at most once.
 type Checker struct {
@@ -100,6 +103,7 @@ func (c *Checker) Check(ctx context.Context, s *settings.Settings, req Request, 
 	if filling != nil {
 		select {
 		case <-filling:
+		case <-time.After(fillingPatience):
 		case <-ctx.Done():
 		}
 	}

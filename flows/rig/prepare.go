@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -22,12 +23,18 @@ func (r *Rig) preparedLayers(ctx context.Context, req Request) ([]string, error)
 	layer := r.View.ExtraDir(fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, command, r.Kit.Fingerprint, r.settings.Sandbox, r.desk.Project.Root))))
 	layers := append([]string{layer}, r.View.Layers...)
 	lock := flock.New(layer + ".lock")
-	if err := lock.Lock(); err != nil {
+	asked, failure := time.Now(), layer+".failed"
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		return nil, err
 	}
 	defer func() { _ = lock.Unlock() }()
 	if _, err := os.Stat(layer); err == nil {
 		return layers, nil
+	}
+	// If it failed while we waited, it would fail for us too.
+	if info, err := os.Stat(failure); err == nil && info.ModTime().After(asked) {
+		message, _ := os.ReadFile(failure)
+		return nil, &SetupError{string(message)}
 	}
 	bare, err := Open(ctx, r.desk, r.settings, Request{Tree: req.Tree, Known: req.Known, Commands: req.Commands, bare: true})
 	if err != nil {
@@ -35,6 +42,9 @@ func (r *Rig) preparedLayers(ctx context.Context, req Request) ([]string, error)
 	}
 	defer bare.Close()
 	if err := bare.runSetup(ctx, "prepare", command); err != nil {
+		if ctx.Err() == nil {
+			_ = os.WriteFile(failure, []byte(err.Error()), 0o600)
+		}
 		return nil, err
 	}
 	bare.Stop()

@@ -25,8 +25,8 @@ import (
 // Request says what a rig is for.
 type Request struct {
 	Tree     object.ID
-	Known    []string // see settings.Policy
-	Commands []string // that will run, so that their tools are shared
+	Known    view.Known // see settings.Policy
+	Commands []string   // that will run, so that their tools are shared
 	ReadOnly bool
 	Mounts   []sandbox.Mount
 	Ports    []int  // that the caller will serve

@@ -68,9 +68,9 @@ func (a *attempt) fail(stage task.Stage, cause task.Cause, err error) {
 // attempt waits for a slot and takes a deliverable from queued to settled. What
 // goes wrong is recorded in the ledger; only failing to do that is an error.
 func (s *supervisor) attempt(ctx context.Context, flags settings.Flags, name string, ticket *queue.Ticket) error {
-	slots, err := s.slots(ctx, flags)
+	_, current, err := s.desk.JustNow(ctx, flags)
 	if err == nil {
-		err = ticket.Wait(ctx, slots)
+		err = ticket.Wait(ctx, current.MaxWorkers)
 	}
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // it never started, and the supervisor halts it
@@ -107,27 +107,13 @@ func (s *supervisor) attempt(ctx context.Context, flags settings.Flags, name str
 	return a.settle()
 }
 
-// slots returns the limit on workers, which is read once so that queueing starts no process.
-func (s *supervisor) slots(ctx context.Context, flags settings.Flags) (int, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.maxWorkers == 0 {
-		_, current, err := s.desk.JustNow(context.WithoutCancel(ctx), flags)
-		if err != nil {
-			return 0, err
-		}
-		s.maxWorkers = current.MaxWorkers
-	}
-	return s.maxWorkers, nil
-}
-
 // admit checks again what may have changed while the attempt was queued.
 func (a *attempt) admit(ctx context.Context) (err error) {
 	now := a.desk.JustNow
 	if len(a.work.Plan.Needs) > 0 { // one may have been committed this very moment
 		now = a.desk.Now
 	}
-	if a.head, a.settings, err = now(ctx, a.task.Grants.Flags); err != nil {
+	if a.head, a.settings, err = now(ctx, a.task.GrantsFor(a.work).Flags); err != nil {
 		return err
 	}
 	if err := cmp.Or(a.settings.CheckEnabled(), checkAccess(a.work, a.settings), a.desk.CheckIdle()); err != nil {
@@ -149,8 +135,8 @@ func (a *attempt) check(ctx context.Context, checker *rig.Checker) {
 
 // CheckRequest returns the rig on which an attempt's result is checked.
 func CheckRequest(d *desk.Desk, work *task.Deliverable, a *task.Attempt) (rig.Request, error) {
-	written, err := baseline.Written(d, a)
-	return rig.Request{Tree: a.Tree, Known: append(written, a.Baseline.Known...), Commands: work.Plan.Checks}, err
+	known, err := baseline.Knowing(d, a.Baseline.Known, a.Baseline.Tree, a.Tree)
+	return rig.Request{Tree: a.Tree, Known: known, Commands: work.Plan.Checks}, err
 }
 
 // settle ends the attempt.
@@ -176,7 +162,7 @@ func (a *attempt) save(event task.Event) error {
 	_, err := a.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
 		work := t.Get(a.work.Name)
 		*work.Attempts[a.record.N-1] = *a.record
-		if a.record.Spend.Requests > 0 {
+		if _, heard := a.logs[transcript.Conversation]; heard && a.record.Spend.Requests > 0 && a.record.Result != "" {
 			work.Feedback = ""
 		}
 		if err := cmp.Or(a.logs.Save(a.desk, tx, a.path()), Publish(a.desk, tx, t, work, a.record)); err != nil {

@@ -2,8 +2,14 @@ package run
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/google/renameio/v2/maybe"
 
 	"git-dst/flows/desk"
 	"git-dst/flows/fault"
@@ -11,40 +17,63 @@ import (
 )
 
 // Await waits for the selected deliverables to finish: all of them, or the
-// first. It returns the task and the names of those that finished meanwhile,
-// or of all that were selected if nothing was running. The work is never stopped.
+// first. It returns the task and the names of those with news, which no earlier
+// call has returned. If nothing runs and there is none, it names them all. The
+// work is never stopped.
 func Await(ctx context.Context, d *desk.Desk, sel task.Selection, first bool, timeout time.Duration) (*task.Task, []string, error) {
 	if timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, timeout, fault.Deadline.Errorf("%s is still running after %s.\nRun 'git dst wait %[1]s' to keep waiting", sel.Task.ID, timeout))
 		defer cancel()
 	}
-	active := func(work *task.Deliverable) bool {
-		return work != nil && work.In(task.Waiting, task.Queued, task.Running)
-	}
-	idle := !Supervised(d, sel.Task.ID) && !sel.Task.Any(task.Queued, task.Running)
-	var awaited, all []string
-	for _, work := range sel.Deliverables(sel.Task) {
-		if all = append(all, work.Name); active(work) {
-			awaited = append(awaited, work.Name)
-		}
-	}
-	if idle || len(awaited) == 0 {
-		return sel.Task, all, nil
-	}
-	finished := func(t *task.Task) []string {
-		return slices.DeleteFunc(slices.Clone(awaited), func(name string) bool { return active(t.Get(name)) })
-	}
+	seen := readTold(d, sel.Task.ID)
 	enough := func(t *task.Task) bool {
-		n := len(finished(t))
-		return n == len(awaited) || first && n > 0
+		selected := sel.Deliverables(t)
+		return !slices.ContainsFunc(selected, (*task.Deliverable).Active) || first && len(seen.news(selected)) > 0
 	}
 	t, err := Wait(ctx, d, sel.Task.ID, enough)
-	switch {
-	case t == nil:
+	if t == nil {
 		return nil, nil, err
-	case err == nil && !enough(t): // the rest is blocked, which is news too
-		return t, awaited, nil
 	}
-	return t, finished(t), err
+	news := seen.news(sel.Deliverables(t))
+	seen.save(d, t.ID, news)
+	var names []string
+	for _, work := range sel.Deliverables(t) {
+		blocked := err == nil && work.Active() && !enough(t)
+		if slices.Contains(news, work) || blocked || err == nil && len(news) == 0 {
+			names = append(names, work.Name)
+		}
+	}
+	return t, names, err
+}
+
+// told is how each deliverable of a task stood when it was last reported. Losing it only repeats news.
+type told map[string]string
+
+func toldFile(d *desk.Desk, id task.ID) string { return d.CachePath("told", string(id)) }
+
+func readTold(d *desk.Desk, id task.ID) told {
+	seen := told{}
+	if data, err := os.ReadFile(toldFile(d, id)); err == nil {
+		_ = json.Unmarshal(data, &seen)
+	}
+	return seen
+}
+
+func standing(work *task.Deliverable) string { return fmt.Sprint(work.State, len(work.Attempts)) }
+
+// news returns those of some deliverables that have stopped since they were last reported.
+func (seen told) news(some []*task.Deliverable) []*task.Deliverable {
+	return slices.DeleteFunc(slices.Clone(some), func(work *task.Deliverable) bool {
+		return !work.In(task.Ready, task.Failed, task.Halted, task.Cancelled) || seen[work.Name] == standing(work)
+	})
+}
+
+func (seen told) save(d *desk.Desk, id task.ID, reported []*task.Deliverable) {
+	for _, work := range reported {
+		seen[work.Name] = standing(work)
+	}
+	if data, err := json.Marshal(seen); err == nil && len(reported) > 0 && os.MkdirAll(filepath.Dir(toldFile(d, id)), 0o700) == nil {
+		_ = maybe.WriteFile(toldFile(d, id), data, 0o600)
+	}
 }

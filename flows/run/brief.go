@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -60,14 +61,15 @@ func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *rig.Reque
 	if err != nil {
 		return err
 	}
-	var conflicts []string
-	if req.Tree, conflicts, err = a.desk.Clone.Merge(ctx, last.Baseline.Tree, req.Tree, last.Tree); err != nil {
-		return fmt.Errorf("carry the last result over: %w", err)
-	}
-	req.Known = slices.Concat(req.Known, written)
-	path := task.Path(a.task.ID, a.work.Name, last.N)
-	if job.Conversation, err = transcript.Stored(a.desk, path, transcript.Conversation); err != nil {
+	if err := a.mergeLast(ctx, last, req); err != nil {
 		return err
+	}
+	path := task.Path(a.task.ID, a.work.Name, last.N)
+	// An attempt that crashed left no conversation, so an earlier one's is continued.
+	for n := last.N; n > 0 && len(job.Conversation) == 0; n-- {
+		if job.Conversation, err = transcript.Stored(a.desk, task.Path(a.task.ID, a.work.Name, n), transcript.Conversation); err != nil {
+			return err
+		}
 	}
 	goOn := "Continue from where you stopped, and finish the task."
 	if last.Review != nil {
@@ -83,8 +85,9 @@ func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *rig.Reque
 	if last.Baseline.Tree != a.record.Baseline.Tree {
 		notes = append(notes, "The project has changed since, and your work was merged with it; read files again before you edit them.")
 	}
-	if len(conflicts) > 0 {
-		notes = append(notes, "Resolve the conflict markers in "+strings.Join(conflicts, ", ")+": 'yours' is the project's side, 'worker' is your earlier work.")
+	if conflicts := slices.Sorted(maps.Keys(a.record.Conflicts)); len(conflicts) > 0 {
+		notes = append(notes, "Resolve the conflicts in "+strings.Join(conflicts, ", ")+". In markers, 'yours' is the project's side and 'worker' is your earlier work; "+
+			"a file with none is binary or was deleted on one side, and needs your change again.")
 	}
 	if last.Checks.Outcome() == task.ChecksFailed {
 		output, err := transcript.Stored(a.desk, path, transcript.CheckOutput)

@@ -80,6 +80,7 @@ func (a *attempt) commit(ctx context.Context, w *workspace.Workspace, shape view
 	if err != nil {
 		return err
 	}
+	a.judgeConflicts()
 	r.OutOfScope = len(a.work.Plan.Writable().Outside(written))
 	if r.Stat, err = a.desk.Clone.Stat(ctx, r.Baseline.Tree, r.Tree); err != nil {
 		return err

@@ -14,7 +14,7 @@ import (
 	"git-dst/flows/task"
 )
 
-// SuperviseCommand is the hidden command, given a task and a time limit, that calls Supervise.
+// SuperviseCommand is the hidden command, given a task, a time limit and any names, that calls Supervise.
 const SuperviseCommand = "supervise"
 
 // Background returns a command of this program that outlives this process and its terminal.
@@ -27,8 +27,11 @@ func Background(d *desk.Desk, args ...string) (*exec.Cmd, error) {
 }
 
 // Detach is Drive in a background process. It returns once the task is supervised.
-func Detach(d *desk.Desk, id task.ID, timeout time.Duration) error {
-	cmd, err := Background(d, SuperviseCommand, string(id), timeout.String())
+func Detach(d *desk.Desk, id task.ID, timeout time.Duration, names ...string) error {
+	if t, err := task.Current(d.Ledger, id); err == nil { // so that Await reports only what is to come
+		readTold(d, id).save(d, id, told{}.news(t.Deliverables))
+	}
+	cmd, err := Background(d, append([]string{SuperviseCommand, "--", string(id), timeout.String()}, names...)...)
 	if err != nil {
 		return err
 	}
@@ -50,7 +53,7 @@ func Detach(d *desk.Desk, id task.ID, timeout time.Duration) error {
 const claimedAnswer = "supervised"
 
 // Supervise is the background half of Detach, which waits for answer to be closed.
-func Supervise(ctx context.Context, d *desk.Desk, id task.ID, timeout time.Duration, answer io.WriteCloser) error {
+func Supervise(ctx context.Context, d *desk.Desk, id task.ID, o Options, answer io.WriteCloser) error {
 	var once sync.Once
 	say := func(text any) {
 		once.Do(func() {
@@ -58,7 +61,8 @@ func Supervise(ctx context.Context, d *desk.Desk, id task.ID, timeout time.Durat
 			answer.Close()
 		})
 	}
-	_, err := Drive(ctx, d, id, Options{Timeout: timeout, claimed: func() { say(claimedAnswer) }})
+	o.claimed = func() { say(claimedAnswer) }
+	_, err := Drive(ctx, d, id, o)
 	say(err)
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"time"
 
 	"git-dst/flows/desk"
@@ -16,11 +17,11 @@ import (
 
 // Options are the choices of the process that drives a task.
 type Options struct {
-	Timeout time.Duration         // queue time included; 0 is none
-	Ticket  *queue.Ticket         // from Reserve, for the first attempt
-	Notify  func(text string)     // optional; called concurrently with what the user should know before money is spent
-	Until   func(*task.Task) bool // optional; enough, if another process supervises the task
-	claimed func()                // called once the task is sure to be supervised
+	Timeout time.Duration     // queue time included; 0 is none
+	Ticket  *queue.Ticket     // from Reserve, for the first attempt
+	Notify  func(text string) // optional; called concurrently with what the user should know before money is spent
+	Names   []string          // what was asked for, if not the whole task; it matters when another process supervises
+	claimed func()            // called once the task is sure to be supervised
 }
 
 // Reserve takes a slot, or fails if none is free. The ticket must be left.
@@ -33,7 +34,7 @@ func Reserve(ctx context.Context, d *desk.Desk, flags settings.Flags) (*queue.Ti
 	if err != nil {
 		return nil, err
 	}
-	if err := ticket.Try(s.MaxWorkers); err != nil {
+	if err := ticket.Try(ctx, s.MaxWorkers); err != nil {
 		ticket.Leave()
 		return nil, err
 	}
@@ -42,7 +43,7 @@ func Reserve(ctx context.Context, d *desk.Desk, flags settings.Flags) (*queue.Ti
 
 // Drive runs what was asked of a task, in this process unless another already
 // supervises it, and returns the task when no more can be done. If ctx ends or
-// time runs out, this process's attempts are halted with their work kept.
+// time runs out, what was asked for is halted with its work kept.
 func Drive(ctx context.Context, d *desk.Desk, id task.ID, o Options) (*task.Task, error) {
 	if o.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -67,9 +68,16 @@ func Drive(ctx context.Context, d *desk.Desk, id task.ID, o Options) (*task.Task
 			o.Ticket.Leave()
 			o.Ticket = nil
 		}
-		t, err := Wait(ctx, d, id, o.Until)
-		if err != nil || !t.Runnable() || o.Until != nil && o.Until(t) {
-			return t, err
+		asked := task.Selection{Names: o.Names}
+		finished := func(t *task.Task) bool {
+			return !slices.ContainsFunc(asked.Deliverables(t), (*task.Deliverable).Active)
+		}
+		if asked.Task, err = Wait(ctx, d, id, finished); asked.Task != nil && ctx.Err() != nil {
+			t, err := Halt(context.WithoutCancel(ctx), d, asked)
+			return t, cmp.Or(err, context.Cause(ctx))
+		}
+		if err != nil || !asked.Task.Runnable() || finished(asked.Task) {
+			return asked.Task, err
 		}
 	}
 }

@@ -3,7 +3,6 @@ package run
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 
@@ -43,14 +42,6 @@ func checkIncludes(ctx context.Context, d *desk.Desk, s *settings.Settings, sub 
 		}
 	}
 	return problems.Err()
-}
-
-// merged returns the grants that a task has after the user gives more.
-func merged(old, more task.Grants) task.Grants {
-	flags := settings.Flags{}
-	maps.Copy(flags, old.Flags)
-	maps.Copy(flags, more.Flags)
-	return task.Grants{Flags: flags, Include: slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Include, more.Include))))}
 }
 
 func checkAccess(work *task.Deliverable, s *settings.Settings) error {

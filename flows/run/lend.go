@@ -2,12 +2,11 @@ package run
 
 import (
 	"context"
-	"slices"
 
 	"git-dst/flows/baseline"
 	"git-dst/flows/rig"
-	"git-dst/flows/task"
 	"git-dst/gitstate/object"
+	"git-dst/gitstate/view"
 )
 
 // lend gives child a sandbox on parent's work while it runs, and then gives parent
@@ -36,12 +35,12 @@ func (s *shift) move(ctx context.Context, c *crew) error {
 	if err != nil {
 		return err
 	}
-	written, err := baseline.Written(s.desk, &task.Attempt{Baseline: s.record.Baseline, Tree: tree})
+	known, err := baseline.Knowing(s.desk, c.site.Known, s.record.Baseline.Tree, tree)
 	if err != nil {
 		return err
 	}
 	s.moves++
-	next, err := rig.Open(ctx, s.desk, s.settings, c.siteOn(tree, s.workspaceDir(), written))
+	next, err := rig.Open(ctx, s.desk, s.settings, c.siteOn(tree, s.workspaceDir(), known))
 	if err != nil {
 		return err
 	}
@@ -54,10 +53,10 @@ func (s *shift) move(ctx context.Context, c *crew) error {
 	return err
 }
 
-// siteOn returns the rig that c needs on a tree, in which the attempt has written some files.
-func (c *crew) siteOn(tree object.ID, dir string, written []string) rig.Request {
+// siteOn returns the rig that c needs on a tree, of which workers know some files.
+func (c *crew) siteOn(tree object.ID, dir string, known view.Known) rig.Request {
 	req := c.site
-	req.Tree, req.Dir, req.Known = tree, dir, slices.Concat(req.Known, written)
+	req.Tree, req.Dir, req.Known = tree, dir, known
 	req.ReadOnly, req.Mounts = c.job.ReadOnly, c.program.Mounts()
 	return req
 }

@@ -43,7 +43,7 @@ func (a *attempt) takePlan(ctx context.Context, report string) error {
 		p.Title = a.task.Title
 	}
 	p.Approval = !a.settings.MayWrite() && slices.ContainsFunc(p.Deliverables, func(d plan.Deliverable) bool { return d.Kind.Writes() })
-	sub := Submission{Plan: p, Revises: a.task.ID, Grants: a.task.Grants, Launch: true}
+	sub := Submission{Plan: p, Revises: a.task.ID, Grants: a.task.GrantsFor(a.work), Launch: true}
 	if a.task.Staged() { // so that no edit made meanwhile is lost
 		sub.Revision = a.task.Revision()
 	}

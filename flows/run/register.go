@@ -113,7 +113,7 @@ func register(tx *ledger.Tx, d *desk.Desk, s *settings.Settings, sub Submission,
 	if err := append(problems, overlaps(t, others)...).Err(); err != nil {
 		return nil, err
 	}
-	t.Grants = merged(t.Grants, sub.Grants)
+	t.Grants = t.Grants.With(sub.Grants)
 	if t.ID != "" {
 		tx.Say("%s: plan revised", t.ID)
 	} else if err := task.Create(tx, t); err != nil {

@@ -63,7 +63,7 @@ func CheckStaged(t *task.Task, revision string) error {
 // Approve launches a staged plan, which must still be the given revision, if
 // there is one. It first checks every role, so that all can start or none does.
 func Approve(ctx context.Context, d *desk.Desk, t *task.Task, revision string, grants task.Grants) (*task.Task, error) {
-	s, err := d.Settings(ctx, merged(t.Grants, grants).Flags)
+	s, err := d.Settings(ctx, t.Grants.With(grants).Flags)
 	if err := cmp.Or(err, CheckStaged(t, revision)); err != nil {
 		return nil, err
 	}

@@ -30,9 +30,9 @@ func launch(t *task.Task, some []*task.Deliverable, s *settings.Settings) error 
 }
 
 // ask applies change, which asks for more work, to the selected deliverables,
-// after adding grants to their task. Drive or Detach then gets the work done.
+// after giving them grants. Drive or Detach then gets the work done.
 func ask(ctx context.Context, d *desk.Desk, sel task.Selection, grants task.Grants, change func(*ledger.Tx, *task.Task, *settings.Settings) error) (*task.Task, error) {
-	_, s, err := d.Now(ctx, merged(sel.Task.Grants, grants).Flags)
+	_, s, err := d.Now(ctx, sel.Task.GrantsFor(sel.Deliverables(sel.Task)...).With(grants).Flags)
 	if err != nil {
 		return nil, err
 	}
@@ -40,13 +40,18 @@ func ask(ctx context.Context, d *desk.Desk, sel task.Selection, grants task.Gran
 		return nil, err
 	}
 	return task.Update(d.Ledger, sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
-		t.Grants = merged(t.Grants, grants)
+		t.Grant(grants, sel.Deliverables(t)...)
 		return change(tx, t, s)
 	})
 }
 
 // Launch asks for the selected deliverables of a registered task, and those they need, to start.
 func Launch(ctx context.Context, d *desk.Desk, sel task.Selection, grants task.Grants) (*task.Task, error) {
+	for _, need := range sel.Task.Ordered(sel.Deliverables(sel.Task)...) {
+		if len(sel.Names) > 0 && need.Can(task.Launch) {
+			sel.Names = append(slices.Clip(sel.Names), need.Name)
+		}
+	}
 	return ask(ctx, d, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
 		tx.Say("%s: launched", t.ID)
 		return launch(t, sel.Deliverables(t), s)
@@ -72,24 +77,33 @@ func Resume(ctx context.Context, d *desk.Desk, sel task.Selection, grants task.G
 // Rework asks for another attempt at one deliverable, from its last result and
 // conversation, on today's baseline. The verdict's reason is the feedback.
 // If the deliverable is running, its worker gets that at its next step instead.
+// A whole task, with no feedback, means each of its deliverables that failed.
 func Rework(ctx context.Context, d *desk.Desk, sel task.Selection, v task.Verdict, grants task.Grants) (*task.Task, error) {
-	one, err := sel.One()
-	if err != nil {
+	v.Event, v.Reason = task.Rework, strings.TrimSpace(v.Reason)
+	if !sel.Exact() && v.Reason == "" && sel.Task.Any(task.Failed) {
+		for _, work := range sel.Task.Deliverables {
+			if work.State == task.Failed {
+				sel.Names = append(sel.Names, work.Name)
+			}
+		}
+	} else if _, err := sel.One(); err != nil {
 		return nil, err
 	}
-	v.Event, v.Reason = task.Rework, strings.TrimSpace(v.Reason)
-	return ask(ctx, d, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
-		work := t.Get(one.Name)
-		if work == nil {
-			return fault.NotFound.Errorf("%s has just left the plan", sel.Task.Ref(one))
+	return ask(ctx, d, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) (err error) {
+		for _, work := range sel.Deliverables(t) {
+			err = cmp.Or(err, rework(tx, t, work, v, s))
 		}
-		if work.State == task.Running && v.Reason != "" {
-			tx.Say("%s: told", t.Ref(work))
-			return tell(t, work, v.Reason, s)
-		}
-		tx.Say("%s: rework", t.Ref(work))
-		// Feedback that no worker has seen yet still stands.
-		work.Feedback = strings.TrimSpace(work.Feedback + "\n\n" + v.Reason)
-		return cmp.Or(checkAccess(work, s), t.Judge(work, v))
+		return err
 	})
+}
+
+func rework(tx *ledger.Tx, t *task.Task, work *task.Deliverable, v task.Verdict, s *settings.Settings) error {
+	if work.State == task.Running && v.Reason != "" {
+		tx.Say("%s: told", t.Ref(work))
+		return tell(t, work, v.Reason, s)
+	}
+	tx.Say("%s: rework", t.Ref(work))
+	// Feedback that no worker has seen yet still stands.
+	work.Feedback = strings.TrimSpace(work.Feedback + "\n\n" + v.Reason)
+	return cmp.Or(checkAccess(work, s), t.Judge(work, v))
 }

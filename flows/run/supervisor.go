@@ -44,10 +44,9 @@ type supervisor struct {
 
 	mailboxes sync.Map // of *mailbox, by attempt
 
-	mu         sync.Mutex
-	maxWorkers int
-	budget     *relay.Budget // the task's
-	gates      map[string]*relay.Gate
+	mu     sync.Mutex
+	budget *relay.Budget // the task's
+	gates  map[string]*relay.Gate
 }
 
 type finish struct {
@@ -183,7 +182,7 @@ func (s *supervisor) begin(ctx context.Context, t *task.Task, name string) (err 
 	ctx, cancel := context.WithCancelCause(ctx)
 	s.active[name] = cancel
 	go func() {
-		err := s.attempt(ctx, t.Grants.Flags, name, ticket)
+		err := s.attempt(ctx, t.GrantsFor(t.Get(name)).Flags, name, ticket)
 		ticket.Leave()
 		cancel(nil)
 		s.finished <- finish{name, err}
@@ -198,6 +197,7 @@ func (s *supervisor) taskBudget(t *task.Task, limit relay.Limit) *relay.Budget {
 	if s.budget == nil {
 		s.budget = relay.NewBudget("task", t.Cap(limit), t.Spend())
 	}
+	s.budget.SetLimit(t.Cap(limit)) // the user may have changed it since the first attempt
 	return s.budget
 }
 

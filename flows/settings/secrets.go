@@ -2,11 +2,13 @@ package settings
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"git-dst/flows/scope"
+	"git-dst/gitstate/object"
 	"git-dst/gitstate/view"
 )
 
@@ -15,8 +17,9 @@ var (
 	secretNames = []string{
 		".env", ".envrc", "auth.json", "api-key", ".npmrc", ".pypirc", ".netrc", "_netrc", ".git-credentials", ".pgpass",
 		".htpasswd", "credentials.json", "credentials.toml", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
+		"secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml",
 	}
-	secretExtensions  = []string{".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".tfstate"}
+	secretExtensions  = []string{".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".env", ".tfstate", ".tfvars"}
 	secretDirectories = []string{".ssh", ".aws", ".azure", ".kube", ".gnupg"}
 	sampleExtensions  = []string{".example", ".sample", ".template", ".dist"}
 )
@@ -31,6 +34,7 @@ func (s *Settings) Withheld(file string) string {
 	}
 	dir, name := path.Split(strings.ToLower(file))
 	switch ext := path.Ext(name); {
+	case ext == ".env" && slices.Contains(sampleExtensions, "."+strings.TrimSuffix(name, ext)):
 	case slices.Contains(secretNames, name), strings.HasPrefix(name, ".env.") && !slices.Contains(sampleExtensions, ext):
 		return "its name suggests a secret"
 	case slices.Contains(secretExtensions, ext):
@@ -44,14 +48,19 @@ func (s *Settings) Withheld(file string) string {
 	return ""
 }
 
-// Policy returns what views withhold. Files that the user included by name, or
-// that a worker wrote, are no secret from a worker: pass them as known.
-func (s *Settings) Policy(known []string) view.Policy {
-	known = slices.DeleteFunc(slices.Clone(known), func(file string) bool { return s.Withheld(file) == "" })
-	slices.Sort(known)
-	known = slices.Compact(known)
+// Secret returns the entries of known that would otherwise be withheld.
+func (s *Settings) Secret(known view.Known) view.Known {
+	known = maps.Clone(known)
+	maps.DeleteFunc(known, func(file string, _ object.ID) bool { return s.Withheld(file) == "" })
+	return known
+}
+
+// Policy returns what views withhold. What a worker wrote, or the user included
+// by name, is known, and is shown as long as the file has that very content.
+func (s *Settings) Policy(known view.Known) view.Policy {
+	known = s.Secret(known)
 	return view.Policy{
-		Key:  fmt.Sprintf("%q", [][]string{secretNames, secretExtensions, secretDirectories, s.Withhold, s.Expose, known}),
-		Hide: func(file string) bool { return s.Withheld(file) != "" && !slices.Contains(known, file) },
+		Key:  fmt.Sprintf("%q %q", [][]string{secretNames, secretExtensions, secretDirectories, s.Withhold, s.Expose}, known),
+		Hide: func(file string, blob object.ID) bool { return s.Withheld(file) != "" && known[file] != blob },
 	}
 }

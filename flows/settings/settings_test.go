@@ -102,6 +102,7 @@ func TestWithheld(t *testing.T) {
 	}
 	for file, want := range map[string]bool{
 		".env": true, "app/.ENV.production": true, "tls/Server.PEM": true, "home/.ssh/config": true, "db/dump.sql": true,
+		"prod.env": true, "secrets.yaml": true, "example.env": false,
 		".env.example": false, "environment.go": false, "keys.go": false, "testdata/server.pem": false,
 	} {
 		if got := s.Withheld(file) != ""; got != want {

@@ -40,13 +40,14 @@ type Attempt struct {
 	Tree     object.ID `json:"tree,omitempty"`   // the result's
 	Worked   bool      `json:"worked,omitempty"` // the worker finished by itself
 
-	Stat       clone.Stat     `json:"stat,omitzero"`
-	OutOfScope int            `json:"out_of_scope,omitempty"` // files
-	Dropped    []view.Dropped `json:"dropped,omitempty"`
-	Kept       string         `json:"kept,omitempty"` // the workspace, if it could not be captured
-	Checks     *Checks        `json:"checks,omitempty"`
-	Review     *Review        `json:"review,omitempty"`
-	Failure    *Failure       `json:"failure,omitempty"`
+	Stat       clone.Stat           `json:"stat,omitzero"`
+	Conflicts  map[string]object.ID `json:"conflicts,omitempty"`    // with the last result, and each file as the worker got it
+	OutOfScope int                  `json:"out_of_scope,omitempty"` // files
+	Dropped    []view.Dropped       `json:"dropped,omitempty"`
+	Kept       string               `json:"kept,omitempty"` // the workspace, if it could not be captured
+	Checks     *Checks              `json:"checks,omitempty"`
+	Review     *Review              `json:"review,omitempty"`
+	Failure    *Failure             `json:"failure,omitempty"`
 }
 
 // Path is TASK/NAME/N, which ends the names of an attempt's refs.
@@ -60,7 +61,7 @@ type Baseline struct {
 	Prepared []string       `json:"prepared,omitempty"` // the user's uncommitted files that it includes
 	Pending  []string       `json:"pending,omitempty"`  // accepted, uncommitted deliverables that it includes
 	Needs    map[string]int `json:"needs,omitempty"`    // the attempt that it took of each deliverable it needs
-	Known    []string       `json:"known,omitempty"`    // files with secret-looking names that workers may see
+	Known    view.Known     `json:"known,omitempty"`    // files with secret-looking names that workers may see
 }
 
 // Checks is the outcome of a deliverable's checks on one tree.

@@ -30,20 +30,21 @@ type Event string
 
 // The events.
 const (
-	Launch Event = "launch"
-	Queue  Event = "queue"
-	Block  Event = "block"
-	Start  Event = "start"
-	Finish Event = "finish"
-	Fail   Event = "fail"
-	Halt   Event = "halt"
-	Resume Event = "resume"
-	Rework Event = "rework"
-	Accept Event = "accept"
-	Reject Event = "reject"
-	Cancel Event = "cancel"
-	Done   Event = "done"
-	Reopen Event = "reopen" // the coordinator writes to what it had called done
+	Launch  Event = "launch"
+	Queue   Event = "queue"
+	Block   Event = "block"
+	Start   Event = "start"
+	Finish  Event = "finish"
+	Checked Event = "checked" // by hand, after the supervisor could not
+	Fail    Event = "fail"
+	Halt    Event = "halt"
+	Resume  Event = "resume"
+	Rework  Event = "rework"
+	Accept  Event = "accept"
+	Reject  Event = "reject"
+	Cancel  Event = "cancel"
+	Done    Event = "done"
+	Reopen  Event = "reopen" // the coordinator writes to what it had called done
 )
 
 // transitions is the state machine.
@@ -57,6 +58,7 @@ var transitions = []struct {
 	{Block, []State{Queued}, Waiting},
 	{Start, []State{Queued}, Running},
 	{Finish, []State{Running}, Ready},
+	{Checked, []State{Halted, Failed}, Ready},
 	{Fail, []State{Running}, Failed},
 	{Halt, []State{Waiting, Queued, Running}, Halted},
 	{Resume, []State{Halted}, Waiting},
@@ -85,6 +87,8 @@ func (d *Deliverable) Can(e Event) bool {
 		return ok && d.ByWorker()
 	case Reopen:
 		return ok && !d.ByWorker()
+	case Checked:
+		return ok && d.OnlyChecksRemain()
 	case Accept:
 		return ok && d.Result() != nil
 	}

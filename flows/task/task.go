@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"git-dst/flows/plan"
-	"git-dst/flows/settings"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 	"git-dst/routing"
@@ -47,12 +46,6 @@ type Task struct {
 	judged bool     // since it was loaded
 }
 
-// Grants is what the user chose for a task on the command line. No plan or agent can set it.
-type Grants struct {
-	Flags   settings.Flags `json:"flags,omitempty"`
-	Include []string       `json:"include,omitempty"`
-}
-
 // Deliverable is one piece of a plan, and what has become of it.
 type Deliverable struct {
 	Plan plan.Deliverable `json:"-"` // kept apart, as it is large and seldom changes
@@ -61,6 +54,7 @@ type Deliverable struct {
 	Executor routing.Executor `json:"executor"`               // resolved; never auto
 	Kept     []routing.Reason `json:"kept_because,omitempty"` // why routing left it with the coordinator
 	State    State            `json:"state"`
+	Grants   Grants           `json:"grants,omitzero"`    // beyond its task's
 	Stop     Event            `json:"stop,omitempty"`     // Halt or Cancel, asked of its running attempt
 	Feedback string           `json:"feedback,omitempty"` // for the next attempt
 	Messages []Message        `json:"messages,omitempty"` // for running attempts
@@ -110,6 +104,9 @@ func (d *Deliverable) In(states ...State) bool { return slices.Contains(states, 
 
 // Open reports whether d has no final verdict.
 func (d *Deliverable) Open() bool { return !d.In(Accepted, Rejected, Cancelled) }
+
+// Active reports whether d has been asked for and has not stopped.
+func (d *Deliverable) Active() bool { return d.In(Waiting, Queued, Running) }
 
 // ByWorker reports whether a worker does d.
 func (d *Deliverable) ByWorker() bool { return d.Executor == routing.Worker }

@@ -10,6 +10,9 @@ import (
 	"git-dst/gitstate/object"
 )
 
+// ConflictMarker starts each conflict that Merge leaves in a text file.
+const ConflictMarker = "<<<<<<< yours"
+
 // Merge applies the change from base to theirs onto ours, as 'git merge' would,
 // renames included. All are trees. The merged tree has markers in the text files that conflict.
 func (c *Clone) Merge(ctx context.Context, base, ours, theirs object.ID) (merged object.ID, conflicts []string, err error) {

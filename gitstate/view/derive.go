@@ -37,7 +37,7 @@ func (c Cache) derive(ctx context.Context, full object.ID, policy Policy) (recor
 				if err := visit(path+"/", content); err != nil {
 					return err
 				}
-			case e.Mode != object.Directory && policy.Hide(path):
+			case e.Mode != object.Directory && policy.Hide(path, e.ID):
 				r.Withheld = append(r.Withheld, path)
 				edits[path] = object.Entry{}
 			}

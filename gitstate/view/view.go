@@ -34,8 +34,11 @@ const refPrefix = "refs/dst/views/"
 // Policy says which paths are withheld.
 type Policy struct {
 	Key  string // differs whenever Hide does
-	Hide func(path string) bool
+	Hide func(path string, blob object.ID) bool
 }
+
+// Known lists content that is no secret from a worker, whatever its name.
+type Known map[string]object.ID
 
 // Shape is how a view relates to the tree that it was derived from.
 type Shape struct {

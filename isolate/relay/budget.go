@@ -44,6 +44,13 @@ func NewBudget(name string, limit Limit, spent Spend) *Budget {
 	return b
 }
 
+// SetLimit changes the cap, for the requests that have yet to reserve.
+func (b *Budget) SetLimit(limit Limit) {
+	books.Lock()
+	defer books.Unlock()
+	b.limit = limit
+}
+
 func (l *Limit) add(s Spend, sign int64) {
 	l.Cost += provider.Cost(sign) * s.Cost
 	l.Tokens += sign * s.Usage.Total()

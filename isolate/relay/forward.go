@@ -85,10 +85,11 @@ func (r *Relay) exchange(ctx context.Context, w http.ResponseWriter, c *call) er
 	if err != nil {
 		return r.stop(err)
 	}
-	if err := r.config.Gate.enter(ctx); err != nil {
+	leave, err := r.config.Gate.enter(ctx)
+	if err != nil {
 		return err
 	}
-	defer r.config.Gate.leave()
+	defer leave()
 	if c.route.free {
 		return r.send(ctx, w, c, url, 0, func(*meter) {})
 	}

@@ -2,19 +2,24 @@ package relay
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"sync"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // maxPause bounds one back-off, whatever a provider or a state file asks for.
 const maxPause = 2 * time.Minute
 
-// Gate paces the requests to one provider. It limits how many this process
-// has in flight, and after a 429 holds back those of every process that shares
-// its state file.
+// slotRetry is how often a request looks for a slot that another process holds.
+const slotRetry = 50 * time.Millisecond
+
+// Gate paces the requests to one provider. Across every process that shares
+// its state file, it limits how many are in flight, and holds all back after a 429.
 type Gate struct {
 	file  string        // its modification time is the end of the pause
 	slots chan struct{} // nil: no limit
@@ -23,7 +28,7 @@ type Gate struct {
 	until time.Time
 }
 
-// NewGate returns a gate. Without a stateFile its pauses are not shared; with
+// NewGate returns a gate. Without a stateFile nothing is shared; with
 // a concurrency of 0 it sets no limit.
 func NewGate(stateFile string, concurrency int) *Gate {
 	g := &Gate{file: stateFile}
@@ -33,28 +38,47 @@ func NewGate(stateFile string, concurrency int) *Gate {
 	return g
 }
 
-// enter waits for a slot and for any pause to end. Call leave if it succeeds.
-func (g *Gate) enter(ctx context.Context) error {
-	if g.slots != nil {
-		select {
-		case g.slots <- struct{}{}:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+// enter waits for a slot and for any pause to end.
+func (g *Gate) enter(ctx context.Context) (leave func(), err error) {
+	if leave, err = g.takeSlot(ctx); err != nil {
+		return nil, err
 	}
 	for d := g.remaining(); d > 0; d = g.remaining() {
 		if err := sleep(ctx, d); err != nil {
-			g.leave()
-			return err
+			leave()
+			return nil, err
 		}
 	}
-	return nil
+	return leave, nil
 }
 
-func (g *Gate) leave() {
-	if g.slots != nil {
-		<-g.slots
+// takeSlot waits its turn in this process, and then for one of the lock files that all processes share.
+func (g *Gate) takeSlot(ctx context.Context) (leave func(), err error) {
+	if g.slots == nil {
+		return func() {}, nil
 	}
+	select {
+	case g.slots <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if g.file == "" {
+		return func() { <-g.slots }, nil
+	}
+	for err == nil {
+		for i := range cap(g.slots) {
+			lock := flock.New(fmt.Sprint(g.file, ".", i))
+			if ours, err := lock.TryLock(); ours || err != nil { // sharing is a courtesy here too
+				return func() {
+					_ = lock.Unlock()
+					<-g.slots
+				}, nil
+			}
+		}
+		err = sleep(ctx, slotRetry)
+	}
+	<-g.slots
+	return nil, err
 }
 
 // remaining returns how much of the pause is left.

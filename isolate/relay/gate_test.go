@@ -18,11 +18,12 @@ func TestGateLimitsRequestsAtOnce(t *testing.T) {
 		g := NewGate("", 1)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 		defer cancel()
-		if first, second := g.enter(ctx), g.enter(ctx); first != nil || !errors.Is(second, context.DeadlineExceeded) {
+		leave, first := g.enter(ctx)
+		if _, second := g.enter(ctx); first != nil || !errors.Is(second, context.DeadlineExceeded) {
 			t.Fatalf("first %v, second %v", first, second)
 		}
-		g.leave()
-		if err := g.enter(t.Context()); err != nil {
+		leave()
+		if _, err := g.enter(t.Context()); err != nil {
 			t.Error(err)
 		}
 	})
@@ -57,7 +58,7 @@ func TestPausesGrowAndAreJittered(t *testing.T) {
 		for range 5 {
 			start := time.Now()
 			g.pause(time.Minute)
-			if err := g.enter(t.Context()); err != nil || time.Since(start) < time.Minute {
+			if _, err := g.enter(t.Context()); err != nil || time.Since(start) < time.Minute {
 				t.Errorf("entered after %v: %v", time.Since(start), err)
 			}
 			waits[time.Since(start)] = true
@@ -66,4 +67,22 @@ func TestPausesGrowAndAreJittered(t *testing.T) {
 			t.Error("every wait was the same")
 		}
 	})
+}
+
+func TestSlotsAreSharedBetweenProcesses(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "state")
+	leave, err := NewGate(file, 1).enter(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	other := NewGate(file, 1)
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	if _, err := other.enter(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("entering beside the other process: %v", err)
+	}
+	leave()
+	if _, err := other.enter(t.Context()); err != nil {
+		t.Error(err)
+	}
 }
