@@ -56,6 +56,9 @@ linters:
           files: ["**/flows/**"]
           deny:
             - {pkg: git-dst/cmd, desc: imports run from cmd to flows}
+        flows-parse-no-flags:
+          files: ["**/flows/**", "!$test"]
+          deny:
             - {pkg: flag$, desc: only cmd parses flags}
         cmd:
           files: ["**/cmd/**"]

@@ -35,12 +35,11 @@ func Await(ctx context.Context, d *desk.Desk, sel task.Selection, first bool, ti
 	if t == nil {
 		return nil, nil, err
 	}
-	news := seen.news(sel.Deliverables(t))
+	news, stuck := seen.news(sel.Deliverables(t)), err == nil && !enough(t)
 	seen.save(d, t.ID, news)
 	var names []string
 	for _, work := range sel.Deliverables(t) {
-		blocked := err == nil && work.Active() && !enough(t)
-		if slices.Contains(news, work) || blocked || err == nil && len(news) == 0 {
+		if slices.Contains(news, work) || stuck && work.Active() || err == nil && len(news) == 0 {
 			names = append(names, work.Name)
 		}
 	}
