@@ -64,6 +64,11 @@ func (a *app) printDetail(d overview.Detail) {
 		}
 		files.WriteString("\n")
 	}
+	if d.Attempt != nil {
+		for _, file := range d.Attempt.Ignored {
+			fmt.Fprintf(&files, "%-9s%s  (left out; name it in the scope to keep it)\n", "ignored", terminal.Line(file))
+		}
+	}
 	a.section("Files", files.String())
 	a.section("Report", d.Report)
 	a.section("Checks", d.CheckOutput)

@@ -71,6 +71,14 @@ func addPending(ctx context.Context, d *desk.Desk, head project.Head, b *task.Ba
 	if err != nil || len(list) == 0 {
 		return err
 	}
+	var gone []string
+	list = slices.DeleteFunc(list, func(p Pending) bool {
+		expired := !d.Clone.Has(p.Base, p.Result, p.Head)
+		if expired {
+			gone = append(gone, p.Ref)
+		}
+		return expired
+	})
 	paths := make([][]string, len(list))
 	for i, p := range list {
 		if paths[i], err = differing(d, p.Base, p.Result, nil); err != nil {
@@ -82,7 +90,6 @@ func addPending(ctx context.Context, d *desk.Desk, head project.Head, b *task.Ba
 	if err != nil {
 		return err
 	}
-	var gone []string
 	var changed []Pending
 	for i, p := range list {
 		committed, err := p.committed(ctx, d, head.Tree, b.Tree, paths[i])

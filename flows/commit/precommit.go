@@ -41,6 +41,7 @@ func (w *worktree) objections(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	suspects, err := task.Unaccepted(snapshot)
+	suspects = slices.DeleteFunc(suspects, func(o task.Output) bool { return !w.desk.Clone.Has(o.Base, o.Result) })
 	session := agent.Session()
 	if err != nil || len(suspects) == 0 && session == "" {
 		return nil, err

@@ -42,19 +42,16 @@ func (a *accepter) planCommits(ctx context.Context) error {
 }
 
 func (a *accepter) commitAll(ctx context.Context) error {
-	planned, head := a.head.Tree, a.head
+	planned := a.head.Tree
 	for i, it := range a.items {
 		if it.toCommit == "" {
 			continue
 		}
-		tree, err := a.onto(ctx, planned, head.Tree, it.toCommit)
-		if err == nil {
-			err = a.commitWithReceipt(ctx, it, head.Tree, tree)
-		}
-		if err != nil {
+		if err := a.commit(ctx, it, planned); err != nil {
 			return fault.Unverified.Errorf("%s is accepted into the work tree, but not committed: %w\nRemove the cause, and run 'git dst accept --commit %[1]s' again", it.Ref(), err)
 		}
-		if head, err = a.desk.Project.Head(ctx); err != nil {
+		head, err := a.desk.Project.Head(ctx)
+		if err != nil {
 			return err
 		}
 		planned, a.done.Landed[i].Commit = it.toCommit, head.Commit
@@ -69,16 +66,24 @@ func (a *accepter) commitAll(ctx context.Context) error {
 	return nil
 }
 
-// onto returns next, planned on the tree planned, for HEAD as it is: a hook may have reformatted the last commit.
-func (a *accepter) onto(ctx context.Context, planned, head, next object.ID) (object.ID, error) {
-	if err := a.desk.Clone.Import(ctx, a.desk.Site().Source(), head); err != nil {
-		return "", err
+// commit commits it, which was planned on the tree planned, on HEAD as it is:
+// a hook may have reformatted the commit before, or the user have made one.
+func (a *accepter) commit(ctx context.Context, it *item, planned object.ID) error {
+	head, err := a.desk.Project.Head(ctx)
+	if err != nil {
+		return err
 	}
-	tree, conflicts, err := a.desk.Clone.Merge(ctx, planned, head, next)
+	if err := a.desk.Clone.Import(ctx, a.desk.Site().Source(), head.Tree); err != nil {
+		return err
+	}
+	tree, conflicts, err := a.desk.Clone.Merge(ctx, planned, head.Tree, it.toCommit)
+	if err != nil {
+		return err
+	}
 	if len(conflicts) > 0 {
-		return "", fault.Conflict.Errorf("a hook changed %s in the commit before", fault.Some(conflicts))
+		return fault.Conflict.Errorf("the commit before changed %s", fault.Some(conflicts))
 	}
-	return tree, err
+	return a.commitWithReceipt(ctx, it, head.Tree, tree)
 }
 
 // message is the user's, or else made from the brief. It has none of the worker's words.

@@ -37,6 +37,11 @@ func unready(err error) error {
 // land writes the files, records the verdicts and commits. Once the journal is
 // saved nothing interrupts it, and after a crash the next command completes it.
 func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
+	unlock, err := a.desk.LockVerdicts()
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	if err := a.checkUnchanged(ctx); err != nil {
 		return err
 	}
@@ -50,7 +55,6 @@ func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
 			fresh = append(fresh, it.Landed)
 		}
 	}
-	var err error
 	if j.Payload, err = json.Marshal(fresh); err != nil {
 		return err
 	}
@@ -63,6 +67,7 @@ func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
 	if a.done.Spared, err = complete(a.desk, j); err != nil {
 		return err
 	}
+	unlock() // before the user's hooks run
 	commitErr := a.commitAll(ctx)
 	if err := site.Finish(context.WithoutCancel(ctx), j); err != nil {
 		return fmt.Errorf("the result is accepted, but the index is not up to date: %w.\nThe next 'git dst' command tries again", err)
@@ -79,6 +84,9 @@ func (a *accepter) checkUnchanged(ctx context.Context) error {
 	}
 	now, err := task.Current(a.desk.Ledger, a.task.ID)
 	if err != nil {
+		return err
+	}
+	if err := a.desk.CheckIdle(); err != nil {
 		return err
 	}
 	moved := head.Tree != a.head.Tree
@@ -125,6 +133,7 @@ func record(d *desk.Desk, tx *ledger.Tx, t *task.Task, landed []Landed) error {
 		if err := keep(d, tx, t, l); err != nil {
 			return err
 		}
+		tx.SetRef(task.AcceptedRefs+task.Path(t.ID, l.Name, l.Attempt)+"-head", l.Head) // the pending record compares with it
 		pending = append(pending, baseline.Pending{
 			Ref: l.Ref(), Base: l.Base, Result: l.Result, Head: l.Head, At: l.Verdict.At,
 			Conflicted: slices.Contains(l.Verdict.Overrides, conflictsOverride),
@@ -148,6 +157,9 @@ func Resume(ctx context.Context, d *desk.Desk) (notices []string, err error) {
 
 func finishInterrupted(ctx context.Context, d *desk.Desk) (notices []string, err error) {
 	j, err := d.Site().Journal()
+	if errors.Is(err, land.ErrDamaged) {
+		return []string{"An interrupted accept could not be completed, as its journal is damaged.\nRun it again; the files that it had written merge cleanly"}, nil
+	}
 	if err != nil || j == nil {
 		return nil, err
 	}

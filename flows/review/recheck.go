@@ -13,9 +13,33 @@ import (
 	"git-dst/isolate/worker/tool"
 )
 
-// check runs the checks on combined, unless that is the tree they ran on. It reports whether it ran any.
+// check runs the checks on each new tree that is about to exist: the merged one,
+// and with Commit the one committed, which lacks all uncommitted work. It reports whether it ran any.
 func (a *accepter) check(ctx context.Context, today task.Baseline, combined object.ID) (bool, error) {
-	req := rig.Request{Tree: combined, Known: today.Known}
+	trees := []object.ID{combined}
+	for _, it := range a.items {
+		if it.toCommit != "" && it.toCommit != combined {
+			trees = []object.ID{combined, it.toCommit}
+		} else if it.toCommit != "" {
+			trees = trees[:1]
+		}
+	}
+	ranAny := false
+	for i, tree := range trees {
+		ran, err := a.checkTree(ctx, rig.Request{Tree: tree, Known: today.Known}, i > 0)
+		if ranAny = ranAny || ran; err != nil {
+			return ranAny, err
+		}
+	}
+	return ranAny, nil
+}
+
+// checkTree runs the checks on req's tree, unless that is the tree they ran on.
+func (a *accepter) checkTree(ctx context.Context, req rig.Request, alone bool) (bool, error) {
+	what, next := "the merged tree", `Run 'git dst rework ID "FEEDBACK"' to have a result redone on HEAD`
+	if alone {
+		what, next = "the commit, which lacks the uncommitted work that the result was built on", "Commit that work first, accept without --commit"
+	}
 	var unsure []*item
 	for _, it := range a.items {
 		var err error
@@ -23,7 +47,7 @@ func (a *accepter) check(ctx context.Context, today task.Baseline, combined obje
 			return false, err
 		}
 		checked := it.result.Checks != nil && it.result.Checks.Tree == it.result.Tree
-		if checked && (combined == it.Result || len(it.Files) == 0) || it.work.State == task.Accepted {
+		if checked && (req.Tree == it.Result || len(it.Files) == 0) || it.work.State == task.Accepted && !alone {
 			it.Checks = it.result.Checks
 			continue
 		}
@@ -38,7 +62,7 @@ func (a *accepter) check(ctx context.Context, today task.Baseline, combined obje
 		return false, nil
 	}
 	if a.Notify != nil {
-		a.Notify("The merged tree is not the one that was checked, so the checks run again.")
+		a.Notify("The checks run again, on " + what + ".")
 	}
 	checks, output, err := rig.Check(ctx, a.desk, a.settings, req)
 	if err != nil {
@@ -46,11 +70,11 @@ func (a *accepter) check(ctx context.Context, today task.Baseline, combined obje
 	}
 	if checks.Outcome() == task.ChecksFailed && !a.Failed {
 		const shownBytes = 4 << 10
-		return true, fault.Unverified.Errorf("the checks fail on the merged tree: %s; nothing was changed.\n%s\nRun 'git dst rework ID \"FEEDBACK\"' to have a result redone on HEAD, or accept with --allow-failed",
-			checks.Explain(), strings.TrimSpace(tool.Clip(string(output), shownBytes)))
+		return true, fault.Unverified.Errorf("the checks fail on %s: %s; nothing was changed.\n%s\n%s, or accept with --allow-failed",
+			what, checks.Explain(), strings.TrimSpace(tool.Clip(string(output), shownBytes)), next)
 	}
 	for _, it := range unsure {
-		it.Checks = &task.Checks{Tree: combined, Withheld: checks.Withheld, Runs: slices.DeleteFunc(slices.Clone(checks.Runs), func(r task.CheckRun) bool {
+		it.Checks = &task.Checks{Tree: req.Tree, Withheld: checks.Withheld, Runs: slices.DeleteFunc(slices.Clone(checks.Runs), func(r task.CheckRun) bool {
 			return !slices.Contains(it.work.Plan.Checks, r.Command)
 		})}
 		if checks.Outcome() == task.ChecksFailed {

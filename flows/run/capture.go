@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +27,9 @@ import (
 
 // maxDroppedListed bounds the ledger's list of dropped files; the log commit has them all.
 const maxDroppedListed = 100
+
+// maxIgnoredListed is enough to notice a fixture among build output.
+const maxIgnoredListed = 10
 
 // capture turns what changed in w into the attempt's result. If it cannot, the workspace is kept.
 func (a *attempt) capture(ctx context.Context, w *workspace.Workspace, shape view.Shape, foreign scope.Scope) {
@@ -64,6 +68,8 @@ func (a *attempt) snapshot(ctx context.Context, w *workspace.Workspace, shape vi
 			return "", err
 		}
 	}
+	ignored := slices.DeleteFunc(captured.Ignored, func(file string) bool { return !writable.Covers(file) })
+	a.record.Ignored = ignored[:min(len(ignored), maxIgnoredListed)]
 	for path, entry := range captured.Salvage {
 		a.logs[transcript.DroppedDir+path] = entry
 	}

@@ -39,7 +39,7 @@ func ask(ctx context.Context, d *desk.Desk, sel task.Selection, grants task.Gran
 	if err := cmp.Or(d.CheckOwns(sel.Task), s.CheckEnabled(), d.CheckIdle(), checkIncludes(ctx, d, s, Submission{Grants: grants})); err != nil {
 		return nil, err
 	}
-	return task.Update(d.Ledger, sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
+	return d.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
 		t.Grant(grants, sel.Deliverables(t)...)
 		return change(tx, t, s)
 	})

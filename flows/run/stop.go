@@ -26,7 +26,7 @@ func Cancel(ctx context.Context, d *desk.Desk, sel task.Selection, v task.Verdic
 func stop(ctx context.Context, d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
 	for {
 		var running []string
-		t, err := task.Update(d.Ledger, sel.Task.ID, func(tx *ledger.Tx, t *task.Task) (err error) {
+		t, err := d.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) (err error) {
 			for _, work := range sel.Deliverables(t) {
 				switch {
 				case work.State == task.Running:

@@ -42,6 +42,7 @@ type Attempt struct {
 
 	Stat       clone.Stat           `json:"stat,omitzero"`
 	Conflicts  map[string]object.ID `json:"conflicts,omitempty"`    // with the last result, and each file as the worker got it
+	Ignored    []string             `json:"ignored,omitempty"`      // the first few new files in its scope that ignore rules left out
 	OutOfScope int                  `json:"out_of_scope,omitempty"` // files
 	Dropped    []view.Dropped       `json:"dropped,omitempty"`
 	Kept       string               `json:"kept,omitempty"` // the workspace, if it could not be captured

@@ -157,7 +157,7 @@ func Discard(ctx context.Context, d *desk.Desk, sel task.Selection, dryRun bool)
 	if dryRun {
 		return c, discard(nil, sel.Task)
 	}
-	if _, err := task.Update(d.Ledger, sel.Task.ID, discard); err != nil {
+	if _, err := d.Judge(sel.Task.ID, discard); err != nil {
 		return c, err
 	}
 	var refs []string

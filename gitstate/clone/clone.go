@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"git-dst/gitstate/git"
@@ -90,6 +91,14 @@ func (c *Clone) Keep(ref string, id object.ID) error {
 	return c.Ledger.Update(func(tx *ledger.Tx) error {
 		tx.SetRef(ref, id)
 		return nil
+	})
+}
+
+// Has reports whether none of some trees has been pruned.
+func (c *Clone) Has(trees ...object.ID) bool {
+	return !slices.ContainsFunc(trees, func(tree object.ID) bool {
+		_, err := c.Objects.Read(tree)
+		return errors.Is(err, object.ErrMissing)
 	})
 }
 

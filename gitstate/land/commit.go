@@ -29,7 +29,15 @@ func (s Site) Commit(ctx context.Context, head, tree object.ID, message string) 
 	if _, err := repo.Run(ctx, "read-tree", "--reset", "-i", string(tree)); err != nil {
 		return err
 	}
-	_, err := repo.Feed(ctx, strings.NewReader(message), "commit", "--quiet", "--cleanup=whitespace", "--file=-")
+	// Git would put tree on whatever HEAD is, and take it for the outcome of any merge under way.
+	now, err := s.Project.Head(ctx)
+	if err != nil {
+		return err
+	}
+	if now.Tree != head || s.Project.Busy() != "" {
+		return errors.New("HEAD moved, or a merge began, at that very moment")
+	}
+	_, err = repo.Feed(ctx, strings.NewReader(message), "commit", "--quiet", "--cleanup=whitespace", "--file=-")
 	return err
 }
 

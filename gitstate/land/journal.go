@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gofrs/flock"
 
@@ -16,6 +17,9 @@ import (
 
 // ErrChanged means that a file was saved between planning and landing.
 var ErrChanged = errors.New("changed while the result was being prepared")
+
+// ErrDamaged means that a journal could not be completed, and was dropped.
+var ErrDamaged = errors.New("its journal is damaged")
 
 // Journal is a landing that has been decided. Until it is finished, any later
 // process can find it and repeat its steps. It is in gob, which keeps odd file names whole.
@@ -90,7 +94,14 @@ func (s Site) Begin(ctx context.Context, p *Plan, j *Journal) error {
 	if err := errors.Join(gob.NewEncoder(f).Encode(j), f.Sync(), f.Close()); err != nil {
 		return err
 	}
-	return os.Rename(f.Name(), s.journalPath())
+	if err := os.Rename(f.Name(), s.journalPath()); err != nil {
+		return err
+	}
+	dir, err := os.Open(s.Dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
 }
 
 // stage has the project's Git write the new files, converted, in the staging directory.
@@ -146,7 +157,14 @@ func (s Site) Journal() (*Journal, error) {
 	}
 	defer f.Close()
 	j := new(Journal)
-	return j, gob.NewDecoder(f).Decode(j)
+	damaged := gob.NewDecoder(f).Decode(j) != nil || slices.ContainsFunc(j.Files, func(file journalFile) bool {
+		staged, _ := fingerprint(filepath.Join(s.stagingDir(), file.Path), false)
+		return file.After != "" && staged != file.After
+	})
+	if damaged {
+		return nil, errors.Join(ErrDamaged, os.Remove(s.journalPath()))
+	}
+	return j, nil
 }
 
 // Write puts the journal's files in the work tree. It returns those that it

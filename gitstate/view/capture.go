@@ -45,6 +45,7 @@ type Dropped struct {
 type Captured struct {
 	Tree    object.ID
 	Dropped []Dropped
+	Ignored []string     // new files that ignore rules left out
 	Salvage object.Edits // the content of dropped files, so that it is not lost
 }
 
@@ -74,6 +75,7 @@ type capture struct {
 	before  *object.Finder
 	edits   object.Edits // to the view's tree
 	dropped []Dropped
+	ignored []string
 	bytes   int64
 }
 
@@ -94,7 +96,15 @@ func (k *capture) selectFiles(ctx context.Context, w Writes) ([]string, error) {
 			fresh = append(fresh, path)
 		}
 	}
+	all := slices.Clone(fresh)
 	fresh, err := k.unignored(ctx, fresh, w)
+	for i, taken := 0, fresh; i < len(all); i++ { // both are in the same order
+		if len(taken) > 0 && taken[0] == all[i] {
+			taken = taken[1:]
+		} else {
+			k.ignored = append(k.ignored, all[i])
+		}
+	}
 	if len(fresh) > MaxFiles {
 		return nil, fmt.Errorf("%w: it adds %d files, and the limit is %d", ErrTooLarge, len(fresh), MaxFiles)
 	}
@@ -180,7 +190,7 @@ func (k *capture) finish() (Captured, error) {
 		}
 	}
 	tree, err := object.Edit(k.clone.Objects, k.shape.Full, edits)
-	return Captured{tree, k.dropped, salvage}, err
+	return Captured{tree, k.dropped, k.ignored, salvage}, err
 }
 
 // readFile returns a file's content or a link's target; anything else has no mode.
