@@ -27,14 +27,26 @@ func (p *Project) Status(ctx context.Context) (head object.ID, files []string, e
 	return head, files, err
 }
 
-// CommittedSince lists the files changed by commits that HEAD has and old lacks.
-// Commits made before since, which a pull or a switch brought, do not count.
+// CommittedSince lists the files changed by commits that HEAD has and old lacks. Commits made
+// before since, which a pull or a switch brought, do not count; nor do those that a rebase copied.
 func (p *Project) CommittedSince(ctx context.Context, old object.ID, since time.Time) ([]string, error) {
-	args := []string{"log", "-z", "--format=", "--name-only", "--no-renames", "--no-merges", "--no-show-signature",
-		"--ignore-submodules=all", fmt.Sprintf("--max-age=%d", since.Unix()), "HEAD"}
+	revisions := "HEAD"
 	if old != "" {
-		args = append(args, "^"+string(old))
+		revisions = string(old) + "...HEAD"
 	}
-	out, err := p.Git().Run(ctx, append(args, "--")...)
+	// With --max-age, Git would not see the originals of the copies.
+	out, err := p.Git().Run(ctx, "rev-list", "--timestamp", "--no-merges", "--cherry-pick", "--right-only", revisions, "--")
+	var commits []string
+	for line := range strings.Lines(string(out)) {
+		var at int64
+		var id string
+		if _, err := fmt.Sscan(line, &at, &id); err == nil && at >= since.Unix() {
+			commits = append(commits, id)
+		}
+	}
+	if err != nil || commits == nil {
+		return nil, err
+	}
+	out, err = p.Git().Feed(ctx, git.Lines(commits), "diff-tree", "--stdin", "-r", "--root", "-z", "--no-commit-id", "--name-only", "--ignore-submodules=all")
 	return slices.Compact(slices.Sorted(slices.Values(git.Split(out)))), err
 }
