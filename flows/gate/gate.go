@@ -27,15 +27,24 @@ type Reply struct {
 
 // Answer handles a hook event. If the event could be read only in part, unreadable says why.
 func Answer(ctx context.Context, r agent.Runtime, e agent.Event, unreadable error) Reply {
+	reply, err := answer(ctx, r, e, unreadable)
+	if err != nil {
+		return Reply{Notice: "git dst: " + err.Error()}
+	}
+	return reply
+}
+
+func answer(ctx context.Context, r agent.Runtime, e agent.Event, unreadable error) (_ Reply, err error) {
+	defer rescue(&err)
 	e.Dir, _ = filepath.Abs(e.Dir) // without a directory there is no project
 	if e.Moment == agent.ToolCall {
-		return answerCall(ctx, r, e, unreadable)
+		return answerCall(ctx, r, e, unreadable), nil
 	}
 	s := attached(e.Dir, r, e.Session)
 	if s == nil || e.Subagent != "" {
-		return Reply{}
+		return Reply{}, nil
 	}
-	reply, err := s.try(ctx, func(ctx context.Context) (Reply, error) {
+	return s.try(ctx, func(ctx context.Context) (Reply, error) {
 		switch {
 		case unreadable != nil:
 			return Reply{}, unreadable
@@ -48,10 +57,6 @@ func Answer(ctx context.Context, r agent.Runtime, e agent.Event, unreadable erro
 		}
 		return Reply{}, nil
 	})
-	if err != nil {
-		return Reply{Notice: "git dst: " + err.Error()}
-	}
-	return reply
 }
 
 // try runs a handler unless delegation is off, turning a panic or a hang into an error.

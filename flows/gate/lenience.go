@@ -27,8 +27,18 @@ func (s *session) lenience(st *state, t turn) string {
 		return "the workers' sandbox cannot start"
 	case time.Since(st.refusal(t.Refused)) < refusalLife:
 		return "the workers' provider refuses the account"
+	case s.desk.Project.Busy() != "":
+		return "no worker can help while Git is in the middle of an operation"
+	case s.unborn():
+		return "workers need a first commit"
 	}
 	return ""
+}
+
+// unborn reports whether the project had no commit when the request began.
+func (s *session) unborn() bool {
+	before, ok := s.readSnapshot()
+	return ok && before.Head == ""
 }
 
 // Keyless reports whether the workers' provider needs a key and has none.

@@ -23,7 +23,8 @@ func (s *session) stop(ctx context.Context, e agent.Event) (reply Reply, err err
 	if err != nil {
 		return reply, err
 	}
-	found, enforced := findings(st, unexplained), s.lenience(st, t) == ""
+	found := findings(st, unexplained)
+	enforced := found != "" && s.lenience(st, t) == ""
 	again := t.Blocked || e.Continued || found == t.Reported
 	switch {
 	case found == "" || e.Planning():
@@ -81,10 +82,17 @@ func findings(s *state, unexplained []string) string {
 		found = append(found[:most], fmt.Sprintf("- and %d more", len(found)-most))
 	}
 	if len(unexplained) > 0 {
-		found = append(found, fmt.Sprintf(`- Nothing authorized the changes to %d file(s), which were left as they are. If you made them: %s, or plan them. If the user did, give the same list as "users" instead of "scope".`,
-			len(unexplained), soloCall(unexplained...)))
+		found = append(found, fmt.Sprintf("- Nothing authorized the changes to %d file(s), which were left as they are. %s", len(unexplained), howToClaim(unexplained)))
 	}
 	return lines(found...)
+}
+
+func howToClaim(files []string) string {
+	if len(files) > mostSoloFiles {
+		return fmt.Sprintf(`If the user made them: solo {"users":%s}. If you did, plan them, or give solo a why and a scope of at most %d files or directories that hold them.`,
+			list(files), mostSoloFiles)
+	}
+	return fmt.Sprintf(`If you made them: %s, or plan them. If the user did, give the same list as "users" instead of "scope".`, soloCall(files...))
 }
 
 // notice is for the user. While the gate only advises, working without a plan is no news.

@@ -41,6 +41,21 @@ func TestStopFindsWhatNoHookSaw(t *testing.T) {
 	}
 }
 
+func TestARebaseAuthorsNothing(t *testing.T) {
+	f := setUp(t)
+	f.passes(f.stop())
+	f.sh(`export GIT_COMMITTER_DATE=2020-01-01T00:00:00Z
+		git checkout -qb upstream; echo x >README.md; git commit -qam theirs
+		git checkout -qb topic HEAD~; echo x >main.go; git commit -qam ours`)
+	f.prompt("rebase it")
+	f.sh("git rebase -q upstream")
+	f.passes(f.stop())
+
+	f.prompt("amend it")
+	f.sh("touch 1 2 3 4 5 6; git add .; git commit -q --amend -m ours")
+	f.denies(f.stop(), `solo {"users":["1","2","3","4","5","6"`)
+}
+
 func TestStopBlocksOnceOnOpenWork(t *testing.T) {
 	f := setUp(t)
 	id := f.plan(workerInSrc)

@@ -6,12 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"git-dst/flows/agent"
 	"git-dst/flows/gate/shell"
-	"git-dst/flows/task"
-	"git-dst/gitstate/ledger"
 )
 
 // answerCall asks each attached project that a call touches: the one that the
@@ -47,7 +44,7 @@ func answerCall(ctx context.Context, r agent.Runtime, e agent.Event, unreadable 
 			return s.call(e, c, touched)
 		})
 		if err = errors.Join(unreadable, err); err != nil {
-			one = s.faulted(err, c.changes() || unreadable != nil)
+			one = s.faulted(err, c.changes() || unreadable != nil || s.guard(touched) != "")
 		}
 		if one.Denial != "" {
 			return Reply{Denial: "git dst: " + one.Denial}
@@ -106,47 +103,4 @@ func (s *session) call(e agent.Event, c call, touched shell.Effects) (Reply, err
 			"git dst solo --why TEXT [PATH…], or git dst run --plan - with the plan as input.", s.desk.Project.Root)
 	}
 	return Reply{Denial: d.denial}, nil
-}
-
-// record decides again under the ledger's lock, which only a call that leaves a record takes.
-func (s *session) record(c call, t turn) (d decision, err error) {
-	err = s.desk.Ledger.Update(func(tx *ledger.Tx) error {
-		st, err := s.load(tx.Snapshot, t.since())
-		if err != nil {
-			return err
-		}
-		st.edits = t.Edits
-		d = decide(st, c)
-		return s.commit(tx, st, c, d)
-	})
-	return d, err
-}
-
-func (s *session) commit(tx *ledger.Tx, st *state, c call, d decision) (err error) {
-	var tasks []*task.Task
-	for _, w := range d.integrations {
-		tx.Say("%s: the coordinator integrates %q", w.ref(), w.path)
-		w.Integrated, tasks = append(w.Integrated, w.path), appendNew(tasks, w.task)
-	}
-	for _, p := range d.begun {
-		tx.Say("%s: begun by the coordinator", p.ref())
-		p.Begun, tasks = true, appendNew(tasks, p.task)
-	}
-	for _, p := range d.stale {
-		tx.Say("%s: stale after a later write", p.ref())
-		err, tasks = errors.Join(err, p.task.Apply(p.Deliverable, task.Reopen)), appendNew(tasks, p.task)
-	}
-	for _, p := range d.dispatch {
-		tx.Say("%s: dispatched to a native agent", p.ref())
-		p.Dispatches, tasks = append(p.Dispatches, c.id), appendNew(tasks, p.task)
-	}
-	for _, t := range tasks {
-		err = errors.Join(err, task.Save(tx, t))
-	}
-	if d.inspection {
-		tx.Say("source inspection before a plan")
-		st.record.Inspection = inspection{c.id, time.Now().UTC()}
-		err = errors.Join(err, st.record.save(tx, s.id))
-	}
-	return err
 }

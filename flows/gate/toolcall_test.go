@@ -67,6 +67,9 @@ func TestSmallTasksStaySmall(t *testing.T) {
 			t.Errorf("%s was taken for a small scope", scope)
 		}
 	}
+	if denial := f.bash("touch {1..6}.go").Denial; !strings.Contains(denial, "plan {") || strings.Contains(denial, "solo {") {
+		t.Errorf("the denial must name only a call that would work: %s", denial)
+	}
 	f.solo("src")
 	f.passes(f.bash("touch src/{1..5}.go"), f.write("src/1.go"), f.bash("find src -exec sed -i s/a/b/ {} +"))
 	f.denies(f.write("src/6.go"), "substantial")
@@ -185,6 +188,8 @@ func TestOnlyTheUserWidensAccess(t *testing.T) {
 	for _, command := range []string{
 		"git dst config set --project --access full-access", "git-dst off", "git dst --path . detach", "env -i sh -c 'git -C . dst hooks remove'",
 		"git dst run -w x", "git dst worker --access=full-access x", "git dst run x --max-cost 9", "git dst init --gate advise",
+		"git dst ask -w coder x", "git dst team -w x", "git dst team --yes x", "git dst consult --provider p", "git dst demo --with-sandbox", "git dst on",
+		"git dst run --access full-access read-only", "git dst run -w -- -h", "git dst run --check -h -w x", "git dst run --check --path -w x",
 		"git config --unset dst.id", "git config dst.id x", "git config --remove-section dst", "claude mcp remove dst",
 		"echo >>~/.config/git-dst/config.toml", "rm -r ~/.local", "rm " + gate.CoordinatorsFile(f.desk), "sed -i /dst/d .git/config",
 		"git --git-dir " + f.desk.Clone.Dir + " update-ref -d refs/dst/ledger", "tee ~/.codex/hooks.json", "echo >.claude/settings.local.json",
@@ -192,16 +197,27 @@ func TestOnlyTheUserWidensAccess(t *testing.T) {
 		f.denies(f.bash(command), "the user may")
 	}
 	f.passes(f.bash(`git dst config show; git dst hooks status; git dst init; git dst off -h; git dst run --access read-only "config set"
+		git dst run --dirty=false x; git dst roles --model m; git dst routing recommend --access full-access -
 		git config dst.id; echo git dst off; cat ~/.claude/settings.json; touch ~/x ~/.claude/plans/p.md`))
 	f.set("access", "full-access")
 	f.passes(f.bash("git dst run -w x"))
+	f.denies(f.bash("git dst run -w --path ../other x"), "the user may")
+
+	f.must(os.WriteFile(f.desk.SettingsFile(), []byte("["), 0o600))
+	f.denies(f.bash("rm "+gate.CoordinatorsFile(f.desk)), "cannot check")
 }
 
 func TestTheGateOnlyAdvises(t *testing.T) {
 	for why, cause := range map[string]func(*fixture){
-		"the user has set it": func(f *fixture) { f.set("gate", "advise") },
-		"no key":              func(f *fixture) { f.Setenv("DEEPSEEK_API_KEY", "") },
-		"plan mode":           func(f *fixture) { f.event.Mode = "plan" },
+		"the user has set it":    func(f *fixture) { f.set("gate", "advise") },
+		"no key":                 func(f *fixture) { f.Setenv("DEEPSEEK_API_KEY", "") },
+		"plan mode":              func(f *fixture) { f.event.Mode = "plan" },
+		"middle of an operation": func(f *fixture) { f.sh("git rev-parse HEAD >.git/MERGE_HEAD") },
+		"first commit": func(f *fixture) {
+			f.passes(f.stop())
+			f.sh("git checkout -q --orphan fresh")
+			f.prompt("scaffold it")
+		},
 		"sandbox cannot start": func(f *fixture) {
 			path := os.Getenv("PATH")
 			f.Setenv("PATH", "")

@@ -156,6 +156,8 @@ func (s *state) refuse(c call, paths []string) decision {
 	if open := s.pieces(func(p piece) bool { return p.Open() }); len(open) > 0 {
 		next = fmt.Sprintf(`plan {"task":%q,%s}`, open[0].task.ID, deliverables)
 	}
-	return deny("No plan authorizes writing %s.%s Call one dst tool:\n  %s\n  %s for a small edit\nScratch files belong outside the project.",
-		list(paths), why, next, soloCall(paths...))
+	if len(paths) <= mostSoloFiles {
+		next += "\n  " + soloCall(paths...) + " for a small edit"
+	}
+	return deny("No plan authorizes writing %s.%s Call one dst tool:\n  %s\nScratch files belong outside the project.", list(paths), why, next)
 }
