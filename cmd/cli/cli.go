@@ -32,13 +32,9 @@ type app struct {
 func Main(args []string) int {
 	ctx, interrupt := context.WithCancelCause(context.Background())
 	defer interrupt(nil)
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	go func() {
-		<-signals
-		signal.Stop(signals) // a second one ends the process, and the next command recovers
-		interrupt(fault.Interrupted.Errorf("it was interrupted"))
-	}()
+	if len(args) == 0 || args[0] != "hook" { // it has nothing to wind up, and listening starts two threads
+		interruptOnSignal(interrupt)
+	}
 
 	a := &app{out: terminal.NewStream(os.Stdout), err: terminal.NewStream(os.Stderr), dir: "."}
 	err := a.dispatch(ctx, args)
@@ -49,6 +45,16 @@ func Main(args []string) int {
 		err = fault.Interrupted.Wrap(err)
 	}
 	return a.finish(err)
+}
+
+func interruptOnSignal(interrupt context.CancelCauseFunc) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		<-signals
+		signal.Stop(signals) // a second one ends the process, and the next command recovers
+		interrupt(fault.Interrupted.Errorf("it was interrupted"))
+	}()
 }
 
 // exitStatus ends a command that has already said all there is to say.
