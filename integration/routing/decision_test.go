@@ -67,10 +67,7 @@ func (t *timings) run(u harness.User, name string, args ...string) {
 }
 
 // median is in milliseconds.
-func median(times []time.Duration) float64 {
-	slices.Sort(times)
-	return times[len(times)/2].Seconds() * 1000
-}
+func median(times []time.Duration) float64 { return harness.Median(times).Seconds() * 1000 }
 
 // record writes n cases into u's ledger, ten to a task, of which nine were accepted.
 func record(b *testing.B, u harness.User, n int) {
