@@ -50,7 +50,7 @@ func (d *decision) credit(owners []piece, path string) {
 		if slices.Contains(p.Plan.WriteScope, path) && !slices.Contains(p.Integrated, path) {
 			d.integrations = appendNew(d.integrations, integration{p, path})
 		}
-		if len(p.Kept) > 0 && !p.Begun {
+		if len(p.KeptBecause) > 0 && !p.Begun {
 			d.begun = appendNew(d.begun, p)
 		}
 	}

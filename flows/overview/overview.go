@@ -31,14 +31,14 @@ type Task struct {
 
 // Deliverable is a deliverable at a glance.
 type Deliverable struct {
-	ID       string           `json:"id"`
-	Name     string           `json:"name"`
-	Title    string           `json:"title"`
-	Kind     routing.Kind     `json:"kind"`
-	Executor routing.Executor `json:"executor"`
-	Kept     []routing.Reason `json:"kept_because,omitempty"`
-	Needs    []string         `json:"needs,omitempty"`
-	State    task.State       `json:"state"`
+	ID          string           `json:"id"`
+	Name        string           `json:"name"`
+	Title       string           `json:"title"`
+	Kind        routing.Kind     `json:"kind"`
+	Executor    routing.Executor `json:"executor"`
+	KeptBecause []routing.Reason `json:"kept_because,omitempty"`
+	Needs       []string         `json:"needs,omitempty"`
+	State       task.State       `json:"state"`
 	task.Standing
 	Attempts   int           `json:"attempts"`
 	Seconds    float64       `json:"seconds"` // of all attempts
@@ -92,7 +92,7 @@ func Describe(t *task.Task) Task {
 func describe(t *task.Task, work *task.Deliverable, standing task.Standing) Deliverable {
 	d := Deliverable{
 		ID: t.Ref(work), Name: work.Name, Title: work.Plan.Title(), Kind: work.Plan.Kind, Executor: work.Executor, Needs: work.Plan.Needs,
-		Kept: work.Kept, State: work.State, Standing: standing, Attempts: len(work.Attempts), Spend: Spend{work.Spend()}, Checks: task.Unchecked,
+		KeptBecause: work.KeptBecause, State: work.State, Standing: standing, Attempts: len(work.Attempts), Spend: Spend{work.Spend()}, Checks: task.Unchecked,
 	}
 	for _, a := range work.Attempts {
 		ended := a.Ended

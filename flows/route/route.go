@@ -106,7 +106,7 @@ func (r *Router) Assign(tx *ledger.Tx, t *task.Task, s *settings.Settings, profi
 // reconsiders reports whether routing kept work that no one has begun. What it
 // objected to, such as a pause or the lack of access, may have passed.
 func reconsiders(work *task.Deliverable) bool {
-	return len(work.Kept) > 0 && !work.Started() && len(work.Verdicts) == 0 && !work.Begun
+	return len(work.KeptBecause) > 0 && !work.Started() && len(work.Verdicts) == 0 && !work.Begun
 }
 
 // decide answers a request. One that was asked before gets a fresh answer only
@@ -130,10 +130,10 @@ func decide(book casebook.Draft, request routing.Request, p routing.Policy, agai
 
 // follow tells whoever planned work what they should hear of its decision.
 func follow(t *task.Task, work *task.Deliverable, d routing.Decision) {
-	work.Kept = nil
+	work.KeptBecause = nil
 	switch {
 	case d.Requested == routing.Auto && d.Resolved == routing.Coordinator:
-		work.Kept = d.Shown()
+		work.KeptBecause = d.Shown()
 	case d.Requested == routing.Worker && len(d.Shown()) > 0:
 		advice := "Routing advises against a worker here: " + routing.Explain(d.Shown())
 		if !slices.Contains(t.Advice, advice) {

@@ -42,7 +42,7 @@ func (t *Task) describe(g graph, d *Deliverable, earlier map[string]Standing) St
 	case Planned:
 		s.Next = "git dst run --task " + string(t.ID)
 		if !d.ByWorker() {
-			s.Label, s.Reason, s.Next = "yours", routing.Explain(d.Kept), command("done")
+			s.Label, s.Reason, s.Next = "yours", routing.Explain(d.KeptBecause), command("done")
 		}
 		if d.Executor == routing.NativeAgent {
 			s.Reason = "a native agent does it"

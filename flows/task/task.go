@@ -50,16 +50,16 @@ type Task struct {
 type Deliverable struct {
 	Plan plan.Deliverable `json:"-"` // kept apart, as it is large and seldom changes
 
-	Name     string           `json:"name"`
-	Executor routing.Executor `json:"executor"`               // resolved; never auto
-	Kept     []routing.Reason `json:"kept_because,omitempty"` // why routing left it with the coordinator
-	State    State            `json:"state"`
-	Grants   Grants           `json:"grants,omitzero"`    // beyond its task's
-	Stop     Event            `json:"stop,omitempty"`     // Halt or Cancel, asked of its running attempt
-	Feedback string           `json:"feedback,omitempty"` // for the next attempt
-	Messages []Message        `json:"messages,omitempty"` // for running attempts
-	Attempts []*Attempt       `json:"attempts,omitempty"`
-	Verdicts []Verdict        `json:"verdicts,omitempty"`
+	Name        string           `json:"name"`
+	Executor    routing.Executor `json:"executor"`               // resolved; never auto
+	KeptBecause []routing.Reason `json:"kept_because,omitempty"` // why routing left it with the coordinator
+	State       State            `json:"state"`
+	Grants      Grants           `json:"grants,omitzero"`    // beyond its task's
+	Stop        Event            `json:"stop,omitempty"`     // Halt or Cancel, asked of its running attempt
+	Feedback    string           `json:"feedback,omitempty"` // for the next attempt
+	Messages    []Message        `json:"messages,omitempty"` // for running attempts
+	Attempts    []*Attempt       `json:"attempts,omitempty"`
+	Verdicts    []Verdict        `json:"verdicts,omitempty"`
 
 	Begun      bool     `json:"begun,omitempty"`      // the coordinator has written for it since routing kept it
 	Integrated []string `json:"integrated,omitempty"` // the files of its write_scope that the gate let it write
