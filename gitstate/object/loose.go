@@ -89,10 +89,7 @@ func (s *looseStore) Write(kind Kind, data []byte) (ID, error) {
 }
 
 func writeLoose(path string, typ plumbing.ObjectType, data []byte) (err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	f, err := os.CreateTemp(filepath.Dir(path), "tmp_obj_") // Git's prefix, which its prune removes
+	f, err := createDraft(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
@@ -110,6 +107,18 @@ func writeLoose(path string, typ plumbing.ObjectType, data []byte) (err error) {
 		return err
 	}
 	return os.Rename(f.Name(), path)
+}
+
+// createDraft makes dir and a file in it. Until the file exists, a prune may take the empty directory away.
+func createDraft(dir string) (f *os.File, err error) {
+	for range 3 {
+		if err = os.MkdirAll(dir, 0o700); err == nil {
+			if f, err = os.CreateTemp(dir, "tmp_obj_"); err == nil { // Git's prefix, which its prune removes
+				break
+			}
+		}
+	}
+	return f, err
 }
 
 // Sync flushes in parallel, so that the file system commits its journal once.

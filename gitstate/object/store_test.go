@@ -4,7 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
@@ -127,5 +131,29 @@ func servesGoroutines(t *testing.T, r repository) {
 	}
 	if err := g.Wait(); err != nil {
 		t.Error(err)
+	}
+}
+
+// Git's prune removes each directory of loose objects that it finds empty.
+func TestWriteSurvivesAConcurrentPrune(t *testing.T) {
+	dir := t.TempDir()
+	store := object.Open(dir, object.SHA1)
+	defer store.Close()
+	id := object.SHA1.BlobID(nil)
+	fanOut := filepath.Join(dir, "objects", string(id[:2]))
+	for range 300 {
+		var g errgroup.Group
+		var written atomic.Bool
+		g.Go(func() error {
+			defer written.Store(true)
+			_, err := store.Write(object.BlobKind, nil)
+			return err
+		})
+		for errors.Is(os.Remove(fanOut), os.ErrNotExist) && !written.Load() {
+			runtime.Gosched()
+		}
+		if err := errors.Join(g.Wait(), os.RemoveAll(fanOut)); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
