@@ -55,6 +55,7 @@ func (a *accepter) conflict(items []*item, with string, files []string) error {
 	if !a.Conflicts || slices.ContainsFunc(files, clone.MovedAside) {
 		next := fmt.Sprintf("Run 'git dst accept --conflicts %s' to get conflict markers, or 'git dst rework %[1]s' to have it redone on HEAD", ref)
 		if slices.ContainsFunc(files, clone.MovedAside) {
+			files = clone.OwnNames(files)
 			next = fmt.Sprintf("Run 'git dst rework %s' to have it redone on HEAD", ref)
 		}
 		return fault.Conflict.Errorf("%s conflicts with %s %s; nothing was changed.\n%s", ref, with, fault.Some(files), next)

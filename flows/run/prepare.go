@@ -52,6 +52,10 @@ func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Wr
 	if withheld := a.rig.View.Withheld; len(withheld) > 0 {
 		c.job.Context += "\nThese tracked files are withheld from you; do not create them: " + fault.Some(withheld) + ".\n"
 	}
+	if pointers := a.rig.View.Pointers; len(pointers) > 0 {
+		c.job.Context += "\nThese are Git LFS pointers, whose content is not available; leave them as they are: " + fault.Some(pointers) + ".\n"
+		s.notify(a.task.Ref(a.work) + " sees only LFS pointers for " + fault.Some(pointers) + ". 'git lfs pull' fetches their content.")
+	}
 	if _, err := c.program.Probe(ctx, a.rig.Box); err != nil {
 		return c, err
 	}

@@ -74,3 +74,12 @@ func (c *Clone) keepPointers(merged, ours object.ID, conflicts []string) (object
 func MovedAside(conflict string) bool {
 	return strings.HasSuffix(conflict, "~yours") || strings.HasSuffix(conflict, "~worker")
 }
+
+// OwnNames returns conflicts under the names that they had before any was moved aside.
+func OwnNames(conflicts []string) []string {
+	names := make([]string, len(conflicts))
+	for i, conflict := range conflicts {
+		names[i] = strings.TrimSuffix(strings.TrimSuffix(conflict, "~yours"), "~worker")
+	}
+	return names
+}

@@ -1,12 +1,14 @@
 package view
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/git"
@@ -17,7 +19,9 @@ import (
 // content, where the project has it. No filter runs, so nothing is fetched.
 func (c Cache) expandLarge(ctx context.Context, repo git.Repo, r, base *record, changes []object.Change) error {
 	store := c.Project.LFSObjects()
-	if !exists(store) {
+	tree := object.NewFinder(c.Clone.Objects, r.Tree)
+	// Looking for pointers reads every small file, so it needs a reason.
+	if attributes, _ := tree.Content(".gitattributes"); !exists(store) && !bytes.Contains(attributes, []byte("filter=lfs")) {
 		r.Lacking = append(r.Lacking, store)
 		return nil
 	}
@@ -32,9 +36,9 @@ func (c Cache) expandLarge(ctx context.Context, repo git.Repo, r, base *record, 
 	} else {
 		maps.Copy(r.Large, base.Large)
 		r.Lacking = append(r.Lacking, base.Lacking...)
+		r.Pointers = slices.DeleteFunc(base.Pointers, func(path string) bool { return slices.Contains(paths, path) })
 	}
 	var expanded []string
-	tree := object.NewFinder(c.Clone.Objects, r.Tree)
 	for _, path := range paths {
 		delete(r.Large, path)
 		if e, err := tree.Find(path); err != nil {
@@ -49,7 +53,7 @@ func (c Cache) expandLarge(ctx context.Context, repo git.Repo, r, base *record, 
 		}
 		content := filepath.Join(store, sum[:2], sum[2:4], sum)
 		if !exists(content) {
-			r.Lacking = append(r.Lacking, content)
+			r.Lacking, r.Pointers = append(r.Lacking, content), append(r.Pointers, path)
 			continue
 		}
 		if err := overwrite(file, content); err != nil {

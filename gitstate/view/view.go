@@ -46,7 +46,8 @@ type Shape struct {
 	Tree       object.ID         `json:"tree"`
 	Withheld   []string          `json:"withheld,omitempty"`
 	Submodules []string          `json:"submodules,omitempty"`
-	Large      map[string]string `json:"large,omitempty"` // LFS files shown as content, with its SHA-256
+	Pointers   []string          `json:"pointers,omitempty"` // LFS files whose content the project lacks
+	Large      map[string]string `json:"large,omitempty"`    // LFS files shown as content, with its SHA-256
 }
 
 // View is a checkout, safe from eviction until it is closed.
