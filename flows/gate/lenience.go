@@ -18,9 +18,11 @@ const refusalLife = time.Hour
 // lenience says why the gate only advises, or returns "". Where no worker can
 // run, a plan would cost tokens and save none.
 func (s *session) lenience(st *state, t turn) string {
-	switch {
+	switch _, err := s.settings.ChosenProvider(); {
 	case s.settings.Gate == advise:
 		return "the user has set it so"
+	case err != nil:
+		return "the workers' provider is not set up"
 	case Keyless(s.settings):
 		return "workers have no key"
 	case t.NoSandbox:
@@ -43,8 +45,8 @@ func (s *session) unborn() bool {
 
 // Keyless reports whether the workers' provider needs a key and has none.
 func Keyless(s *settings.Settings) bool {
-	p := s.Providers[s.Provider]
-	return p.KeyEnv != "" && auth.Source(p) == ""
+	p, err := s.ChosenProvider()
+	return err == nil && p.KeyEnv != "" && auth.Source(p) == ""
 }
 
 // refusal returns when the provider refused the session's latest attempt, or the

@@ -68,6 +68,7 @@ func findings(s *state, unexplained []string) string {
 	var found []string
 	for _, p := range s.pieces(func(p piece) bool { return p.Open() }) {
 		switch {
+		case p.State == task.Planned && p.task.Staged(): // it is the user's move
 		case p.In(task.Waiting, task.Queued, task.Running) || p.ByWorker() && p.State == task.Planned:
 			found = appendNew(found, fmt.Sprintf("- %s has work for workers: %s", p.task.ID, waitCall(p)))
 		case p.ByWorker():

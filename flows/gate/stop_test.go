@@ -72,6 +72,15 @@ func TestStopBlocksOnceOnOpenWork(t *testing.T) {
 	f.passes(f.stop())
 }
 
+func TestStopLetsTheUserApprove(t *testing.T) {
+	f := setUp(t)
+	f.change(f.plan(workerInSrc), "w", func(t *task.Task, _ *task.Deliverable) error {
+		t.Approval = &task.Approval{}
+		return nil
+	})
+	f.passes(f.stop())
+}
+
 func TestStopFindsAnUnseenWriteAfterTheVerdict(t *testing.T) {
 	f := setUp(t)
 	f.judge(f.plan(ownMain), "own", task.Done)

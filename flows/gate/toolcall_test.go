@@ -210,8 +210,12 @@ func TestOnlyTheUserWidensAccess(t *testing.T) {
 func TestTheGateOnlyAdvises(t *testing.T) {
 	for why, cause := range map[string]func(*fixture){
 		"the user has set it":    func(f *fixture) { f.set("gate", "advise") },
-		"no key":                 func(f *fixture) { f.Setenv("DEEPSEEK_API_KEY", "") },
 		"plan mode":              func(f *fixture) { f.event.Mode = "plan" },
+		"provider is not set up": func(f *fixture) { f.must(os.WriteFile(f.desk.SettingsFile(), []byte(`provider = "nowhere"`), 0o600)) },
+		"have no key": func(f *fixture) {
+			f.must(os.WriteFile(f.desk.SettingsFile(), []byte(`provider = "DeepSeek"`), 0o600))
+			f.Setenv("DEEPSEEK_API_KEY", "")
+		},
 		"middle of an operation": func(f *fixture) { f.sh("git rev-parse HEAD >.git/MERGE_HEAD") },
 		"first commit": func(f *fixture) {
 			f.passes(f.stop())
