@@ -69,7 +69,7 @@ func checkRuntimes(ctx context.Context, required []worker.Runtime) (findings []F
 			continue
 		}
 		version, err := probeRuntime(ctx, rt)
-		f := Finding{Name: string(rt), Status: OK, Detail: version}
+		f := checkAgentVersion(rt, version)
 		if err != nil {
 			if f = failure(string(rt), err); !slices.Contains(required, rt) {
 				f.Status = Note
