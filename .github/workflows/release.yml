@@ -5,11 +5,17 @@ on:
     tags: ["v*"]
 
 permissions:
-  contents: write
-  pull-requests: read
+  contents: read
 
 jobs:
+  test:
+    uses: ./.github/workflows/ci.yml
+
   release:
+    needs: test
+    permissions:
+      contents: write
+      pull-requests: read
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     env:
@@ -23,16 +29,7 @@ jobs:
           go-version-file: go.mod
           cache: false
       - name: Build
-        run: |
-          mkdir dist
-          for target in linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64; do
-            export GOOS=${target%/*} GOARCH=${target#*/}
-            stage=$(mktemp -d)
-            CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o "$stage/" ./cmd/git-dst
-            cp LICENSE "$stage"
-            tar -czf "dist/git-dst_${TAG}_${GOOS}_${GOARCH}.tar.gz" -C "$stage" .
-          done
-          cd dist && sha256sum -- *.tar.gz >checksums.txt
+        run: make dist VERSION="$TAG"
       # The release stays a draft until it has verified.
       - name: Draft
         env:
@@ -43,7 +40,11 @@ jobs:
           if [ "$(gh release view "$TAG" --json isDraft --jq .isDraft 2>/dev/null)" = true ]; then
             gh release delete "$TAG" --yes
           fi
-          gh release create "$TAG" dist/* --draft --verify-tag --generate-notes --prerelease="$prerelease"
+          gh release create "$TAG" bin/dist/* --draft --verify-tag --generate-notes --prerelease="$prerelease"
+      - name: Check that tag, version and channel agree
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: bash .github/agree.sh "$TAG" "$(gh release view "$TAG" --json isPrerelease --jq .isPrerelease)" bin/dist
       - name: Verify
         uses: ./
       - name: Publish
