@@ -14,6 +14,8 @@ need python3-venv python3 -c 'import ensurepip'
 need cargo command -v cargo
 need git-lfs command -v git-lfs
 need openssh-client command -v ssh-keygen
+need man-db command -v man
+need zsh command -v zsh
 need postgresql sh -c 'command -v pg_ctl || ls /usr/lib/postgresql/*/bin/pg_ctl'
 if [ -n "$missing" ]; then
 	command -v apt-get >/dev/null || { echo "Install these packages, and run this again:$missing" >&2; exit 1; }
