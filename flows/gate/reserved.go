@@ -12,9 +12,9 @@ const (
 	// usersOnly is the commands that widen access, or that switch the gate.
 	usersOnly = "config set,on,off,detach,hooks remove,hook,auth set,auth remove,approve,routing configure,routing import"
 	// grants is the flags that always give more than the settings do. A grant is the
-	// user's on every command but the previews, so that a new command is covered too.
-	grants   = "delegation-level max-cost max-task-cost max-workers provider model include gate yes with-sandbox"
-	previews = "auth status,roles,routing recommend"
+	// user's on every command but those that only report, so that a new command is covered too.
+	grants  = "delegation-level max-cost max-task-cost max-workers provider model include gate yes with-sandbox"
+	reports = "auth status,roles,routing recommend,diff,blame,show,log"
 )
 
 // reserved reports whether only the user may run a command.
@@ -41,7 +41,7 @@ func reservedOfOurs(args []string, mayWrite bool) bool {
 		})
 	}
 	// After another flag, -h may be only a value.
-	if isOneOf(previews) || len(options) > 0 && (options[0].name == "h" || options[0].name == "help") {
+	if isOneOf(reports) || len(options) > 0 && (options[0].name == "h" || options[0].name == "help") {
 		return false
 	}
 	// What is granted here is not granted in another project.

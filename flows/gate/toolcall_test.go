@@ -197,7 +197,7 @@ func TestOnlyTheUserWidensAccess(t *testing.T) {
 		f.denies(f.bash(command), "the user may")
 	}
 	f.passes(f.bash(`git dst config show; git dst hooks status; git dst init; git dst off -h; git dst run --access read-only "config set"
-		git dst run --dirty=false x; git dst roles --model m; git dst routing recommend --access full-access -
+		git dst run --dirty=false x; git dst diff -w; (cd .git; git gc); git dst roles --model m; git dst routing recommend --access full-access -
 		git config dst.id; echo git dst off; cat ~/.claude/settings.json; touch ~/x ~/.claude/plans/p.md`))
 	f.set("access", "full-access")
 	f.passes(f.bash("git dst run -w x"))

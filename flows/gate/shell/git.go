@@ -42,7 +42,7 @@ func (s *state) git(global arguments) {
 		}
 	case "update-ref", "notes", "gc", "prune":
 		if dir := cmp.Or(global.value("git-dir"), s.dir); strings.HasSuffix(dir, ".git") {
-			s.write(dir)
+			s.write(dir + "/refs")
 		}
 	}
 }
