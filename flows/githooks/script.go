@@ -2,11 +2,9 @@ package githooks
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,7 +15,7 @@ const shebang = "#!/bin/sh\n"
 
 // script is a hook's file. A shell script gains our lines in place, since many
 // act on their own name or directory. Any other program, and a link, moves to a
-// directory next door, where its name and its relative links still hold.
+// directory next door, where its name, its links and its neighbours still hold.
 type script struct {
 	name    Name
 	file    string
@@ -25,22 +23,6 @@ type script struct {
 }
 
 func (h Hook) script() script { return script{h.Name, h.File, h.Manager == Husky} }
-
-// aside is where a program that cannot take our lines is kept, from the script's directory.
-func (s script) aside() string {
-	return "../" + filepath.Base(filepath.Dir(s.file)) + ".before-dst/" + string(s.name)
-}
-
-func (s script) asideFile() string { return filepath.Join(filepath.Dir(s.file), s.aside()) }
-
-// wrapper is the script that stands in for a program that was moved aside.
-func (s script) wrapper() string {
-	word := `"$(dirname "$0")"/'` + strings.ReplaceAll(s.aside(), "'", `'\''`) + "'"
-	if s.sourced {
-		return fmt.Sprintf("%sexec sh -e %s \"$@\"\n", shebang, word)
-	}
-	return fmt.Sprintf("%s[ ! -x %s ] || exec %[2]s \"$@\"\n", shebang, word)
-}
 
 // calls reports whether running the hook calls us, by our lines or by the user's own.
 func (s script) calls() bool {
@@ -79,26 +61,13 @@ func (s script) add() error {
 	return maybe.WriteFile(s.file, []byte(text[:top]+block(s.name, self)+text[top:]), mode)
 }
 
-func (s script) moveAside() error {
-	to := s.asideFile()
-	if exists(to) {
-		return fmt.Errorf("%s must move to %s, which holds an earlier hook", s.file, to)
-	}
-	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
-		return err
-	}
-	return os.Rename(s.file, to)
-}
-
 func (s script) remove() error {
 	text, had := withoutBlock(read(s.file))
 	switch {
 	case !had:
 		return nil
 	case text == s.wrapper() && exists(s.asideFile()):
-		err := os.Rename(s.asideFile(), s.file)
-		_ = os.Remove(filepath.Dir(s.asideFile())) // only the last one leaves it empty
-		return err
+		return s.moveBack()
 	case text == shebang, text == s.wrapper():
 		return os.Remove(s.file)
 	}
