@@ -68,19 +68,23 @@ func TestSelfContradictionIsRefused(t *testing.T) {
 
 func TestScrub(t *testing.T) {
 	for command, want := range map[string]string{
-		"go test ./... 2>/dev/null":                      "go test ./... 2>/dev/null",
-		"pytest -k 'a/b' tests/unit && sed s/a/b/ x":     "pytest -k 'a/b' tests/unit && sed s/a/b/ x",
-		"/home/me/project/.venv/bin/pytest":              "./.venv/bin/pytest",
-		"cd /home/me/project; make":                      "cd .; make",
-		"/home/me/project-b/run":                         "…/run",
-		"PATH=/home/me/bin:/opt/x/bin make -I/home/me/i": "PATH=…/bin:…/bin make -I…/i",
-		`sh "/home/me/My Tools/check.sh" ~/notes/a`:      `sh "…/check.sh" …/a`,
-		"HOME=/home/me make":                             "HOME=… make",
-		"API_KEY='a b' GH_TOKEN=x make":                  "API_KEY=… GH_TOKEN=… make",
-		"tool --password hunter2 --api-key=k":            "tool --password … --api-key=…",
-		"psql postgres://me:pw@db/test":                  "psql postgres://…@db/test",
-		`curl -H "Authorization: Bearer abc" x`:          `curl -H "Authorization: Bearer …" x`,
-		"echo sk-0123456789abcdef0123":                   "echo …",
+		"go test ./... 2>/dev/null":                       "go test ./... 2>/dev/null",
+		"pytest -k 'a/b' tests/unit && sed s/a/b/ x":      "pytest -k 'a/b' tests/unit && sed s/a/b/ x",
+		"/home/me/project/.venv/bin/pytest":               "./.venv/bin/pytest",
+		"cd /home/me/project; make":                       "cd .; make",
+		"/home/me/project-b/run":                          "…/run",
+		"PATH=/home/me/bin:/opt/x/bin make -I/home/me/i":  "PATH=…/bin:…/bin make -I…/i",
+		`sh "/home/me/My Tools/check.sh" ~/notes/a`:       `sh "…/check.sh" …/a`,
+		"true&&/home/me/bin/a|/home/me/bin/b":             "true&&…/a|…/b",
+		"cc @/home/me/args -isystem/home/me/i `/opt/x/c`": "cc @…/args -isystem…/i `…/c`",
+		`curl -u me:pw -H "PRIVATE-TOKEN: abc" x`:         `curl -u … -H "PRIVATE-TOKEN: …" x`,
+		"echo glpat-0123456789abcdef0123":                 "echo …",
+		"HOME=/home/me make":                              "HOME=… make",
+		"API_KEY='a b' GH_TOKEN=x make":                   "API_KEY=… GH_TOKEN=… make",
+		"tool --password hunter2 --api-key=k":             "tool --password … --api-key=…",
+		"psql postgres://me:pw@db/test":                   "psql postgres://…@db/test",
+		`curl -H "Authorization: Bearer abc" x`:           `curl -H "Authorization: Bearer …" x`,
+		"echo sk-0123456789abcdef0123":                    "echo …",
 	} {
 		if got := scrub(command, "/home/me/project"); got != want {
 			t.Errorf("scrub(%q) = %q, want %q", command, got, want)
