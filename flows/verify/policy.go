@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/BurntSushi/toml"
 
@@ -89,9 +90,10 @@ func (p *Policy) decode(data []byte, named bool) error {
 		return err
 	}
 	meta, err := toml.Decode(text, &struct{ Verify *Policy }{p})
+	top, _ := toml.Decode(text, new(Policy)) // only to learn which keys above the table are rules
 	for _, key := range meta.Undecoded() {
 		// A misspelt or misplaced rule must not pass as no rule.
-		if len(key) > 1 || !meta.IsDefined("verify") && named {
+		if len(key) > 1 || named && !meta.IsDefined("verify") || !slices.ContainsFunc(top.Undecoded(), func(other toml.Key) bool { return slices.Equal(key, other) }) {
 			err = cmp.Or(err, fmt.Errorf("%s is not a rule of the [verify] table", key))
 		}
 	}
