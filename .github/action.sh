@@ -11,7 +11,7 @@ credentials=$(printf 'x-access-token:%s' "$GITHUB_TOKEN" | base64 | tr -d '\n')
 export GIT_TERMINAL_PROMPT=0 GIT_CONFIG_COUNT=1
 export GIT_CONFIG_KEY_0="http.$GITHUB_SERVER_URL/.extraheader" GIT_CONFIG_VALUE_0="Authorization: Basic $credentials"
 
-options=()
+options=(--offline) # the notes are fetched below; any that arrive later are not this event's
 if [ -n "$DST_POLICY" ]; then
 	printf '%s\n' "$DST_POLICY" >"$work/policy.toml"
 	options+=(--policy "$work/policy.toml")

@@ -65,7 +65,7 @@ func (a *app) policyFlags(fs *flag.FlagSet) *verify.Options {
 	fs.BoolVar(&o.Flags.RequireChecks, "require-checks", false, "fail a worker's result that had no checks")
 	fs.BoolVar(&o.Flags.AllowFailedChecks, "allow-failed-checks", false, "pass a result whose checks failed")
 	fs.BoolVar(&o.Flags.AllowOverrides, "allow-overrides", false, "pass a result that was accepted with an override")
-	fs.BoolVar(&o.Offline, "offline", false, "with no notes here, do not ask the remote whether it has any")
+	fs.BoolVar(&o.Offline, "offline", false, "do not ask the remote whether it has unfetched receipts")
 	fs.Func("forbid", "fail a worker's change to `PATH`; may be repeated", func(path string) error {
 		o.Flags.Forbid = append(o.Flags.Forbid, path)
 		return nil

@@ -69,8 +69,20 @@ func (b *Book) Load(ctx context.Context) error {
 	return nil
 }
 
-// HasNotes reports whether any note is known.
-func (b *Book) HasNotes() bool { return len(b.noted) > 0 }
+// HasNotes reports whether the repository has any note.
+func (b *Book) HasNotes() bool { return len(b.stored) > 0 }
+
+// Merged reports whether the repository's notes hold every line of a remote's.
+func (b *Book) Merged(ctx context.Context, offer notes.Offer) (bool, error) {
+	if offer.Notes == "" {
+		return true, nil
+	}
+	if here, err := b.List(ctx, history.Only(offer.Notes)); err != nil || len(here) == 0 {
+		return false, err
+	}
+	theirs, err := notes.Read(ctx, b.Git, offer.Notes)
+	return len(theirs.Without(b.stored)) == 0, err
+}
 
 func (b *Book) include(set notes.Set) {
 	for _, target := range slices.Sorted(maps.Keys(set)) {
@@ -137,10 +149,14 @@ func (b *Book) Store(ctx context.Context, set notes.Set) (int, error) {
 	return fresh.Len(), nil
 }
 
-// Range reads a range as the user typed it.
-func (b *Book) Range(ctx context.Context, text string) (history.Range, error) {
+// Range reads a range as the user typed it, and its commits.
+func (b *Book) Range(ctx context.Context, text string) (history.Range, []history.Commit, error) {
 	r, err := b.ResolveRange(ctx, text)
-	return r, revisionFault(err)
+	if err != nil {
+		return r, nil, revisionFault(err)
+	}
+	commits, err := b.Log(ctx, r.Commits())
+	return r, commits, err
 }
 
 // Commit reads a commit's name as the user typed it.

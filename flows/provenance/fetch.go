@@ -41,15 +41,11 @@ func Import(ctx context.Context, dir, remote, revisions string) (*Exchange, erro
 		return nil, err
 	}
 	defer b.Close()
-	r, err := b.Range(ctx, revisions)
+	_, commits, err := b.Range(ctx, revisions)
 	if err != nil {
 		return nil, err
 	}
 	from, err := b.Borrow(ctx, remote)
-	if err != nil {
-		return nil, err
-	}
-	commits, err := b.Log(ctx, r.Commits())
 	if err != nil {
 		return nil, err
 	}

@@ -65,11 +65,7 @@ func Repair(ctx context.Context, dir, revisions string) (int, error) {
 		return 0, err
 	}
 	defer b.Close()
-	r, err := b.Range(ctx, revisions)
-	if err != nil {
-		return 0, err
-	}
-	commits, err := b.Log(ctx, r.Commits())
+	_, commits, err := b.Range(ctx, revisions)
 	if err != nil {
 		return 0, err
 	}

@@ -34,11 +34,7 @@ func Summarize(ctx context.Context, dir, revisions string) (*Summary, error) {
 		return nil, err
 	}
 	defer b.Close()
-	r, err := b.Range(ctx, revisions)
-	if err != nil {
-		return nil, err
-	}
-	commits, err := b.Log(ctx, r.Commits())
+	r, commits, err := b.Range(ctx, revisions)
 	if err != nil {
 		return nil, err
 	}

@@ -134,7 +134,7 @@ func (h *hub) verify(ctx context.Context, b *provenance.Book, req Request) (*Rep
 	if err != nil {
 		return nil, err
 	}
-	if report.Commits, err = verify.Commits(b, r, commits, folded, req.Options); err != nil {
+	if report.Commits, err = verify.Commits(ctx, b, r, commits, folded, req.Options); err != nil {
 		return nil, err
 	}
 	report.OK = report.Err() == nil

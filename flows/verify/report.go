@@ -18,6 +18,8 @@ type Report struct {
 	Policy  *Policy       `json:"policy"`
 	Total   int           `json:"commits_total"`
 	Commits []Commit      `json:"commits"` // those with a receipt or a finding, newest first
+
+	Unreached string `json:"unreached_remote,omitempty"` // it could not say whether it has more receipts
 }
 
 // Commit is what was found in one commit.
@@ -107,7 +109,11 @@ func (r *Report) count() (failed, waived int) {
 // String sums r up.
 func (r *Report) String() string {
 	failed, waived := r.count()
-	return fmt.Sprintf("Commits: %d checked, %d with receipts or findings, %d failed, %d waived. Policy: %s.", r.Total, len(r.Commits), failed, waived, r.Policy.Source)
+	text := fmt.Sprintf("Commits: %d checked, %d with receipts or findings, %d failed, %d waived. Policy: %s.", r.Total, len(r.Commits), failed, waived, r.Policy.Source)
+	if r.Unreached != "" {
+		text += fmt.Sprintf(" Only this clone's receipts were used: %s did not answer.", r.Unreached)
+	}
+	return text
 }
 
 // Err returns the error that r amounts to, if it does.

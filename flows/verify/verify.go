@@ -9,7 +9,6 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/provenance"
 	"git-dst/gitstate/history"
-	"git-dst/gitstate/notes"
 	"git-dst/gitstate/object"
 )
 
@@ -18,7 +17,7 @@ type Options struct {
 	PolicyFile string // instead of the policy at the range's start
 	Flags      Policy // added to the policy
 	NotesFrom  string // a fork, whose receipts count for this run alone
-	Offline    bool   // take the absence of notes at face value
+	Offline    bool   // do not ask the remote whether it has more notes
 }
 
 // Folded maps a commit to those that were squashed into it.
@@ -31,15 +30,11 @@ func Verify(ctx context.Context, dir, revisions string, opts Options) (*Report, 
 		return nil, err
 	}
 	defer b.Close()
-	r, err := b.Range(ctx, revisions)
+	r, commits, err := b.Range(ctx, revisions)
 	if err != nil {
 		return nil, err
 	}
-	commits, err := b.Log(ctx, r.Commits())
-	if err != nil {
-		return nil, err
-	}
-	return Commits(b, r, commits, nil, opts)
+	return Commits(ctx, b, r, commits, nil, opts)
 }
 
 // Open returns a repository's book, if it has all that verifying needs.
@@ -54,7 +49,7 @@ func Open(ctx context.Context, dir string, opts Options) (*provenance.Book, erro
 		return nil, fault.Setup.Errorf("this clone is shallow, so its commits cannot be verified.\nRun 'git fetch --unshallow --tags', or check out with fetch-depth: 0")
 	}
 	if !b.HasNotes() && !opts.Offline {
-		err = checkNoneExist(ctx, b)
+		_, err = checkFetched(ctx, b)
 	}
 	if err == nil && opts.NotesFrom != "" {
 		_, err = b.Borrow(ctx, opts.NotesFrom)
@@ -62,24 +57,8 @@ func Open(ctx context.Context, dir string, opts Options) (*provenance.Book, erro
 	return b, err
 }
 
-// checkNoneExist tells a project without receipts from a clone without its notes, which Git does not copy.
-func checkNoneExist(ctx context.Context, b *provenance.Book) error {
-	remote, err := notes.FindRemote(ctx, b.Git, "")
-	if err != nil || !remote.Exists() {
-		return err
-	}
-	switch offer, err := remote.Ask(ctx); {
-	case err != nil:
-		return fault.Setup.Errorf("this clone has no receipts, and %s cannot say whether there are any: %w\n"+
-			"Run 'git dst fetch' when it can be reached, or add --offline if the project has none", remote, err)
-	case offer.Notes != "":
-		return fault.Setup.Errorf("%s has receipts that this clone has not fetched.\nRun 'git dst fetch'", remote)
-	}
-	return nil
-}
-
 // Commits verifies the commits of a range.
-func Commits(b *provenance.Book, r history.Range, commits []history.Commit, folded Folded, opts Options) (*Report, error) {
+func Commits(ctx context.Context, b *provenance.Book, r history.Range, commits []history.Commit, folded Folded, opts Options) (*Report, error) {
 	policy, err := loadPolicy(b, r.Start, opts)
 	if err != nil {
 		return nil, err
@@ -111,5 +90,11 @@ func Commits(b *provenance.Book, r history.Range, commits []history.Commit, fold
 		}
 	}
 	report.OK = !slices.ContainsFunc(report.Commits, Commit.Failed)
+	// A finding stands whatever else there is to fetch; a pass does not.
+	if report.OK && b.HasNotes() && !opts.Offline {
+		if report.Unreached, err = checkFetched(ctx, b); err != nil {
+			return nil, err
+		}
+	}
 	return report, nil
 }

@@ -39,7 +39,7 @@ func TestReleaseVerify(t *testing.T) {
 	contains(t, r.sh(verify+`v2`), "Release v2 of o/r, since v1", "✓ tag v2", "✓ a.tgz", "✓ b.zip", "✓ c.deb", "intact, 8 of 8 lines", "2 checked")
 	contains(t, r.sh(verify+`v2-rc1`), "Prerelease v2-rc1 of o/r, since v1")
 	contains(t, r.sh(verify+`v1 --json`), `"ok": true`, `"commits_total": 1`)
-	contains(t, r.sh(`git -c remote.a.url=git@example.com:o/r.git -c branch.main.pushRemote=a dst release verify v1`), "of o/r, the first")
+	contains(t, r.sh(`git -c remote.a.url=git@example.com:o/r.git -c branch.main.pushRemote=a dst release verify --offline v1`), "of o/r, the first")
 	contains(t, r.exits(66, verify+`v3`), "no release")
 	contains(t, r.exits(66, `git dst release verify --repo o/other v2`), "does not show o/other")
 	contains(t, r.exits(64, `git dst release verify --repo ../x v2`), "--repo OWNER/NAME")

@@ -1,0 +1,29 @@
+package verify
+
+import (
+	"context"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/provenance"
+	"git-dst/gitstate/notes"
+)
+
+// checkFetched fails if the remote has notes that the clone lacks, since Git copies
+// none. A clone with notes can do without an answer: unreached then names the remote.
+func checkFetched(ctx context.Context, b *provenance.Book) (unreached string, _ error) {
+	remote, err := notes.FindRemote(ctx, b.Git, "")
+	if err != nil || !remote.Exists() {
+		return "", err
+	}
+	offer, err := remote.Ask(ctx)
+	if err != nil && b.HasNotes() {
+		return remote.String(), ctx.Err()
+	} else if err != nil {
+		return "", fault.Setup.Errorf("this clone has no receipts, and %s cannot say whether there are any: %w\n"+
+			"Run 'git dst fetch' when it can be reached, or add --offline if the project has none", remote, err)
+	}
+	if merged, err := b.Merged(ctx, offer); err != nil || merged {
+		return "", err
+	}
+	return "", fault.Setup.Errorf("%s has receipts that this clone has not fetched.\nRun 'git dst fetch'", remote)
+}
