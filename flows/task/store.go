@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -63,10 +64,18 @@ func read(s *ledger.Snapshot, dir string) (*Task, error) {
 	if len(planned) != len(t.Deliverables) || len(planned) == 0 {
 		return nil, fmt.Errorf("ledger record %s is damaged: its plan and state disagree", dir)
 	}
+	if string(t.ID) != path.Base(dir) || slices.ContainsFunc(t.Deliverables, hollow) {
+		return nil, fmt.Errorf("ledger record %s is damaged: parts of it are missing", dir)
+	}
 	for i, d := range t.Deliverables {
 		d.Plan = planned[i]
 	}
 	return t, nil
+}
+
+// hollow reports whether d, though valid JSON, lacks what every reader relies on.
+func hollow(d *Deliverable) bool {
+	return d == nil || d.Name == "" || d.State == "" || slices.Contains(d.Attempts, nil) || d.State == Running && len(d.Attempts) == 0
 }
 
 // ReadJSON decodes a file of the ledger. If there is none, the error is fs.ErrNotExist.
