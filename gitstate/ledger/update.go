@@ -60,7 +60,10 @@ func (l *Ledger) Update(change func(*Tx) error) error {
 	if err := change(tx); err != nil {
 		return err
 	}
-	if err := l.commit(tx); err != nil {
+	if err = l.commit(tx); l.madeRoom(err) {
+		err = l.commit(tx)
+	}
+	if err != nil {
 		return fmt.Errorf("write the ledger: %w", err)
 	}
 	return nil

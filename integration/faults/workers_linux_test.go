@@ -1,0 +1,120 @@
+package faults_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"git-dst/flows/task"
+	"git-dst/isolate/scripted"
+)
+
+// Every loop here is bounded, so that a limit that fails harms only the test.
+var misbehaviours = []struct {
+	name, steps, check string
+	state              task.State
+	shown              string // by 'git dst show' or 'git dst diff'
+	absent             string // from both
+}{
+	{name: "output", steps: "$ yes | head -c 200000000; echo done >bad/file", state: task.Ready, shown: "+done"},
+	{name: "output of a check", steps: "$ echo done >bad/file", check: "test ! -e /tmp/worker || exit 0; yes | head -c 200000000; exit 1", state: task.Ready, shown: "checks failed"},
+	{name: "no exit", steps: `@tool shell {"command": "trap '' TERM HUP; setsid sleep 100 & sleep 100", "timeout": 1}` + "\n$ echo done >bad/file", state: task.Ready, shown: "+done"},
+	{name: "no exit of a check", steps: "$ echo done >bad/file", check: "test ! -e /tmp/worker || exit 0; trap '' TERM HUP; sleep 100", state: task.Ready, shown: "ran longer than check_timeout"},
+	{name: "forks", steps: "$ for i in $(seq 90); do sleep 100 & done; sleep 20", state: task.Failed, shown: "more than 64 processes"},
+	{name: "memory", steps: "$ (head -c 200000000 /dev/zero; sleep 20) | tail -c 200000000 >/dev/null", state: task.Failed, shown: "more than 128 MiB"},
+	{name: "sparse file", steps: "$ truncate -s 15G bad/file", state: task.Failed, shown: "too large"},
+	{name: "sparse rules", steps: "$ echo 'd*' >bad/.gitignore; for d in bad/d1 bad/d2 bad/d3; do mkdir $d; truncate -s 40M $d/.gitignore; done", state: task.Failed, shown: "too large"},
+	{name: "FIFO", steps: "$ mkfifo bad/pipe bad/.gitignore bad/.gitattributes; echo done >bad/file", state: task.Ready, shown: "+done"},
+	{name: "deep tree", steps: "$ mkdir -p bad/" + strings.Repeat("directory/", 600), state: task.Failed, shown: "too long"},
+	{name: "swapped links", steps: "$ (for i in $(seq 3000); do mkdir bad/d; echo own >bad/d/secret; rm -r bad/d; ln -s OUTSIDE bad/d; rm bad/d; done) >/dev/null 2>&1 & sleep 0.2; ln -s OUTSIDE/secret bad/link",
+		state: task.Ready, shown: "120000", absent: "private words"},
+}
+
+// planPair writes the plan of a worker and a sound one, which is at work meanwhile.
+func (p project) planPair(steps, check string) {
+	plan := "[[deliverables]]\nid = 'good'\nscope = 'good'\nbrief = '''Work\n$ sleep 0.5; echo sound >good'''\n" +
+		fmt.Sprintf("[[deliverables]]\nid = 'bad'\nscope = 'bad/'\nbrief = '''Work\n$ mkdir bad; touch /tmp/worker\n%s\n'''\n", steps)
+	if check != "" {
+		plan += fmt.Sprintf("checks = %q\n", check)
+	}
+	p.Write("../plan.toml", plan)
+}
+
+// beside runs a worker beside a sound one, which must be unharmed.
+func (p project) beside(steps, check string) (state task.State, shown string) {
+	p.T.Helper()
+	p.planPair(steps, check)
+	before := p.files()
+	printed, _ := p.try("run", "-w", "--plan", "../plan.toml")
+	p.awaitQuiet()
+	if after := p.files(); after != before {
+		p.T.Fatalf("the user's files became:\n%s", after)
+	}
+	t := p.tasks()[0]
+	good, bad := t.Deliverables[0], t.Deliverables[1]
+	report, _ := p.try("show", bad.ID)
+	diff, _ := p.try("diff", bad.ID)
+	if good.State != task.Ready {
+		p.T.Fatalf("the sound worker is %s:\n%s", good.State, printed)
+	}
+	p.Run("dst", "accept", good.ID)
+	p.contains(p.sh("cat good"), "sound")
+	p.Run("dst", "gc", bad.ID)
+	p.Run("dst", "run", "-w", "$ test ! -e bad && touch next") // perhaps in the same copy
+	p.contains(p.Run("dst", "diff"), "b/next")
+	p.fsck()
+	return bad.State, printed + report + diff
+}
+
+func TestAWorkerMisbehaves(t *testing.T) {
+	t.Parallel()
+	for _, kind := range workspaceKinds {
+		for _, m := range misbehaviours {
+			t.Run(kind+"/"+m.name, func(t *testing.T) {
+				t.Parallel()
+				p := newProject(t, scripted.FromBrief)
+				p.Write("../outside/secret", "private words\n")
+				for key, value := range map[string]string{"workspace": kind, "sandbox.processes": "64", "sandbox.memory_mib": "128", "check_timeout": "2s"} {
+					p.Run("dst", "config", "set", key, value)
+				}
+				state, shown := p.beside(strings.ReplaceAll(m.steps, "OUTSIDE", p.Dir+"/../outside"), m.check)
+				if state != m.state || len(shown) > 1<<20 || m.absent != "" && strings.Contains(shown, m.absent) {
+					t.Errorf("it is %s, and shows %d bytes:\n%.3000s", state, len(shown), shown)
+				}
+				p.contains(shown, m.shown)
+				if _, err := os.Stat(p.Dir + "/../outside/secret"); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+	}
+}
+
+// The disk is shared, so the sound worker may be stopped too. It must be able to go on.
+func TestAWorkerFillsTheDisk(t *testing.T) {
+	t.Parallel()
+	for _, kind := range workspaceKinds {
+		t.Run(kind, func(t *testing.T) {
+			inOwnMounts(t, func() {
+				p := newProject(t, scripted.FromBrief)
+				newDisk(t, p.stateDir(), 32)
+				p.Run("dst", "config", "set", "workspace", kind)
+				p.planPair("$ sleep 0.3; head -c 40000000 /dev/zero >bad/file; sleep 20", "")
+				printed, _ := p.try("run", "-w", "--plan", "../plan.toml")
+				work := p.tasks()[0].Deliverables
+				good, bad := work[0], work[1]
+				if bad.State != task.Failed || !strings.Contains(printed, "disk") && !strings.Contains(printed, "no space") {
+					t.Fatalf("it is %s:\n%s", bad.State, printed)
+				}
+				p.Run("dst", "gc", bad.ID)
+				if good.State != task.Ready {
+					p.Run("dst", "rework", good.ID, "Go on\n$ echo sound >good")
+				}
+				p.Run("dst", "accept", good.ID)
+				p.contains(p.sh("cat good"), "sound")
+				p.fsck()
+			})
+		})
+	}
+}
