@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -81,18 +82,19 @@ func (k *capture) ignoreFiles(fresh []string, w Writes) (map[string][]byte, erro
 			candidates[dir+"/"+name] = true
 		}
 	}
-	rules := map[string][]byte{}
+	rules, room := map[string][]byte{}, int64(MaxBytes) // for all together, as sparse files cost a worker nothing
 	for file := range candidates {
 		var data []byte
 		var err error
 		mode := object.Regular
 		if written[file] {
-			mode, data, err = readFile(filepath.Join(k.root, file), MaxBytes)
+			mode, data, err = readFile(filepath.Join(k.root, file), room)
+			room -= int64(len(data))
 		} else if !k.removed(file) {
 			data, err = k.before.Content(file)
 		}
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", file, err)
 		}
 		if mode.IsFile() && len(data) > 0 {
 			rules[file] = data
