@@ -84,6 +84,7 @@ func (a *app) finish(err error) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
+	err = fault.Advised(err)
 	kind := fault.KindOf(err)
 	a.err.Printf("git dst: %s\n", sentence(err.Error()))
 	if a.json && !a.printed {
