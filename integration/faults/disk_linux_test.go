@@ -60,7 +60,10 @@ func TestAFullStateDisk(t *testing.T) {
 				p.Run("rm", filepath.Join(p.clones()[0], "ballast")) // as after an earlier full disk
 				p.squeeze(d, []string{"accept", string(second.ID)}, func() bool { return p.landed(2, before, after) })
 				p.landed(2, after, after)
-				p.squeeze(d, []string{"gc"}, func() bool { return false })
+				free := d.leave(0)
+				p.Run("dst", "gc") // it makes its own room
+				free()
+				p.fsck()
 				p.Run("dst", "run", "-w", "--check", "test -f added-2/file", "$ touch last")
 			})
 		})
