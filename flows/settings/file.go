@@ -97,7 +97,7 @@ func walk(data []byte, file string, f func(d *document, name string, p toml.Prim
 		err = top.each(func(name string, p toml.Primitive) error { return f(&d, canonical(name), p) })
 	}
 	if at, ok := errors.AsType[toml.ParseError](err); ok {
-		return fault.Setup.Errorf("%s:%d: %s.\nCorrect that line", file, at.Position.Line, at.Message)
+		return fault.Setup.Errorf("%s:%d: %s.\nCorrect that line", file, at.Position.Line, strings.TrimSuffix(at.Message, "."))
 	} else if err != nil {
 		return fault.Setup.Errorf("%s: %s.\nCorrect that file", file, strings.TrimPrefix(err.Error(), "toml: "))
 	}

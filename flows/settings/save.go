@@ -3,7 +3,6 @@ package settings
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -103,72 +102,6 @@ func literal(value any) string {
 	encoded, _ := toml.Marshal(map[string]any{"v": value}) // settings hold only what TOML can
 	return strings.TrimSpace(strings.TrimPrefix(string(encoded), "v = "))
 }
-
-// withKey returns the document text with key set to value.
-func withKey(text string, key toml.Key, value string) string {
-	newline := "\n"
-	if strings.Contains(text, "\r\n") {
-		newline = "\r\n"
-	}
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += newline
-	}
-	same := func(a, b toml.Key) bool {
-		return slices.EqualFunc(a, b, func(x, y string) bool { return canonical(x) == canonical(y) })
-	}
-	parts, parent := statements(text), key[:len(key)-1]
-	var current toml.Key
-	insertAt := -1 // after the last statement of the key's table
-	if len(parent) == 0 {
-		insertAt = 0
-	}
-	for i, part := range parts {
-		switch trimmed := strings.TrimSpace(part); {
-		case trimmed == "" || trimmed[0] == '#':
-			continue
-		case trimmed[0] == '[':
-			header, _, _ := strings.Cut(trimmed[1:], "]")
-			current, _ = parseKey(header)
-		default:
-			name, _, _ := strings.Cut(part, "=")
-			if found, _ := parseKey(name); same(slices.Concat(current, found), key) {
-				parts[i] = name + "= " + value + trailingComment(part) + newline
-				return strings.Join(parts, "")
-			}
-		}
-		if same(current, parent) {
-			insertAt = i + 1
-		}
-	}
-	line := fmt.Sprintf("%s = %s%s", key[len(key)-1:], value, newline)
-	if insertAt < 0 {
-		return strings.TrimLeft(text+newline, newline) + "[" + parent.String() + "]" + newline + line
-	}
-	return strings.Join(slices.Insert(parts, insertAt, line), "")
-}
-
-// statements splits a document into runs of lines that each parse alone.
-func statements(text string) (parts []string) {
-	pending := ""
-	for line := range strings.Lines(text) {
-		if pending += line; parses(pending) {
-			parts, pending = append(parts, pending), ""
-		}
-	}
-	return append(parts, pending)
-}
-
-func trailingComment(statement string) string {
-	statement = strings.TrimRight(statement, "\r\n")
-	for i, c := range statement {
-		if c == '#' && parses(statement[:i]) {
-			return statement[len(strings.TrimRight(statement[:i], " \t")):]
-		}
-	}
-	return ""
-}
-
-func parses(text string) bool { return toml.Unmarshal([]byte(text), new(map[string]any)) == nil }
 
 // Assignments returns f as assignments to save.
 func (f Flags) Assignments() (all []Assignment) {

@@ -95,6 +95,22 @@ func TestSaveLeavesOtherLinesAlone(t *testing.T) {
 	}
 }
 
+func TestSaveReachesATableHoweverItIsWritten(t *testing.T) {
+	for _, c := range []struct{ before, key, after string }{
+		{"[teams.pair]\nworker = {} # mine\n", "teams.pair.worker.model", "[teams.pair]\nworker = {model = \"m\"} # mine\n"},
+		{"[roles]\na = {Model = 'x', tools = ['read']}\n", "roles.a.model", "[roles]\na = {Model = \"m\", tools = [\"read\"]}\n"},
+		{"roles = {a = {max_depth = 2}}\n", "roles.b.model", "roles = {a = {max_depth = 2}, b = {model = \"m\"}}\n"},
+		{"[roles]\na.effort = 'low'\n", "roles.a.model", "[roles]\na.effort = 'low'\na.model = \"m\"\n"},
+		{"roles.a.effort = 'low'\n", "roles.a.model", "roles.a.effort = 'low'\nroles.a.model = \"m\"\n"},
+	} {
+		file := write(t, c.before)
+		err := settings.Save(file, settings.Assignment{Key: c.key, Words: []string{"m"}})
+		if got, _ := os.ReadFile(file); err != nil || string(got) != c.after {
+			t.Errorf("%q became %q (%v), want %q", c.before, got, err, c.after)
+		}
+	}
+}
+
 func TestWithheld(t *testing.T) {
 	s, err := settings.Load(settings.Sources{ProjectFile: write(t, "expose = 'testdata/'"), Team: []byte("withhold = '*.sql'")})
 	if err != nil {
