@@ -63,11 +63,11 @@ func extend(fields map[string]json.RawMessage, t *task.Task) {
 		return // reading the plan says what is wrong
 	}
 	var all []json.RawMessage
-	for _, work := range t.Deliverables {
-		kept, _ := json.Marshal(work.Plan) // it came from JSON
+	for _, planned := range t.Plan().Deliverables {
+		kept, _ := json.Marshal(planned) // it came from JSON
 		if i := slices.IndexFunc(given, func(d json.RawMessage) bool {
 			var named struct{ ID string }
-			return json.Unmarshal(d, &named) == nil && named.ID == work.Name
+			return json.Unmarshal(d, &named) == nil && named.ID == planned.ID
 		}); i >= 0 {
 			kept, given = given[i], slices.Concat(given[:i], given[i+1:])
 		}
