@@ -17,14 +17,9 @@ type judgement struct {
 	Reason string         `json:"reason"`
 }
 
-// verdict returns j as a verdict, unless the page was behind: no one may judge what they did not see.
+// verdict returns j as a verdict, unless the page was behind.
 func (j judgement) verdict(sel task.Selection) (task.Verdict, error) {
-	for _, work := range sel.Deliverables(sel.Task) {
-		if j.Seen[work.Name] != len(work.Attempts) {
-			return task.Verdict{}, fault.Conflict.Errorf("%s has a newer attempt than the one you saw; nothing was changed.\nRead it, and decide again", sel.Task.Ref(work))
-		}
-	}
-	return task.Verdict{Reason: j.Reason}, nil
+	return task.Verdict{Reason: j.Reason}, sel.CheckSeen(j.Seen)
 }
 
 type acceptance struct {
@@ -47,7 +42,7 @@ func (s *server) accept(ctx context.Context, sel task.Selection, a acceptance) (
 			return nil, nil, err
 		}
 	}
-	if _, err := a.verdict(sel); err != nil {
+	if err := sel.CheckSeen(a.Seen); err != nil {
 		return nil, nil, err
 	}
 	done, err := review.Accept(ctx, s.desk, sel, review.Options{Commit: a.Commit, Message: a.Message, Conflicts: a.Conflicts, Failed: a.Failed, OutOfScope: a.OutOfScope})

@@ -8,6 +8,7 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/role"
+	"git-dst/flows/run"
 	"git-dst/flows/task"
 	"git-dst/flows/team"
 )
@@ -54,7 +55,7 @@ func (s *server) approve(ctx context.Context, sel task.Selection, d decision) (*
 	if err := d.check(); err != nil {
 		return nil, nil, err
 	}
-	t, err := team.Approve(ctx, s.desk, sel.Task, d.Revision, task.Grants{})
+	t, err := run.Approve(ctx, s.desk, sel.Task, d.Revision, task.Grants{})
 	return s.started(ctx, t, err)
 }
 

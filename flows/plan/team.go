@@ -3,6 +3,7 @@ package plan
 import (
 	"strings"
 
+	"git-dst/isolate/provider"
 	"git-dst/routing"
 	"git-dst/routing/role"
 )
@@ -30,4 +31,15 @@ func (d *Deliverable) completeTeam(problems *Problems) {
 	if d.Repairs < 0 || d.Repairs > MaxRepairs {
 		problems.add(d.ID+".repairs", "must be from 0 to %d", MaxRepairs)
 	}
+}
+
+// completeEffort leaves a role's effort as it is written: only its model's own list can judge it.
+func (d *Deliverable) completeEffort(problems *Problems) {
+	const auto = "auto" // no choice
+	if level := role.Keyword(string(d.Effort)); d.Role != "" && level != auto && role.ValidName(level) {
+		d.Effort = provider.Effort(level)
+		return
+	}
+	choose(d.ID+".effort", &d.Effort, "", []provider.Effort{provider.Low, provider.High, provider.Max, "medium", auto}, problems)
+	d.Effort, _ = provider.ParseEffort(string(d.Effort))
 }

@@ -10,7 +10,6 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/scope"
-	"git-dst/isolate/provider"
 	"git-dst/isolate/toolchain"
 	"git-dst/routing"
 )
@@ -61,8 +60,7 @@ func (d *Deliverable) completeChoices(executor routing.Executor, problems *Probl
 		executor = routing.Coordinator
 	}
 	choose(d.ID+".executor", &d.Executor, executor, routing.Executors(), problems)
-	choose(d.ID+".effort", &d.Effort, "", []provider.Effort{provider.Low, provider.High, provider.Max, "medium", "auto"}, problems)
-	d.Effort, _ = provider.ParseEffort(string(d.Effort)) // "auto" is no choice
+	d.completeEffort(problems)
 
 	delegable := d.Executor == routing.Worker || d.Executor == routing.Auto && !d.Kind.Protected()
 	if d.Brief = strings.TrimSpace(strings.ReplaceAll(d.Brief, "\r\n", "\n")); d.Brief == "" && delegable {

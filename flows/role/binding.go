@@ -42,11 +42,7 @@ func For(s *settings.Settings, planned plan.Deliverable) (b Binding, err error) 
 	if planned.Kind.Writes() && !r.MayWrite() {
 		return b, fault.BadInput.Errorf("role %s cannot change files, and %s work does.\nGive it another role, or no scope", r.Name, planned.Kind)
 	}
-	// A saved effort is for work that has no role, unless the plan overrules the role's.
-	if planned.Effort != "" || s.Origin("effort") == "flag" && s.Effort != settings.Auto {
-		r.Effort = string(s.EffortFor(planned.Effort))
-	}
-	r.Model = cmp.Or(planned.Model, r.Model)
+	r.Model, r.Effort = cmp.Or(planned.Model, r.Model), s.EffortOf(r, planned.Effort)
 	return caller(s).bind(s, r)
 }
 

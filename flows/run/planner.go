@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"git-dst/flows/plan"
+	"git-dst/flows/role"
 	"git-dst/routing"
 )
 
@@ -33,7 +34,7 @@ func (a *attempt) planning() string {
 }
 
 // takePlan makes the plan in a planner's report its task's. It starts at once only
-// if the user asked for no approval and has given the access that it needs.
+// if the user asked for no approval, and it needs nothing of them.
 func (a *attempt) takePlan(ctx context.Context, report string) error {
 	p, err := plan.Read(bytes.NewReader(document(report)), routing.Worker)
 	if err != nil {
@@ -42,11 +43,18 @@ func (a *attempt) takePlan(ctx context.Context, report string) error {
 	if p.Title == p.Deliverables[0].Title() { // it gave none
 		p.Title = a.task.Title
 	}
-	p.Approval = !a.settings.MayWrite() && slices.ContainsFunc(p.Deliverables, func(d plan.Deliverable) bool { return d.Kind.Writes() })
+	p.Approval = a.task.Approval != nil || a.needsUser(ctx, p)
 	sub := Submission{Plan: p, Revises: a.task.ID, Grants: a.task.GrantsFor(a.work), Launch: true}
 	if a.task.Staged() { // so that no edit made meanwhile is lost
 		sub.Revision = a.task.Revision()
 	}
 	_, err = Register(ctx, a.desk, sub)
 	return cmp.Or(context.Cause(ctx), err)
+}
+
+// needsUser reports whether a planner's plan wants access that was not given, or
+// files that workers were not shown, or has a member that cannot start.
+func (a *attempt) needsUser(ctx context.Context, p plan.Plan) bool {
+	wantsMore := func(d plan.Deliverable) bool { return d.Kind.Writes() && !a.settings.MayWrite() || len(d.Include) > 0 }
+	return slices.ContainsFunc(p.Deliverables, wantsMore) || role.ConfirmAll(ctx, a.settings, p.Deliverables) != nil
 }

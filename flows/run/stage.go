@@ -61,13 +61,19 @@ func CheckStaged(t *task.Task, revision string) error {
 }
 
 // Approve launches a staged plan, which must still be the given revision, if
-// there is one. It first checks every role, so that all can start or none does.
+// there is one. It first checks every role that would start, so that all can start or none does.
 func Approve(ctx context.Context, d *desk.Desk, t *task.Task, revision string, grants task.Grants) (*task.Task, error) {
 	s, err := d.Settings(ctx, t.Grants.With(grants).Flags)
 	if err := cmp.Or(err, CheckStaged(t, revision)); err != nil {
 		return nil, err
 	}
-	if err := role.ConfirmAll(ctx, s, t.Plan().Deliverables); err != nil {
+	var starting []plan.Deliverable
+	for _, work := range t.Deliverables {
+		if work.Can(task.Launch) {
+			starting = append(starting, work.Plan)
+		}
+	}
+	if err := role.ConfirmAll(ctx, s, starting); err != nil {
 		return nil, err
 	}
 	confirmed := t.Revision()

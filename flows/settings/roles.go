@@ -9,6 +9,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"git-dst/flows/fault"
+	"git-dst/isolate/provider"
 	"git-dst/isolate/worker"
 	"git-dst/isolate/worker/tool"
 	"git-dst/routing/role"
@@ -60,10 +61,26 @@ func (s *Settings) Role(name string) (role.Role, error) {
 	if err = r.Validate(tool.Names(false)); err == nil && r.Runtime != "" {
 		_, err = worker.ParseRuntime(r.Runtime)
 	}
+	if err == nil && r.Advisor != "" && roster[r.Advisor].Kind != role.Advisory {
+		err = fmt.Errorf("its advisor %q is not an advisory role on offer", r.Advisor)
+	}
 	if err != nil {
 		return r, fault.Setup.Errorf("role %s: %w.\nCorrect it with 'git dst config set roles.%[1]s.KEY VALUE'", r.Name, err)
 	}
 	return r, nil
+}
+
+// EffortOf returns the effort of r in work for which a plan chose planned, or nothing.
+// A flag counts as typed, since r's model may have levels that the default one lacks.
+// A saved effort overrules the plan, but not the role.
+func (s *Settings) EffortOf(r role.Role, planned provider.Effort) string {
+	switch typed := role.Keyword(s.flags["effort"]); {
+	case typed != "" && typed != Auto:
+		return typed
+	case planned != "":
+		return string(s.EffortFor(planned))
+	}
+	return r.Effort
 }
 
 // decodeRoster applies a table of roles, field by field.

@@ -63,6 +63,7 @@ type Settings struct {
 	Teams     map[string]role.Roster
 
 	origins map[string]string
+	flags   Flags // as typed
 }
 
 // Sandbox is what the user adds to every sandbox.
@@ -114,7 +115,8 @@ func Load(from Sources) (*Settings, error) {
 	if err := s.narrow(from.Team); err != nil {
 		return nil, err
 	}
-	for name, value := range from.Flags {
+	s.flags = from.Flags
+	for name, value := range s.flags {
 		if err := s.set(name, value, "flag"); err != nil {
 			return nil, fault.BadInput.Errorf("--%s: %w", strings.ReplaceAll(name, "_", "-"), err)
 		}

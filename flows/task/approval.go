@@ -28,7 +28,7 @@ func (t *Task) Staged() bool {
 func (t *Task) Revision() string {
 	data, _ := json.Marshal(t.Plan()) // strings and lists of them always encode
 	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:4])
+	return hex.EncodeToString(sum[:8]) // too long for anyone to find another plan that has it
 }
 
 // Plan returns t's plan, less the planner that proposed it.
@@ -71,7 +71,7 @@ func (t *Task) describeTeam(all map[string]Standing) {
 			all[d.Name] = Standing{Label: "staged", Next: next}
 		case staged && d.State == Ready && d.Plan.Plans():
 			all[d.Name] = Standing{"proposed", "its plan waits for the user's approval", next}
-		case d.In(Ready, Failed, Halted) && len(d.Mail()) > 0 && len(d.Mail()) > d.Last().Heard:
+		case d.In(Ready, Failed, Halted) && d.missedMail():
 			s := all[d.Name]
 			s.Reason = strings.TrimSuffix("it ended without confirming your message, which 'git dst rework' can send again; "+s.Reason, "; ")
 			all[d.Name] = s

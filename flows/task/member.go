@@ -1,6 +1,8 @@
 package task
 
 import (
+	"slices"
+
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 )
@@ -12,13 +14,29 @@ type Message struct {
 }
 
 // Mail returns the messages for d's latest attempt.
-func (d *Deliverable) Mail() (texts []string) {
+func (d *Deliverable) Mail() []string { return d.mailFor(len(d.Attempts)) }
+
+func (d *Deliverable) mailFor(attempt int) (texts []string) {
 	for _, m := range d.Messages {
-		if m.Attempt == len(d.Attempts) {
+		if m.Attempt == attempt {
 			texts = append(texts, m.Text)
 		}
 	}
 	return texts
+}
+
+// missedMail reports whether d's latest attempt left a message unheard, or one
+// that the plan repaired before anyone could be told.
+func (d *Deliverable) missedMail() bool {
+	for _, a := range slices.Backward(d.Attempts) {
+		if len(d.mailFor(a.N)) > a.Heard {
+			return true
+		}
+		if !d.repaired(a.N - 1) {
+			break
+		}
+	}
+	return false
 }
 
 // Child is a role that a worker called on. What it wrote and spent is part of the worker's attempt.

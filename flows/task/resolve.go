@@ -28,6 +28,17 @@ func (s Selection) Deliverables(t *Task) []*Deliverable {
 // Exact reports whether the user meant each selected deliverable in particular.
 func (s Selection) Exact() bool { return len(s.Names) > 0 || len(s.Task.Deliverables) == 1 }
 
+// CheckSeen fails unless each selected deliverable has as many attempts as were
+// seen of it, by name: no one may judge what they did not see.
+func (s Selection) CheckSeen(attempts map[string]int) error {
+	for _, d := range s.Deliverables(s.Task) {
+		if attempts[d.Name] != len(d.Attempts) {
+			return fault.Conflict.Errorf("%s has a newer attempt than the one you saw; nothing was changed.\nRead it, and decide again", s.Task.Ref(d))
+		}
+	}
+	return nil
+}
+
 // One returns the selected deliverable, if there is just one.
 func (s Selection) One() (*Deliverable, error) {
 	all := s.Deliverables(s.Task)

@@ -50,10 +50,10 @@ func (f Finding) String() string {
 // Objects reports whether r, which may be nil, asks for changes.
 func (r *Review) Objects() bool { return r != nil && r.Verdict == Revise }
 
-// Findings returns what reviewers found in d's latest result.
+// Findings returns what reviewers found in d's latest result. A review that was rejected or cancelled no longer counts.
 func (t *Task) Findings(d *Deliverable) (findings []Finding) {
 	for _, reviewer := range t.Deliverables {
-		if a := reviewer.Result(); a != nil && a.Review != nil && a.Baseline.Needs[d.Name] == d.Result().N {
+		if a := reviewer.Result(); a != nil && a.Review != nil && !reviewer.In(Rejected, Cancelled) && a.Baseline.Needs[d.Name] == d.Result().N {
 			findings = append(findings, slices.DeleteFunc(slices.Clone(a.Review.Findings), func(f Finding) bool { return f.Deliverable != d.Name })...)
 		}
 	}

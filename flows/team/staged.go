@@ -1,5 +1,5 @@
 // Package team starts a team from a goal, puts a question to one role, and lets
-// the user read, change, approve or discard a plan before it spends anything.
+// the user read, change or discard a plan before it spends anything.
 package team
 
 import (
@@ -23,7 +23,7 @@ import (
 // Proposal is a staged plan, with all that approving it would allow. Its plan may be a model's text.
 type Proposal struct {
 	Task     task.ID   `json:"task"`
-	Revision string    `json:"revision"` // for Replace, Approve and Discard
+	Revision string    `json:"revision"` // for Replace, Discard and run.Approve
 	Plan     plan.Plan `json:"plan"`
 	Members  []Member  `json:"members"` // one for each of the plan's deliverables
 
@@ -52,18 +52,18 @@ func Read(ctx context.Context, d *desk.Desk, t *task.Task) (Proposal, error) {
 		return Proposal{}, err
 	}
 	p := Proposal{
-		Task: t.ID, Revision: t.Revision(), Plan: t.Plan(), Revisable: t.Planner() != nil,
+		Task: t.ID, Revision: t.Revision(), Plan: t.Plan(), Revisable: revisable(t),
 		Spent: overview.Spend{Spend: t.Spend()}, MaxCost: s.MaxCost, MaxTaskCost: s.MaxTaskCost,
 	}
 	for _, planned := range p.Plan.Deliverables {
 		var m Member
-		if t.Get(planned.ID).ByWorker() {
+		if work := t.Get(planned.ID); work.ByWorker() {
 			b, err := role.For(s, planned)
 			m = Member{b.Provider.Name, b.Model, b.Effort, b.Runtime, role.Problem(err)}
 			if b.Limits().Price == nil {
 				p.MaxTokens = role.TaskLimit(s).Tokens
 			}
-			p.NeedsAccess = p.NeedsAccess || planned.Kind.Writes() && !s.MayWrite()
+			p.NeedsAccess = p.NeedsAccess || work.Can(task.Launch) && planned.Kind.Writes() && !s.MayWrite()
 		}
 		p.Members = append(p.Members, m)
 	}
@@ -80,11 +80,6 @@ func Replace(ctx context.Context, d *desk.Desk, t *task.Task, revision string, t
 		return nil, err
 	}
 	return run.Register(ctx, d, run.Submission{Plan: p, Revises: t.ID, Revision: revision, Grants: t.Grants})
-}
-
-// Approve launches a staged plan; run.Drive or run.Detach then gets it done. An empty revision means the present one.
-func Approve(ctx context.Context, d *desk.Desk, t *task.Task, revision string, grants task.Grants) (*task.Task, error) {
-	return run.Approve(ctx, d, t, revision, grants)
 }
 
 // Discard cancels what a staged plan has not started. An empty revision means the present one.

@@ -36,15 +36,16 @@ func Start(ctx context.Context, d *desk.Desk, g Goal) (*task.Task, error) {
 
 // Revise asks t's planner to change its plan. run.Drive or run.Detach then gets that done.
 func Revise(ctx context.Context, d *desk.Desk, t *task.Task, changes string, grants task.Grants) (*task.Task, error) {
-	planner := t.Planner()
 	switch {
-	case planner == nil || !planner.Open():
+	case !revisable(t):
 		return nil, fault.Conflict.Errorf("%s has no planner at work; nothing was changed.\nRun 'git dst plan --edit --task %[1]s' if its plan is staged, or else 'git dst team \"GOAL\"'", t.ID)
 	case strings.TrimSpace(changes) == "":
 		return nil, fault.BadInput.Errorf("the changes are missing.\nRun 'git dst team --task %s \"CHANGES\"'", t.ID)
 	}
-	return run.Rework(ctx, d, task.Selection{Task: t, Names: []string{planner.Name}}, task.Verdict{Reason: changes}, grants)
+	return run.Rework(ctx, d, task.Selection{Task: t, Names: []string{t.Planner().Name}}, task.Verdict{Reason: changes}, grants)
 }
+
+func revisable(t *task.Task) bool { return t.Planner() != nil && t.Planner().Open() }
 
 // Question is a request to one role.
 type Question struct {

@@ -29,6 +29,9 @@ tools = ["read", "search"]
 		t.Errorf("the request, with key %s, was %s", r.Key, r.Body)
 	}
 	u.dst(0, "sage on other, medium effort", "show")
+	u.dst(0, "Done", "ask", "--effort", "medium", "sage", "Well?")
+	u.dst(0, "Done", "run", "--effort", "auto", "--plan", u.plan(`deliverables = [{role = "sage", brief = "A", effort = "Medium"}]`))
+	u.asked(u.other, "sage medium", "sage medium", "sage medium")
 
 	for _, role := range []string{"brain", "coordinator", "worker", "pro"} {
 		u.dst(0, "Done", "ask", role, "Well?")
@@ -48,6 +51,7 @@ ghost = {kind = "advisory", provider = "other", model = "sage-2"}
 eager = {provider = "other", model = "swift", effort = "max"}
 flat = {kind = "advisory", provider = "other", model = "plain", effort = "high"}
 moved = {kind = "advisory", provider = "other"}
+lonely = {advisor = "brian"}
 
 [roles.middling]
 kind = "advisory"
@@ -57,6 +61,7 @@ effort = "medium"
 		"ghost":    `no model "sage-2"; use one of sage, swift, plain`,
 		"eager":    `swift has no effort "max"; use one of low, high`,
 		"flat":     `no efforts for plain`,
+		"lonely":   `its advisor "brian" is not an advisory role on offer`,
 		"moved":    `no model "deepseek-flash"`,
 		"middling": `no effort "medium"; use one of low, high, max`,
 	} {

@@ -115,6 +115,10 @@ func TestAnUnattendedTeam(t *testing.T) {
 		switch {
 		case briefed(r, "Nonsense"):
 			return fenced(`{"deliverables": [{"id": "a", "role": "wizard", "brief": "A"}]}`)
+		case briefed(r, "Pry"):
+			return fenced(`{"deliverables": [{"id": "a", "brief": "A", "include": ["notes"]}]}`)
+		case briefed(r, "Strain"):
+			return fenced(`{"deliverables": [{"id": "a", "brief": "A"}, {"id": "b", "role": "worker", "brief": "B", "effort": "xhigh"}]}`)
 		case briefed(r, "Goal"):
 			return fenced(`{"approval": true, "deliverables": [{"id": "a", "role": "worker", "brief": "A\n$ echo a >a", "scope": ["a"]}]}`)
 		}
@@ -124,8 +128,11 @@ func TestAnUnattendedTeam(t *testing.T) {
 	if n := len(u.Provider.Requests()); n != 4 {
 		t.Errorf("the planner was asked %d times", n)
 	}
-	u.dst(0, "Next: git dst approve -w", "team", "--yes", "Goal, without access")
-	u.dst(0, "cancelled", "discard")
+	u.Write("notes", "not for workers\n")
+	for goal, want := range map[string]string{"Goal, without access": "approve -w", "Pry": "includes notes.*approve", "Strain": "xhigh effort.*approve"} {
+		u.dst(0, want, "team", "--yes", goal)
+		u.dst(0, "cancelled", "discard")
+	}
 	u.dst(0, `planner +accepted.*a +ready  1 file`, "team", "--yes", "-w", "Goal")
 }
 

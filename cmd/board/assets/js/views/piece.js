@@ -9,6 +9,9 @@ import {alert, facts} from '../parts.js';
 // A plan's other fields are shown as they are, and kept.
 const EDITED = ['id', 'brief', 'kind', 'executor', 'scope', 'checks', 'acceptance', 'needs', 'role', 'model', 'effort'];
 
+// What a plan takes as it is written for work that has no role.
+const PLAIN_EFFORTS = ['low', 'high', 'max'];
+
 export const titleOf = d => (d.brief ?? '').split('\n')[0];
 
 export function pieceView(d, {plan, nodes, ui, catalog, member}) {
@@ -77,7 +80,8 @@ function memberFields(d, catalog) {
   const role = catalog?.roles.find(role => role.name === d.role) ?? catalog;
   const {provider} = catalog?.roles.find(role => role.name === (d.role || 'worker')) ?? {}; // a model alone implies that role
   const models = catalog?.providers.find(({name}) => name === provider)?.models ?? [];
-  const efforts = models.find(model => model.id === (d.model || role.model))?.efforts ?? [];
+  const levels = models.find(model => model.id === (d.model || role.model))?.efforts ?? [];
+  const efforts = d.role || d.model ? levels : levels.filter(level => PLAIN_EFFORTS.includes(level));
   const menu = (name, text, fallback, options) => field(text, h('select', {name, value: d[name] ?? '', onchange: set(e => { d[name] = e.target.value; })},
     h('option', {key: '', value: ''}, fallback),
     [...new Set([...options, d[name]])].filter(Boolean).map(option => h('option', {key: option, value: option}, option))));
