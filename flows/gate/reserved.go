@@ -13,7 +13,7 @@ const (
 	usersOnly = "config set,on,off,detach,hooks remove,hook,auth set,auth remove,approve,routing configure,routing import"
 	// grants is the flags that always give more than the settings do. A grant is the
 	// user's on every command but those that only report, so that a new command is covered too.
-	grants  = "delegation-level max-cost max-task-cost max-workers provider model include gate yes with-sandbox"
+	grants  = "delegation-level max-cost max-task-cost max-workers provider model team include gate yes with-sandbox"
 	reports = "auth status,roles,routing recommend,diff,blame,show,log"
 )
 
