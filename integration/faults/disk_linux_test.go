@@ -61,9 +61,10 @@ func TestAFullStateDisk(t *testing.T) {
 				p.squeeze(d, []string{"accept", string(second.ID)}, func() bool { return p.landed(2, before, after) })
 				p.landed(2, after, after)
 				free := d.leave(0)
-				p.Run("dst", "gc") // it makes its own room
+				p.try("gc") // the caches that it clears may not be room enough to pack in
 				free()
 				p.fsck()
+				p.Run("dst", "gc")
 				p.Run("dst", "run", "-w", "--check", "test -f added-2/file", "$ touch last")
 			})
 		})

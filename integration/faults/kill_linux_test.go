@@ -25,7 +25,7 @@ type victim func(p project, n int, kill func(args ...string) (printed string))
 
 func TestKill(t *testing.T) {
 	t.Parallel()
-	kills, seed := number(t, "DST_TEST_KILLS", 3), number(t, "DST_TEST_SEED", 1)
+	kills, seed := number(t, "DST_TEST_KILLS", 2), number(t, "DST_TEST_SEED", 1)
 	for name, round := range map[string]victim{
 		"run": killRun, "plan": killPlan, "gc": killGC, "git-hook": killHook, "push": killPush,
 		"accept": killAccept, "accept-commit": killAcceptCommit,

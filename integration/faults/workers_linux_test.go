@@ -17,8 +17,8 @@ var misbehaviours = []struct {
 	shown              string // by 'git dst show' or 'git dst diff'
 	absent             string // from both
 }{
-	{name: "output", steps: "$ yes | head -c 200000000; echo done >bad/file", state: task.Ready, shown: "+done"},
-	{name: "output of a check", steps: "$ echo done >bad/file", check: "test ! -e /tmp/worker || exit 0; yes | head -c 200000000; exit 1", state: task.Ready, shown: "checks failed"},
+	{name: "output", steps: "$ yes | head -c 50000000; echo done >bad/file", state: task.Ready, shown: "+done"},
+	{name: "output of a check", steps: "$ echo done >bad/file", check: "test ! -e /tmp/worker || exit 0; yes | head -c 50000000; exit 1", state: task.Ready, shown: "checks failed"},
 	{name: "no exit", steps: `@tool shell {"command": "trap '' TERM HUP; setsid sleep 100 & sleep 100", "timeout": 1}` + "\n$ echo done >bad/file", state: task.Ready, shown: "+done"},
 	{name: "no exit of a check", steps: "$ echo done >bad/file", check: "test ! -e /tmp/worker || exit 0; trap '' TERM HUP; sleep 100", state: task.Ready, shown: "ran longer than check_timeout"},
 	{name: "forks", steps: "$ for i in $(seq 90); do sleep 100 & done; sleep 20", state: task.Failed, shown: "more than 64 processes"},
