@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"os"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ spelled out; to pipe exact bytes to another program, give --binary or -z.`,
 			a.commonFlags(fs)
 			return func(ctx context.Context, args []string) error {
 				ids, options, paths := splitDiffArguments(args)
-				d, sel, err := a.selection(ctx, ids)
+				d, sel, err := a.unreviewed(ctx, ids, a.selection)
 				if err != nil {
 					return err
 				}
@@ -35,6 +36,9 @@ spelled out; to pipe exact bytes to another program, give --binary or -z.`,
 				}
 				if a.json {
 					return errors.Join(a.printJSON(map[string]string{"diff": string(diff)}), err)
+				}
+				if len(diff) == 0 && err == nil && a.err.IsTerminal() {
+					a.notify("No changes")
 				}
 				defer a.page(ctx)()
 				switch exact := slices.Contains(options, "--binary") || slices.Contains(options, "-z"); {
@@ -65,6 +69,12 @@ func (a *app) coloured(ctx context.Context, d *desk.Desk, sel task.Selection, op
 	return plain
 }
 
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// splitDiffArguments takes a word before "--" for a path only if there is such a file, as Git does.
 func splitDiffArguments(args []string) (ids, options, paths []string) {
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
@@ -75,7 +85,7 @@ func splitDiffArguments(args []string) (ids, options, paths []string) {
 			i++
 		case strings.HasPrefix(arg, "-"):
 			options = append(options, arg)
-		case task.LooksLikeID(arg):
+		case task.LooksLikeID(arg), !exists(arg) && !strings.ContainsAny(arg, "*?:"):
 			ids = append(ids, arg)
 		default:
 			paths = append(paths, arg)

@@ -120,7 +120,9 @@ func (a *app) reportRun(ctx context.Context, d *desk.Desk, t *task.Task, names [
 		return cause
 	}
 	if cause != nil {
-		a.notify("git dst: " + cause.Error())
+		if !slices.ContainsFunc(outcome.Deliverables, func(d overview.Deliverable) bool { return d.Failure != nil && d.Failure.Message == cause.Error() }) {
+			a.notify("git dst: " + cause.Error())
+		}
 		return statusOf(fault.KindOf(cause))
 	}
 	return cmp.Or(err, statusOf(outcome.Trouble(names...)))

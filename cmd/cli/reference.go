@@ -11,7 +11,7 @@ const conventions = `Flags may come before or after other arguments. Results go 
 pager, colour and NO_COLOR work as in Git.
 
 An ID is TASK, which may be shortened to four digits, or TASK/NAME. Commands that read also take TASK/NAME/N, for an
-earlier attempt. With no ID a command takes this work tree's latest task; one that cannot be undone does so only if no
+earlier attempt. Several IDs must be of one task. With no ID a command takes this work tree's latest task; one that cannot be undone does so only if no
 other task is open.
 `
 

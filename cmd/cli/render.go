@@ -34,6 +34,8 @@ func mark(d overview.Deliverable) (string, terminal.Style) {
 		return "!", terminal.Yellow
 	case d.State == task.Failed, d.State == task.Ready && d.Checks == task.ChecksFailed:
 		return "✗", terminal.Red
+	case d.State == task.Ready && d.OutOfScope > 0:
+		return "!", terminal.Yellow
 	case d.State == task.Ready, d.State == task.Accepted:
 		return "✓", terminal.Green
 	case d.State == task.Running:
@@ -98,7 +100,7 @@ func (a *app) printTask(t overview.Task) {
 	a.printRows(t.Deliverables, false)
 	a.printSummary(t)
 	if t.Next != "" {
-		a.out.Printf("Next: %s\n", t.Next)
+		a.out.Printf("Next: %s\n", overview.NextFor(a.desk, t))
 	}
 }
 

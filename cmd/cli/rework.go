@@ -6,6 +6,7 @@ import (
 
 	"git-dst/flows/agent"
 	"git-dst/flows/desk"
+	"git-dst/flows/fault"
 	"git-dst/flows/run"
 	"git-dst/flows/task"
 )
@@ -24,7 +25,10 @@ With a task and no feedback, every deliverable of it that failed is tried again.
 			causeFlag(fs, &v)
 			return func(ctx context.Context, args []string) error {
 				var ids []string
-				if len(args) > 0 && task.LooksLikeID(args[0]) {
+				if len(args) > 2 {
+					return fault.BadInput.Errorf("the feedback must be one argument.\nPut quotes around it")
+				}
+				if len(args) == 2 || len(args) == 1 && task.LooksLikeID(args[0]) {
 					ids, args = args[:1], args[1:]
 				}
 				_, sel, err := a.target(ctx, ids)

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"io"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -61,14 +62,18 @@ checks run at the top of the work tree. Ctrl-C halts the work and keeps it.`,
 				if *planFile != "" {
 					sub, err = readPlan(d, *planFile, *id)
 				} else if sub.Brief.Scope, err = d.Relative(*scope); err == nil {
-					sub.Brief.Text, err = readText(args, true)
+					sub.Brief.Text, err = readBrief(d, args)
 				}
 				if err != nil {
 					return err
 				}
 				return l.launch(ctx, nil, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
 					sub.Grants, sub.Launch = grants, true
-					return run.Register(ctx, d, sub)
+					t, err := run.Register(ctx, d, sub)
+					if err == nil && len(*scope)+len(*checks) > 0 && !t.Deliverables[0].Plan.Kind.Writes() {
+						a.notify("The worker is read-only and will only report. To let it change files, press Ctrl-C and add -w")
+					}
+					return t, err
 				})
 			}
 		},
@@ -83,6 +88,22 @@ func (l *launcher) launchRegistered(ctx context.Context, id string) error {
 	return l.launch(ctx, sel.Names, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
 		return run.Launch(ctx, d, sel, grants)
 	})
+}
+
+// readBrief refuses what is more likely a slip than a brief, since a brief costs money.
+func readBrief(d *desk.Desk, args []string) (string, error) {
+	if len(args) > 1 {
+		return "", fault.BadInput.Errorf("the brief must be one argument, and there are %d, starting with %q.\nPut quotes around the brief and each --check, and give --scope once for each path", len(args), args[0])
+	}
+	for _, arg := range args {
+		if ext := strings.ToLower(filepath.Ext(arg)); (ext == ".toml" || ext == ".json") && !strings.ContainsAny(arg, " \n") {
+			return "", fault.BadInput.Errorf("%s looks like a plan, not a brief.\nPut --plan before it", arg)
+		}
+		if _, err := d.Resolve(arg); err == nil {
+			return "", fault.BadInput.Errorf("%s is a task, not a brief.\nPut --task before it", arg)
+		}
+	}
+	return readText(args, true)
 }
 
 // readText returns args as one text, or standard input for "-" or, if implied, when it is piped and there are none.

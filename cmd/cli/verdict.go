@@ -32,7 +32,7 @@ func verdictCommand(c command, give func(context.Context, *desk.Desk, task.Selec
 			declare(fs, &v)
 		}
 		return func(ctx context.Context, args []string) error {
-			d, sel, err := a.target(ctx, args)
+			d, sel, err := a.unreviewed(ctx, args, a.target)
 			if err != nil {
 				return err
 			}
@@ -66,4 +66,12 @@ func doneCommand() command {
 	}, func(_ context.Context, d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
 		return review.Done(d, sel, v)
 	}, costFlag)
+}
+
+// unreviewed is find, except that with no ids it passes over a question asked since the result in hand.
+func (a *app) unreviewed(ctx context.Context, ids []string, find func(context.Context, []string) (*desk.Desk, task.Selection, error)) (*desk.Desk, task.Selection, error) {
+	if d, err := a.open(ctx); err == nil && len(ids) == 0 {
+		ids = d.InHand()
+	}
+	return find(ctx, ids)
 }

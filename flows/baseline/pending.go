@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 	"time"
 
 	"git-dst/flows/desk"
@@ -148,7 +149,7 @@ func (p Pending) apply(ctx context.Context, d *desk.Desk, head, work, onto objec
 	if err != nil {
 		return "", err
 	}
-	live = without(live, reverted)
+	live = slices.DeleteFunc(without(live, reverted), func(path string) bool { return p.erased(d, work, path) })
 	merged, conflicts, err := p.merge(ctx, d, onto, live)
 	if err != nil {
 		return "", err
@@ -159,6 +160,29 @@ func (p Pending) apply(ctx context.Context, d *desk.Desk, head, work, onto objec
 	}
 	// It merged when it was accepted, and HEAD has not changed these files, so it was built on included edits.
 	return object.Pick(d.Clone.Objects, onto, p.Result, without(live, clean))
+}
+
+// erased reports whether p added lines to a file and tree has none of them. A
+// merge cannot tell: where the user wrote in their place, it only conflicts.
+func (p Pending) erased(d *desk.Desk, tree object.ID, path string) bool {
+	lines := func(tree object.ID) map[string]bool {
+		content, _ := object.NewFinder(d.Clone.Objects, tree).Content(path) // it has just been merged
+		set := map[string]bool{}
+		for line := range strings.Lines(string(content)) {
+			set[strings.TrimSpace(line)] = true
+		}
+		return set
+	}
+	before, now, added := lines(p.Base), lines(tree), false
+	for line := range lines(p.Result) {
+		if line != "" && !before[line] {
+			if added = true; now[line] {
+				return false
+			}
+		}
+	}
+	// A file that the result made, and that is still there, has only been rewritten.
+	return added && (len(before) > 0 || len(now) == 0)
 }
 
 func (p Pending) merge(ctx context.Context, d *desk.Desk, onto object.ID, paths []string) (object.ID, []string, error) {

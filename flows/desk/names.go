@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"git-dst/flows/fault"
@@ -54,4 +55,21 @@ func (d *Desk) ResolveToChange(names ...string) (task.Selection, error) {
 		return task.Selection{}, err
 	}
 	return task.ResolveToChange(s, d.Project.Worktree(), names...)
+}
+
+// InHand names the work tree's one open task, if the latest task closed by itself, having written nothing.
+func (d *Desk) InHand() []string {
+	s, err := d.Ledger.Read()
+	if err != nil {
+		return nil
+	}
+	latest, err := task.Resolve(s, d.Project.Worktree())
+	if err != nil || latest.Task.Closed.IsZero() || slices.ContainsFunc(latest.Task.Deliverables, func(work *task.Deliverable) bool { return !work.Open() }) {
+		return nil
+	}
+	open, _ := task.Open(s) // a damaged task cannot be the one meant
+	if open = slices.DeleteFunc(open, func(t *task.Task) bool { return t.Worktree != d.Project.Worktree() }); len(open) != 1 {
+		return nil
+	}
+	return []string{string(open[0].ID)}
 }

@@ -113,39 +113,6 @@ func describe(t *task.Task, work *task.Deliverable, standing task.Standing) Deli
 	return d
 }
 
-// next is the command that is most worth running: what needs a decision comes before waiting.
-func (t Task) next() string {
-	if t.BestOf && t.Deliverables[0].State == task.Ready {
-		return t.Deliverables[0].Next
-	}
-	acceptable := func(d Deliverable) bool { return d.Label == string(task.Ready) && d.Checks != task.ChecksFailed }
-	trouble := func(d Deliverable) bool {
-		return !acceptable(d) && slices.Contains([]task.State{task.Ready, task.Failed, task.Halted}, d.State)
-	}
-	active := func(d Deliverable) bool { return d.State == task.Queued || d.State == task.Running }
-	if i := slices.IndexFunc(t.Deliverables, trouble); i >= 0 {
-		if t.Deliverables[i].Label == string(task.Halted) {
-			return "git dst resume " + string(t.ID)
-		}
-		if failed := func(d Deliverable) bool { return d.Label == string(task.Failed) }; failed(t.Deliverables[i]) && slices.ContainsFunc(t.Deliverables[i+1:], failed) {
-			return "git dst rework " + string(t.ID)
-		}
-		return t.Deliverables[i].Next
-	}
-	if slices.ContainsFunc(t.Deliverables, active) {
-		return "git dst wait " + string(t.ID)
-	}
-	if slices.ContainsFunc(t.Deliverables, acceptable) {
-		return "git dst accept " + string(t.ID)
-	}
-	for _, d := range t.Deliverables {
-		if d.Next != "" {
-			return d.Next
-		}
-	}
-	return ""
-}
-
 func (s *Summary) add(work *task.Deliverable) {
 	switch {
 	case work.DoneByHand() && work.Executor == routing.NativeAgent:
@@ -165,7 +132,7 @@ func (s *Summary) add(work *task.Deliverable) {
 		}
 	}
 	for _, a := range work.Attempts {
-		if a.Failure != nil && a.Failure.Kind != fault.Interrupted {
+		if a.Failure != nil && a.Failure.Kind != fault.Interrupted && a.Failure.Kind != fault.Deadline {
 			s.Failures++
 		}
 	}

@@ -45,7 +45,7 @@ func (a *accepter) choose(sel task.Selection) error {
 
 func (a *accepter) take(work *task.Deliverable, taken map[string]bool, named bool) (*item, error) {
 	ref, result := a.task.Ref(work), work.Result()
-	if uncommitted, err := a.uncommitted(work); err != nil {
+	if uncommitted, err := a.uncommitted(work, named); err != nil {
 		return nil, err
 	} else if !uncommitted {
 		if err := a.task.Check(work, task.Accept); err != nil {
@@ -83,9 +83,9 @@ func (a *accepter) take(work *task.Deliverable, taken map[string]bool, named boo
 	return it, nil
 }
 
-// uncommitted reports whether work is accepted and only remains to be committed, as asked.
-func (a *accepter) uncommitted(work *task.Deliverable) (bool, error) {
-	if !a.Commit || work.State != task.Accepted {
+// uncommitted reports whether work is accepted and not committed, so that it can be committed or, if named, put back.
+func (a *accepter) uncommitted(work *task.Deliverable, named bool) (bool, error) {
+	if !a.Commit && !named || work.State != task.Accepted {
 		return false, nil
 	}
 	s, err := a.desk.Ledger.Read()

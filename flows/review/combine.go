@@ -29,13 +29,18 @@ func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined o
 		if it.Result, err = a.desk.Site().Normalize(ctx, it.Base, it.result.Tree); err != nil {
 			return today, "", unready(err)
 		}
-		if it.work.State == task.Accepted {
-			continue // in the work tree already, and here to be committed
-		}
-		var conflicts []string
-		if combined, conflicts, err = a.desk.Clone.Merge(ctx, it.Base, combined, it.Result); err != nil {
+		merged, conflicts, err := a.desk.Clone.Merge(ctx, it.Base, combined, it.Result)
+		if err != nil {
 			return today, "", err
 		}
+		// One that was accepted before adds something only if the user has undone it since.
+		if it.work.State == task.Accepted && (len(conflicts) > 0 || merged == combined) {
+			if !a.Commit {
+				return today, "", a.task.Check(it.work, task.Accept)
+			}
+			continue
+		}
+		combined = merged
 		if err := a.conflict([]*item{it}, "newer changes to", conflicts); err != nil {
 			return today, "", err
 		}
@@ -43,7 +48,10 @@ func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined o
 	return today, combined, nil
 }
 
-const conflictsOverride = "conflicts"
+const (
+	conflictsOverride = "conflicts"
+	uncommittedWork   = "your uncommitted"
+)
 
 // conflict refuses on conflicts, unless markers were asked for and can show them.
 func (a *accepter) conflict(items []*item, with string, files []string) error {
@@ -54,6 +62,9 @@ func (a *accepter) conflict(items []*item, with string, files []string) error {
 	ref := items[0].Ref()
 	if !a.Conflicts || slices.ContainsFunc(files, clone.MovedAside) {
 		next := fmt.Sprintf("Run 'git dst accept --conflicts %s' to get conflict markers, or 'git dst rework %[1]s' to have it redone on HEAD", ref)
+		if with == uncommittedWork {
+			next = fmt.Sprintf("Run 'git dst accept --conflicts %s' to get conflict markers, or commit your edits and run 'git dst rework %[1]s'", ref)
+		}
 		if slices.ContainsFunc(files, clone.MovedAside) {
 			files = clone.OwnNames(files)
 			next = fmt.Sprintf("Run 'git dst rework %s' to have it redone on HEAD", ref)

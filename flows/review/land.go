@@ -26,7 +26,7 @@ func (a *accepter) planLanding(ctx context.Context, today, combined object.ID) (
 		return nil, fault.Conflict.Errorf("%s is in the way of %s, which needs another kind of file there; nothing was changed.\nMove it, and accept again",
 			fault.Some(plan.Obstacles), a.items[0].Ref())
 	}
-	return plan, a.conflict(a.items, "your uncommitted", plan.Conflicts)
+	return plan, a.conflict(a.items, uncommittedWork, plan.Conflicts)
 }
 
 // unready is a refusal for want of something in the project, such as a filter's program or a permission.

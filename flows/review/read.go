@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,6 +38,8 @@ func Diff(ctx context.Context, d *desk.Desk, sel task.Selection, options, paths 
 	var out bytes.Buffer
 	var none error
 	here, shown := git.User(filepath.Join(d.Project.Root, d.Project.Prefix)), false
+	forPrograms := []string{"--name-only", "--name-status", "--numstat", "--raw", "-z", "--quiet"}
+	headings := len(sel.Deliverables(sel.Task)) > 1 && !slices.ContainsFunc(options, func(o string) bool { return slices.Contains(forPrograms, o) })
 	for _, work := range sel.Task.Ordered(sel.Deliverables(sel.Task)...) {
 		if len(sel.Names) > 0 && !slices.Contains(sel.Names, work.Name) {
 			continue
@@ -46,7 +49,9 @@ func Diff(ctx context.Context, d *desk.Desk, sel task.Selection, options, paths 
 			none = cmp.Or(none, err)
 			continue
 		}
-		shown = true
+		if shown = true; headings && a.Stat.Files > 0 {
+			fmt.Fprintf(&out, "# %s\n", sel.Task.Ref(work))
+		}
 		if err := d.Clone.WriteDiff(ctx, &out, here, a.Baseline.Tree, a.Tree, options, paths); git.Exited(err, 1) {
 			return out.Bytes(), ErrDiffers
 		} else if err != nil {

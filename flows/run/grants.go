@@ -48,6 +48,6 @@ func checkAccess(work *task.Deliverable, s *settings.Settings) error {
 	if !work.Plan.Kind.Writes() || s.MayWrite() {
 		return nil
 	}
-	return fault.Setup.Errorf("%s changes files, and workers are read-only (access comes from: %s).\nThe user can pass -w, or run 'git dst config set --project access full-access'",
+	return fault.Setup.Errorf("%s changes files, and workers are read-only (access comes from: %s).\nOnly the user can allow it: add -w, or run 'git dst config set --project access full-access'",
 		work.Name, s.Origin("access"))
 }

@@ -86,8 +86,10 @@ func Rework(ctx context.Context, d *desk.Desk, sel task.Selection, v task.Verdic
 				sel.Names = append(sel.Names, work.Name)
 			}
 		}
-	} else if _, err := sel.One(); err != nil {
+	} else if one, err := sel.One(); err != nil {
 		return nil, err
+	} else if grants.Flags["access"] == string(settings.FullAccess) && !one.Plan.Kind.Writes() && !one.Plan.Plans() && len(sel.Task.Deliverables) == 1 {
+		return nil, fault.BadInput.Errorf("%s only reports, and -w cannot change that.\nStart a task that writes: 'git dst run -w \"BRIEF\"'", sel.Task.Ref(one))
 	}
 	return ask(ctx, d, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) (err error) {
 		for _, work := range sel.Deliverables(t) {

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 
+	"git-dst/flows/auth"
 	"git-dst/flows/fault"
 	"git-dst/flows/rig"
 	"git-dst/flows/role"
@@ -14,6 +16,7 @@ import (
 	"git-dst/flows/task"
 	"git-dst/flows/transcript"
 	"git-dst/gitstate/view"
+	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 	"git-dst/isolate/sandbox"
 	"git-dst/isolate/worker"
@@ -82,7 +85,12 @@ func (s *supervisor) work(ctx context.Context, a *attempt, c *crew, log *transcr
 	outcome, err := shift.perform(ctx, c)
 	a.record.Spend = shift.spend
 	if errors.Is(err, relay.ErrCap) {
-		err = fmt.Errorf("%w; the work so far is kept.\nRun 'git dst rework %s' to go on; --max-cost and --max-task-cost raise the caps", err, a.task.Ref(a.work))
+		err = fmt.Errorf("%w; the work so far is kept.\nTo go on, run 'git dst rework %s' with a higher --max-cost, or for the task's cap --max-task-cost", err, a.task.Ref(a.work))
+	}
+	if e, ok := errors.AsType[*provider.StatusError](err); ok && !strings.Contains(err.Error(), "\n") {
+		if remedy := map[int]string{http.StatusUnauthorized: "Run '" + auth.SetCommand(c.Provider) + "'", http.StatusPaymentRequired: "Add funds"}[e.Status]; remedy != "" {
+			err = fmt.Errorf("%w.\n%s, then run 'git dst rework %s'", err, remedy, a.task.Ref(a.work))
+		}
 	}
 	return outcome, err
 }

@@ -33,7 +33,11 @@ func (t *Task) describe(g graph, d *Deliverable, earlier map[string]Standing) St
 	s := Standing{Label: string(d.State)}
 	command := func(verb string) string { return "git dst " + verb + " " + t.Ref(d) }
 	if need := g.outdatedBy(d); need != nil {
-		return Standing{"stale", fmt.Sprintf("it was built on an earlier result of %s, which is %s", need.Name, earlier[need.Name].Label), command("rework")}
+		s = Standing{"stale", fmt.Sprintf("it was built on an earlier result of %s, which is %s", need.Name, earlier[need.Name].Label), command("rework")}
+		if lacking := g.lacking(d); len(lacking) > 0 { // redoing it must wait for them
+			s.Next = t.wayOut(d, lacking[0], earlier)
+		}
+		return s
 	}
 	if a := d.Last(); a != nil && a.Failure != nil && d.In(Failed, Halted) {
 		s.Reason, _, _ = strings.Cut(a.Failure.Message, "\n")
@@ -58,6 +62,8 @@ func (t *Task) describe(g graph, d *Deliverable, earlier map[string]Standing) St
 	case Ready:
 		if s.Next = command("accept"); d.Last().Checks.Outcome() == ChecksFailed {
 			s.Reason, s.Next = d.Last().Checks.Explain(), command("rework")+` "FEEDBACK"`
+		} else if d.Last().OutOfScope > 0 {
+			s.Reason, s.Next = "it wrote outside its scope, which 'accept' takes only with --allow-out-of-scope", command("show")
 		}
 		return t.remark(d, s)
 	case Accepted:
@@ -81,16 +87,20 @@ func (t *Task) describeWaiting(g graph, d *Deliverable, earlier map[string]Stand
 		if theirs.Label == string(Ready) {
 			reason = fmt.Sprintf("it needs %s, whose checks failed", need.Name)
 		}
-		wayOut := "git dst cancel " + t.Ref(d)
-		if need.State == Rejected {
-			wayOut = "git dst rework " + t.Ref(need) + ` "FEEDBACK"`
-		}
-		return Standing{"blocked", reason, cmp.Or(theirs.Next, wayOut)}
+		return Standing{"blocked", reason, t.wayOut(d, need, earlier)}
 	}
 	if len(names) == 0 {
 		return Standing{Label: string(Waiting), Next: "git dst resume " + string(t.ID)}
 	}
 	return Standing{string(Waiting), "it needs " + fault.Some(names), earlier[names[0]].Next}
+}
+
+// wayOut is the command to run when d cannot build on need.
+func (t *Task) wayOut(d, need *Deliverable, earlier map[string]Standing) string {
+	if need.State == Rejected {
+		return "git dst rework " + t.Ref(need) + ` "FEEDBACK"`
+	}
+	return cmp.Or(earlier[need.Name].Next, "git dst cancel "+t.Ref(d))
 }
 
 // Explain says which check failed first, and what else is known of why.
@@ -102,7 +112,7 @@ func (c *Checks) Explain() string {
 	}
 	switch r.Baseline {
 	case ChecksFailed:
-		text += "; it fails on the baseline too"
+		text += "; it fails on the baseline too (if this machine lacks something, install it and run 'git dst check')"
 	case ChecksPassed:
 		text += "; it passes on the baseline"
 	case Unchecked:
