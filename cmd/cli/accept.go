@@ -28,7 +28,7 @@ settings, and links that leave the tree must be named exactly: in the scope, or 
 			fs.BoolVar(&o.Commit, "commit", false, "commit each result on HEAD, without your own edits")
 			fs.StringVar(&o.Message, "m", "", "--commit, with `MESSAGE` in place of the brief's first line")
 			fs.BoolVar(&o.Conflicts, "conflicts", false, "write conflict markers")
-			fs.BoolVar(&o.Failed, "allow-failed", false, "take a result that failed its checks, is unfinished or is stale")
+			fs.BoolVar(&o.Failed, "allow-failed", false, "take a result that failed its checks, is unfinished or stale, or that a reviewer objects to")
 			fs.BoolVar(&o.OutOfScope, "allow-out-of-scope", false, "take writes outside the scope")
 			allow := listFlag(fs, "allow", "take the change to `FILE`")
 			return func(ctx context.Context, args []string) error {

@@ -18,7 +18,7 @@ func reworkCommand() command {
 The worker continues from its last result and conversation, merged onto today's
 HEAD. It is told of failed checks, conflicts and a reviewer's findings. A worker that
 is still running gets FEEDBACK at its next step. FEEDBACK may be -, for standard input.
-With a task and no feedback, every deliverable of it that failed is tried again.`,
+With a task and no feedback, every deliverable of it that failed or is stale is tried again.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			l := a.launchFlags(fs)
 			v := task.Verdict{By: agent.Session()}

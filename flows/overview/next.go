@@ -41,7 +41,9 @@ func (t Task) next() string {
 		if t.Deliverables[i].Label == string(task.Halted) {
 			return "git dst resume " + string(t.ID)
 		}
-		if failed := func(d Deliverable) bool { return d.Label == string(task.Failed) }; failed(t.Deliverables[i]) && slices.ContainsFunc(t.Deliverables[i+1:], failed) {
+		if failed := func(d Deliverable) bool {
+			return d.Label == string(task.Failed) || d.Label == "stale" && d.Next == "git dst rework "+d.ID
+		}; failed(t.Deliverables[i]) && slices.ContainsFunc(t.Deliverables[i+1:], failed) {
 			return "git dst rework " + string(t.ID)
 		}
 		return t.Deliverables[i].Next

@@ -45,6 +45,9 @@ func (a *accepter) choose(sel task.Selection) error {
 
 func (a *accepter) take(work *task.Deliverable, taken map[string]bool, named bool) (*item, error) {
 	ref, result := a.task.Ref(work), work.Result()
+	if err := a.task.CheckNotProposal(work); err != nil {
+		return nil, err
+	}
 	if uncommitted, err := a.uncommitted(work, named); err != nil {
 		return nil, err
 	} else if !uncommitted {
@@ -67,9 +70,10 @@ func (a *accepter) take(work *task.Deliverable, taken map[string]bool, named boo
 		{a.task.Stale(work), "stale", "is stale: " + a.task.Standing(work).Reason},
 		{work.State != task.Ready, "unfinished", "is " + string(work.State) + ", so its result may be incomplete"},
 		{result.Checks.Outcome() == task.ChecksFailed, "failed-checks", "failed its checks"},
+		{a.task.Disputed(work), "review", "has a reviewer's objections"},
 	} {
 		// An unfinished result is taken only by name.
-		if doubt.holds && (!a.Failed || !named && doubt.override != "failed-checks") {
+		if doubt.holds && (!a.Failed || !named && (doubt.override == "stale" || doubt.override == "unfinished")) {
 			return nil, fault.Unverified.Errorf("%s %s; nothing was changed.\nRun 'git dst show %s' to see why, then 'git dst rework %[1]s \"FEEDBACK\"' or 'git dst accept --allow-failed %[1]s'", ref, doubt.text, ref)
 		} else if doubt.holds {
 			it.override(doubt.override)

@@ -37,6 +37,9 @@ func judge(d *desk.Desk, sel task.Selection, v task.Verdict, suits func(*task.De
 			if !sel.Exact() && (!work.Can(v.Event) || !suits(work)) {
 				continue
 			}
+			if err := t.CheckNotProposal(work); err != nil {
+				return err
+			}
 			if err := t.Judge(work, v); err != nil {
 				return err
 			}

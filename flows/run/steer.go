@@ -77,12 +77,13 @@ func Resume(ctx context.Context, d *desk.Desk, sel task.Selection, grants task.G
 // Rework asks for another attempt at one deliverable, from its last result and
 // conversation, on today's baseline. The verdict's reason is the feedback.
 // If the deliverable is running, its worker gets that at its next step instead.
-// A whole task, with no feedback, means each of its deliverables that failed.
+// A whole task, with no feedback, means each of its deliverables that failed or is stale.
 func Rework(ctx context.Context, d *desk.Desk, sel task.Selection, v task.Verdict, grants task.Grants) (*task.Task, error) {
 	v.Event, v.Reason = task.Rework, strings.TrimSpace(v.Reason)
-	if !sel.Exact() && v.Reason == "" && sel.Task.Any(task.Failed) {
+	spoilt := func(work *task.Deliverable) bool { return work.State == task.Failed || sel.Task.Stale(work) }
+	if !sel.Exact() && v.Reason == "" && slices.ContainsFunc(sel.Task.Deliverables, spoilt) {
 		for _, work := range sel.Task.Deliverables {
-			if work.State == task.Failed {
+			if spoilt(work) {
 				sel.Names = append(sel.Names, work.Name)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"git-dst/flows/fault"
 	"git-dst/flows/plan"
 )
 
@@ -48,6 +49,14 @@ func (t *Task) Planner() *Deliverable {
 		return t.Deliverables[i]
 	}
 	return nil
+}
+
+// CheckNotProposal refuses a verdict on the planner of a staged plan, where one on the plan was meant.
+func (t *Task) CheckNotProposal(d *Deliverable) error {
+	if !d.Plan.Plans() || !t.Staged() {
+		return nil
+	}
+	return fault.Conflict.Errorf("%s has a plan that waits for approval, and no result yet; nothing was changed.\nRun 'git dst approve %[1]s' or 'git dst discard %[1]s'", t.ID)
 }
 
 // DismissPlanner closes the planner's deliverable, once its plan is under way.

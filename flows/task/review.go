@@ -60,6 +60,15 @@ func (t *Task) Findings(d *Deliverable) (findings []Finding) {
 	return findings
 }
 
+// Disputed reports whether a review that still stands asks for changes to d's latest result.
+func (t *Task) Disputed(d *Deliverable) bool {
+	return slices.ContainsFunc(t.Deliverables, func(reviewer *Deliverable) bool {
+		a := reviewer.Result()
+		return reviewer.State == Ready && a.Review.Objects() && a.Baseline.Needs[d.Name] == d.Result().N &&
+			slices.ContainsFunc(a.Review.Findings, func(f Finding) bool { return f.Deliverable == d.Name })
+	})
+}
+
 // remark amends the standing of a ready deliverable with its review.
 func (t *Task) remark(d *Deliverable, s Standing) Standing {
 	switch r := d.Last().Review; {
