@@ -4,6 +4,7 @@ package land
 
 import (
 	"io/fs"
+	"os"
 
 	"golang.org/x/sys/unix"
 )
@@ -14,3 +15,6 @@ func canWrite(dir string) error {
 	}
 	return nil
 }
+
+// lockForChildren locks f until every process that has it open has closed it.
+func lockForChildren(f *os.File) error { return unix.Flock(int(f.Fd()), unix.LOCK_EX) }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"git-dst/gitstate/object"
 )
@@ -37,7 +36,13 @@ func (s Site) Commit(ctx context.Context, head, tree object.ID, message string) 
 	if now.Tree != head || s.Project.Busy() != "" {
 		return errors.New("HEAD moved, or a merge began, at that very moment")
 	}
-	_, err = repo.Feed(ctx, strings.NewReader(message), "commit", "--quiet", "--cleanup=whitespace", "--file=-")
+	input, err := s.openMessage(message)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(input.Name())
+	defer input.Close()
+	_, err = repo.Feed(ctx, input, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
 	return err
 }
 

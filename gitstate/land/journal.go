@@ -42,14 +42,12 @@ func (s Site) Lock(wait bool) (unlock func(), err error) {
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 		return nil, err
 	}
-	lock, held := flock.New(filepath.Join(s.Dir, "lock")), true
-	if wait {
-		err = lock.Lock()
-	} else {
-		held, err = lock.TryLock()
-	}
-	if err != nil || !held {
+	lock := flock.New(filepath.Join(s.Dir, "lock"))
+	if held, err := take(lock, wait); err != nil || !held {
 		return nil, err
+	}
+	if ended, err := s.commitEnded(wait); err != nil || !ended {
+		return nil, errors.Join(err, lock.Unlock())
 	}
 	return func() { _ = lock.Unlock() }, nil
 }

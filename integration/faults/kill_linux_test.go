@@ -245,3 +245,25 @@ func killPush(p project, n int, kill func(...string) string) {
 	p.noted("../origin", n)
 	p.noted(".git", n)
 }
+
+// A slow hook makes certain what chance seldom finds: Git outlives the accept that started it.
+func TestACommitThatOutlivesAcceptIsNotUndoneByTheIndex(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, scripted.FromBrief)
+	p.ready(1)
+	p.Write(".git/hooks/pre-commit", "#!/bin/sh\nread -r _ _ _ accept _ </proc/$PPID/stat\nrm $0\nkill -9 $accept\n"+
+		"for i in $(seq 600); do test -e ../asked && break; sleep 0.05; done\n")
+	p.Run("chmod", "+x", ".git/hooks/pre-commit")
+	if err := p.Command("dst", "accept", "--commit").Run(); err == nil {
+		t.Fatal("it was not killed")
+	}
+	p.sh("git dst status; touch ../asked")
+	p.awaitQuiet()
+	p.Run("dst", "status")
+	if t, _ := p.find(1); p.Run("git", "show", "HEAD:src/0/file") != "1" {
+		p.Run("dst", "accept", "--commit", t.Deliverables[0].ID)
+	}
+	if got := p.sh("git rev-list --count HEAD; git status --porcelain"); got != "2\nA  notes" {
+		t.Errorf("commits and status are:\n%s", got)
+	}
+}
