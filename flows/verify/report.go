@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"git-dst/flows/fault"
 	"git-dst/flows/provenance"
@@ -48,8 +49,12 @@ func (r Receipt) String() string {
 	if r.Checks == receipt.Unchecked {
 		checks = r.Checks
 	}
-	text := fmt.Sprintf("%s  %s  %s, %d of %d lines  %s  accepted by %s",
-		r.Task, cmp.Or(r.Model, string(r.Author)), r.State, r.Lines, r.Written, checks, cmp.Or(r.By, "someone unnamed"))
+	content := fmt.Sprintf("%s, %d of %d lines", r.State, r.Lines, r.Written)
+	if r.State == Modified {
+		content += " (edited, or a partial commit)"
+	}
+	text := fmt.Sprintf("%s  %s  %s  %s  accepted by %s",
+		r.Task, cmp.Or(r.Model, string(r.Author)), content, checks, cmp.Or(r.By, "someone unnamed"))
 	if r.Via != "" {
 		text += " through a " + r.Via
 	}
@@ -94,6 +99,19 @@ const (
 	InvalidWaiver  Rule = "invalid-waiver"
 )
 
+// remedy says how findings of this kind are mended. It is empty if only a waiver helps.
+func (r Rule) remedy() string {
+	return map[Rule]string{
+		MissingReceipt: "For a missing receipt, run 'git dst fetch'. Whoever accepted it may have to run 'git dst verify --repair' and 'git dst push'.",
+		UnknownFormat:  "A receipt in an unknown format may need a newer git dst.",
+		FailedChecks:   "Redo work that failed its checks, and accept a result that passes.",
+		Unchecked:      "Redo unchecked work with a --check.",
+		ForbiddenPath:  "Take workers' changes to forbidden paths out of the commits.",
+		UnknownSigner:  "A maintainer can add an unknown signer's key to the allowed signers.",
+		Unsigned:       "Receipts are signed when gpg.format is ssh and user.signingKey is set.",
+	}[r]
+}
+
 // count returns how many commits failed, and how many would have but for a waiver.
 func (r *Report) count() (failed, waived int) {
 	for _, c := range r.Commits {
@@ -122,7 +140,14 @@ func (r *Report) Err() error {
 		return nil
 	}
 	failed, _ := r.count()
-	return fault.Unverified.Errorf("%d of %d commits failed verification.\n"+
-		"A missing receipt may need 'git dst fetch', or 'git dst push' by whoever accepted it. "+
-		"A maintainer can run 'git dst verify --waive COMMIT --reason TEXT'", failed, r.Total)
+	var advice string
+	for _, c := range r.Commits {
+		for _, f := range c.Findings {
+			if line := f.Rule.remedy(); c.Failed() && !strings.Contains(advice, line) {
+				advice += line + "\n"
+			}
+		}
+	}
+	return fault.Unverified.Errorf("%d of %d commits failed verification.\n%s"+
+		"A maintainer can run 'git dst verify --waive COMMIT --reason TEXT'", failed, r.Total, advice)
 }
