@@ -9,6 +9,7 @@ import (
 	"git-dst/flows/agent"
 	"git-dst/flows/fault"
 	"git-dst/flows/overview"
+	"git-dst/flows/provenance"
 	"git-dst/flows/review"
 )
 
@@ -43,6 +44,9 @@ settings, and links that leave the tree must be named exactly: in the scope, or 
 				done, err := review.Accept(ctx, d, sel, o)
 				if err != nil {
 					return err
+				}
+				if o.Commit && provenance.NeedsPush(ctx, a.dir) {
+					defer a.notify("After 'git push', run 'git dst push' to send the receipts")
 				}
 				return cmp.Or(a.report(ctx, done, func() { a.printAcceptance(done) }), a.carryOn(d, done.Task))
 			}

@@ -27,7 +27,7 @@ hooks installed, 'git push' does this by itself.`,
 				return a.report(ctx, x, func() {
 					a.out.Printf("Sent %s to %s, and received %d.\n", count(x.Sent, "receipt"), terminal.Line(x.Remote), x.Received)
 					if x.Held > 0 {
-						a.out.Printf("Kept %s whose content it does not have.\n", count(x.Held, "receipt"))
+						a.out.Printf("Kept %s back: push the commits first, then run this again.\n", count(x.Held, "receipt"))
 					}
 				})
 			}

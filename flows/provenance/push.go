@@ -5,7 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"git-dst/flows/githooks"
 	"git-dst/flows/receipt"
+	"git-dst/gitstate/git"
 	"git-dst/gitstate/history"
 	"git-dst/gitstate/notes"
 	"git-dst/gitstate/object"
@@ -19,6 +21,15 @@ func Push(ctx context.Context, dir, remote string) (*Exchange, error) {
 	}
 	defer b.Close()
 	return b.push(ctx, remote, nil)
+}
+
+// NeedsPush reports whether the repository has a remote, and no hook that sends receipts there.
+func NeedsPush(ctx context.Context, dir string) bool {
+	if remote, err := notes.FindRemote(ctx, git.User(dir), ""); err != nil || !remote.Exists() {
+		return false
+	}
+	hooks, err := githooks.Status(ctx, dir)
+	return err == nil && slices.Contains(hooks.Missing(), githooks.PrePush)
 }
 
 // PushWith is Push for commits that are on their way to the remote. It stays
