@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/google/renameio/v2/maybe"
 
@@ -61,7 +62,7 @@ func (w *worktree) objections(ctx context.Context) ([]string, error) {
 		}
 	}
 	if files, err = gate.Unauthorized(w.desk, session, files); len(files) > 0 {
-		objections = append(objections, fmt.Sprintf("No plan authorized the changes to %s. Add them to the plan, or unstage them with 'git restore --staged'", fault.Some(files)))
+		objections = append(objections, fmt.Sprintf("No plan authorized the changes to %s. Add them to the plan, or unstage them with '%s'", fault.Some(files), unstage(files)))
 	}
 	return objections, err
 }
@@ -105,11 +106,30 @@ func (w *worktree) unaccepted(ctx context.Context, s *match.Subject, suspects []
 	return objections, accepted, err
 }
 
+// describe words an objection. A person reads it only once the commit is made.
 func describe(work task.Output, paths []string) string {
-	if work.Refused {
-		return fmt.Sprintf("What is staged in %s is from %s, which was turned down. Unstage it with 'git restore --staged', or run 'git dst rework %[2]s'", fault.Some(paths), work.Ref)
+	text := fmt.Sprintf("What is staged in %s is from %s, which ", fault.Some(paths), work.Ref)
+	switch person := agent.Session() == ""; {
+	case work.Refused && person:
+		return text + fmt.Sprintf("was turned down. To leave it out, undo this commit and run '%s'", unstage(paths))
+	case work.Refused:
+		return text + fmt.Sprintf("was turned down. Unstage it with '%s', or run 'git dst rework %s'", unstage(paths), work.Ref)
+	case person:
+		return text + fmt.Sprintf("nobody has reviewed. To give this commit its receipt, run 'git dst accept %s', then 'git commit --amend --no-edit'", work.Ref)
 	}
-	return fmt.Sprintf("What is staged in %s is from %s, which nobody has reviewed. Run 'git dst accept %[2]s', or unstage it with 'git restore --staged'", fault.Some(paths), work.Ref)
+	return text + fmt.Sprintf("nobody has reviewed. Run 'git dst accept %s', or unstage it with '%s'", work.Ref, unstage(paths))
+}
+
+// unstage is the command that unstages paths from any directory. It spells out only a few that need no quoting.
+func unstage(paths []string) string {
+	const command, most = "git restore --staged ", 5
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-/", r)
+	}
+	if len(paths) > most || strings.ContainsFunc(strings.Join(paths, ""), special) {
+		return command + "FILE..."
+	}
+	return command + ":/" + strings.Join(paths, " :/")
 }
 
 // draft returns the receipt that some work would have, or nil if the commit has none of its paths.
