@@ -1,11 +1,16 @@
 package team
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/google/renameio/v2/maybe"
 
 	"git-dst/flows/desk"
 	"git-dst/flows/fault"
@@ -33,13 +38,38 @@ func Edit(ctx context.Context, d *desk.Desk, t *task.Task, open func(editor, fil
 	if err != nil {
 		return nil, fault.Setup.Errorf("the editor failed (%w); nothing was changed.\nSet $EDITOR or core.editor, and try again", err)
 	}
-	f, err := os.Open(draft)
+	saved, err := os.ReadFile(draft)
 	if err != nil {
 		return nil, fault.Setup.Wrap(err)
 	}
-	edited, err := Replace(ctx, d, t, revision, f)
-	if f.Close(); err != nil {
-		return nil, fmt.Errorf("%w.\nYour draft is kept in %s", err, draft)
+	text := withoutRefusal(string(saved))
+	if strings.Trim(text, "\ufeff \t\r\n") == "" {
+		return nil, cmp.Or(os.Remove(draft), fault.BadInput.Errorf("the file is empty, so the edit is abandoned; the plan is as it was"))
+	}
+	edited, err := Replace(ctx, d, t, revision, strings.NewReader(text))
+	if err != nil {
+		if utf8.ValidString(text) {
+			_ = maybe.WriteFile(draft, []byte(withRefusal(text, err)), 0o600) // the draft stays as it was saved
+		}
+		return nil, fmt.Errorf("%w.\nYour draft is kept in %s for the next edit; empty it to abandon it", err, draft)
 	}
 	return edited, os.Remove(draft)
+}
+
+// refusalHeading starts the comment that says why a draft was refused.
+const refusalHeading = "# This draft was refused. Mend it, or empty the file to abandon it."
+
+// withRefusal puts the reason after the draft, so that the line numbers in it hold.
+func withRefusal(draft string, reason error) string {
+	return strings.TrimRight(draft, "\r\n") + "\n\n" + refusalHeading + "\n# " + strings.ReplaceAll(reason.Error(), "\n", "\n# ") + "\n"
+}
+
+// withoutRefusal drops that comment, and keeps whatever the user wrote after it.
+func withoutRefusal(draft string) string {
+	before, after, _ := strings.Cut(draft, refusalHeading)
+	_, after, _ = strings.Cut(after, "\n")
+	for strings.HasPrefix(after, "#") {
+		_, after, _ = strings.Cut(after, "\n")
+	}
+	return before + after
 }
