@@ -128,8 +128,12 @@ func TestEveryRouteIsFenced(t *testing.T) {
 		{"no authenticator", &server{desk: s.desk}, nil, 503},
 	}
 	for _, route := range everyRoute(t, s) {
+		refused := "git dst: "
+		if strings.Contains(route, " /api/") {
+			refused = `{"error":{"kind":"refused"`
+		}
 		for _, c := range refusals {
-			if w := ask(t, c.server, route, "{}", c.spoil); w.Code != c.want || !strings.HasPrefix(w.Body.String(), `{"error":{"kind":"refused"`) {
+			if w := ask(t, c.server, route, "{}", c.spoil); w.Code != c.want || !strings.HasPrefix(w.Body.String(), refused) {
 				t.Errorf("%s with %s: got %d %.80q, want %d", route, c.name, w.Code, w.Body, c.want)
 			}
 		}

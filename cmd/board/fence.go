@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"git-dst/flows/plan"
 )
@@ -70,6 +71,8 @@ func fence(a *authenticator, next http.Handler) http.Handler {
 		h.Set("Referrer-Policy", "same-origin") // under no-referrer, the page's own Origin may be sent as null
 		h.Set("Cache-Control", "no-store")
 		switch status, reason := a.refusal(r); {
+		case status != 0 && !strings.HasPrefix(r.URL.Path, "/api/"): // a person reads it
+			http.Error(w, "git dst: "+reason+".", status)
 		case status != 0:
 			writeJSON(w, status, failure{problem{Kind: "refused", Message: reason}})
 		case a.hasToken(r):

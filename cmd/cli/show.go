@@ -50,13 +50,14 @@ func (a *app) section(title, text string) {
 func (a *app) printDetail(d overview.Detail) {
 	a.printRows([]overview.Deliverable{d.Deliverable}, true)
 	a.printDropped(d)
+	a.section("Role", d.Plan.Role)
 	a.section("Brief", d.Plan.Brief)
 	a.section("Scope", strings.Join(d.Plan.Scope, "\n"))
 	a.section("Criteria", strings.Join(d.Plan.Acceptance, "\n"))
 	if d.Routing != nil {
 		a.section("Routing", d.Routing.String())
 	}
-	var files, history strings.Builder
+	var files, findings, history strings.Builder
 	for _, f := range d.Files {
 		fmt.Fprintf(&files, "%-9s%s", f.Change, terminal.Line(f.Path))
 		if f.OutOfScope {
@@ -71,6 +72,10 @@ func (a *app) printDetail(d overview.Detail) {
 	}
 	a.section("Files", files.String())
 	a.section("Report", d.Report)
+	for _, f := range d.Findings {
+		findings.WriteString(terminal.Line(f.String()) + "\n")
+	}
+	a.section("Findings", findings.String())
 	a.section("Checks", d.CheckOutput)
 	for n := range len(d.History) + 1 {
 		if n > 0 {

@@ -22,6 +22,7 @@ type Detail struct {
 	Verdicts    []task.Verdict    `json:"verdicts,omitempty"`
 	Attempt     *task.Attempt     `json:"attempt,omitempty"` // the one that the rest describes
 	Files       []File            `json:"files,omitempty"`
+	Findings    []task.Finding    `json:"findings,omitempty"` // of reviewers, in that attempt
 	Report      string            `json:"report,omitempty"`
 	CheckOutput string            `json:"check_output,omitempty"`
 }
@@ -48,6 +49,9 @@ func Details(d *desk.Desk, sel task.Selection) ([]Detail, error) {
 		}
 		if sel.Attempt > 0 {
 			detail.Attempt = work.Attempts[sel.Attempt-1]
+		}
+		if detail.Attempt != nil && detail.Attempt == work.Result() {
+			detail.Findings = t.Findings(work)
 		}
 		if detail.Attempt != nil && detail.Attempt.Result != "" {
 			if err := detail.read(d, task.Path(t.ID, work.Name, detail.Attempt.N)); err != nil {

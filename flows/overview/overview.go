@@ -47,6 +47,7 @@ type Deliverable struct {
 	OutOfScope int           `json:"out_of_scope,omitempty"`
 	Dropped    int           `json:"dropped,omitempty"`
 	Checks     task.Outcome  `json:"checks"`
+	Disputed   bool          `json:"disputed,omitempty"` // a reviewer objects to its latest result
 	Failure    *task.Failure `json:"failure,omitempty"`
 }
 
@@ -106,6 +107,7 @@ func describe(t *task.Task, work *task.Deliverable, standing task.Standing) Deli
 	}
 	if a := work.Result(); a != nil && !work.DoneByHand() && !work.In(task.Waiting, task.Queued, task.Running) {
 		d.OutOfScope, d.Dropped, d.Checks = a.OutOfScope, len(a.Dropped), a.Checks.Outcome()
+		d.Disputed = t.Disputed(work)
 		if work.Plan.Kind.Writes() {
 			d.Stat = &a.Stat
 		}

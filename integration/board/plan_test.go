@@ -165,6 +165,16 @@ func TestATeamFromGoalToFindings(t *testing.T) {
 	p.sees(".title .badge", "Needs your feedback · greet")
 	p.click(".node[name=judge]")
 	p.sees(".items li", "en.txt:1")
+	p.click(".solid[name=author]")
+	p.sees("dialog h2", "/greet back")
+	p.sees("dialog .items li", "Too curt")
+	p.click("dialog [type=button]")
+	p.click(".node[name=greet]")
+	p.sees(".findings", "Too curt")
+	p.click(".deliverable [name=accept]")
+	p.sees("dialog", "a reviewer objects")
+	p.click("dialog [type=submit]")
+	p.sees("dialog .alert", "Tick the box")
 	u.expect("", "accepted ready ready", "")
 }
 

@@ -158,6 +158,7 @@ func TestRepairsAreBoundedAndThenTheUsers(t *testing.T) {
   {id = "c", brief = "C", scope = "c", checks = "false"},
 ]`))
 	u.match(out, `^[^\x1b]*Next: git dst rework \w+/a\n`)
+	u.dst(0, `Findings\n +\(low\) It is.*Role\n +reviewer`, "show")
 	u.match(u.about("Carp")[1].Prompt, "its severity is blocker, so the verdict cannot be pass")
 	u.match(u.about("B\n")[1].Prompt, "The checks failed on your last result.*no b")
 }

@@ -1,8 +1,10 @@
 // The buttons that change a task or a deliverable. The server says which apply.
 
+import {read} from './api.js';
 import {ask, change, checkbox, tell, textField} from './dialog.js';
 import {h} from './dom.js';
 import {t} from './i18n.js';
+import {findings} from './parts.js';
 import {tone} from './standing.js';
 
 // A target is {id, deliverables}. Each verdict names the attempts that the page showed.
@@ -11,7 +13,14 @@ const seen = target => Object.fromEntries(target.deliverables.map(d => [d.name, 
 function accept(target) {
   const single = target.deliverables.length === 1;
   const ready = target.deliverables.filter(d => single || tone(d) === 'ready');
-  let conflicted = false;
+  let conflicted = false, doubted = ready.some(d => tone(d) !== 'ready' || d.disputed);
+  // The last line of a refusal is advice for the command line.
+  function reword(error) {
+    const lines = error.message.split('\n');
+    if (!lines.pop().includes('--allow-failed')) throw error;
+    doubted = true;
+    throw {...error, message: [...lines, t('Tick the box to take it anyway, or go back and rework it.')].join('\n')};
+  }
   ask({
     title: t('Accept {0}?', target.id), verb: t('Accept'),
     content(values, error) {
@@ -21,12 +30,12 @@ function accept(target) {
         !single && h('p.mono', ready.map(d => d.name).join(', ')),
         checkbox(values, 'commit', t('Commit them too')),
         values.commit && ready.length === 1 && textField(values, 'message', t('Commit message'), 'input', {placeholder: ready[0].title}),
-        ready.some(d => tone(d) !== 'ready') && checkbox(values, 'failed', t('Take it although it failed its checks, is unfinished or is stale')),
+        doubted && checkbox(values, 'failed', t('Take it although it failed its checks, is unfinished or stale, or a reviewer objects')),
         ready.some(d => d.out_of_scope) && checkbox(values, 'out_of_scope', t('Take the writes outside the scope')),
         conflicted && checkbox(values, 'conflicts', t('Write conflict markers')),
       ];
     },
-    submit: values => change(`accept/${target.id}`, {...values, seen: seen({deliverables: ready})}, t('Accepted {0}', target.id)),
+    submit: values => change(`accept/${target.id}`, {...values, seen: seen({deliverables: ready})}, t('Accepted {0}', target.id)).catch(reword),
   });
 }
 
@@ -38,6 +47,7 @@ function rework(target) {
     title: t('Send {0} back', target.id), verb: t('Rework'), values: feedback.get(target.id),
     content: values => [
       h('p', t('The worker continues from its last result, and is told of failed checks and conflicts.')),
+      target.deliverables.length === 1 && findings(read(`deliverable/${target.deliverables[0].id}`).value?.findings),
       textField(values, 'reason', t('Feedback'), 'textarea', {rows: 6}),
     ],
     async submit(values) {
@@ -71,7 +81,9 @@ const done = target => verdict('done', target, {
 const atOnce = (event, target, success) => change(`${event}/${target.id}`, {}, success).catch(error => tell(error.message, 'bad'));
 
 // buttons offers the given events on a target, the one called main in colour.
-export const buttons = (target, events, main) => h('div.actions', [
+// A reviewer's target comes with the author of the work that it objects to.
+export const buttons = (target, events, main, author) => h('div.actions', [
+  ['author', t('Rework {0}', author?.name), () => rework({id: author.id, deliverables: [author]})],
   ['accept', target.deliverables.length > 1 ? t('Accept all that is ready') : t('Accept'), accept],
   ['launch', t('Start'), () => atOnce('launch', target, t('Started {0}', target.id))],
   ['resume', t('Resume'), () => atOnce('resume', target, t('Resumed {0}', target.id))],
@@ -80,5 +92,5 @@ export const buttons = (target, events, main) => h('div.actions', [
   ['done', t('Mark as done'), done],
   ['reject', t('Reject'), reject, 'danger'],
   ['cancel', t('Cancel the work'), cancel, 'danger'],
-].filter(([event]) => events.includes(event)).map(([event, text, act, look]) =>
+].filter(([event]) => event === 'author' ? author : events.includes(event)).map(([event, text, act, look]) =>
   h('button', {key: event, name: event, class: event === main ? 'solid' : look, onclick: () => act(target)}, text)));

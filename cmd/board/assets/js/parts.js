@@ -57,3 +57,8 @@ export function doing(d) {
   const now = live.activity[d.id];
   return now && tone(d) === 'busy' && h('span.doing', word(now.action));
 }
+
+// findings lists what a reviewer found wrong.
+export const findings = all => all && h('ul.items', all.map(f => h('li',
+  badge(['high', 'blocker'].includes(f.severity) ? 'bad' : 'warn', word(f.severity)),
+  h('div.what', h('div.prose', f.problem), facts(h('code', f.deliverable), f.file && h('code', f.line ? `${f.file}:${f.line}` : f.file), f.fix && t('Fix: {0}', f.fix))))));

@@ -5,7 +5,7 @@ import {read} from '../api.js';
 import {h, set} from '../dom.js';
 import {cost, duration, moment, percent} from '../format.js';
 import {count, t, word} from '../i18n.js';
-import {alert, badge, doing, empty, facts, lines, loaded, measures, state} from '../parts.js';
+import {alert, badge, doing, empty, facts, findings, lines, loaded, measures, state} from '../parts.js';
 import {tone} from '../standing.js';
 import {diffView} from './diff.js';
 import {transcriptView} from './transcript.js';
@@ -18,12 +18,13 @@ export function deliverableView(task, d, attempt) {
   // Rejecting is the way to end a result, and 'done' is for what no worker does.
   const events = task.can[d.name].filter((event, _, all) =>
     !(event === 'cancel' && all.includes('reject') || event === 'done' && d.executor === 'worker'));
-  const verb = d.next?.split(' ')[2];
+  const [, , verb, about] = d.next?.split(' ') ?? [];
+  const author = d.label === 'unsatisfied' && verb === 'rework' && task.deliverables.find(other => other.id === about && other !== d);
   const needs = task.deliverables.filter(other => d.needs?.includes(other.name)), dependents = task.deliverables.filter(other => other.needs?.includes(d.name));
   return h('section.deliverable.card', {key: d.id, 'aria-label': d.name},
     h('div.heading',
       h('div.what', h('h2', state(d), several && [h('code', d.name), h('span', d.title)]), facts(measures(d), links(t('Needs'), needs), links(t('Needed by'), dependents), doing(d))),
-      !earlier && !['staged', 'proposed'].includes(d.label) && buttons({id: d.id, deliverables: [d]}, events, verb === 'run' ? 'launch' : verb)),
+      !earlier && !['staged', 'proposed'].includes(d.label) && buttons({id: d.id, deliverables: [d]}, events, author ? 'author' : verb === 'run' ? 'launch' : verb, author)),
     earlier
       ? alert([t('This is attempt {0} of {1}.', n, d.attempts), ' ', h('a', {href: `#/task/${d.id}`}, t('Show the latest'))], 'idle')
       : d.label !== 'waiting' && alert(d.label === d.state && d.failure?.message || d.reason, tone(d)),
@@ -46,6 +47,7 @@ function tabs(detail) {
   const natural = !attempt ? 'brief' : !attempt.result ? 'transcript' : files.length ? 'changes' : detail.report ? 'report' : 'transcript';
   const current = all.find(tab => tab.name === chosen.get(id)) ?? all.find(tab => tab.name === natural);
   return [
+    detail.findings && h('div.findings', {key: 'findings'}, findings(detail.findings)),
     h('div.tabs', {key: 'tabs', role: 'tablist', onkeydown: switchTab}, all.map(tab => h('button', {
       key: tab.name, id: `tab-${tab.name}`, role: 'tab', 'aria-selected': tab === current, tabindex: tab === current ? 0 : -1,
       onclick: set(() => chosen.set(id, tab.name)),
@@ -61,9 +63,7 @@ function switchTab({key, target, currentTarget: row}) {
 }
 
 const report = ({attempt: {review}, report: text}) => [
-  review?.findings && h('ul.items', review.findings.map(f => h('li',
-    badge(['high', 'blocker'].includes(f.severity) ? 'bad' : 'warn', word(f.severity)),
-    h('div.what', h('div.prose', f.problem), facts(h('code', f.deliverable), f.file && h('code', f.line ? `${f.file}:${f.line}` : f.file), f.fix && t('Fix: {0}', f.fix)))))),
+  findings(review?.findings),
   text ? h('div.prose', text) : empty(t('The worker left no report.')),
 ];
 
