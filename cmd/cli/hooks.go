@@ -53,7 +53,12 @@ func hooksVerb(name, summary string, forAgents func([]agent.Runtime) ([]string, 
 				}
 				now.Git = &state
 			}
-			return a.report(ctx, now, func() { a.printHooks(now) })
+			return a.report(ctx, now, func() {
+				a.printHooks(now, name == "remove")
+				if !*git && name != "install" {
+					a.mentionGitHooks(ctx, name)
+				}
+			})
 		}
 	}}
 }
@@ -64,7 +69,14 @@ type hooksState struct {
 	Git     *githooks.State `json:"git,omitempty"`
 }
 
-func (a *app) printHooks(now hooksState) {
+// mentionGitHooks tells of the Git hooks that a command without --git passed over.
+func (a *app) mentionGitHooks(ctx context.Context, verb string) {
+	if s, err := githooks.Status(ctx, a.dir); err == nil && len(s.Missing()) < len(s.Hooks) {
+		a.out.Printf("This repository also has Git hooks: run 'git dst hooks %s --git'.\n", verb)
+	}
+}
+
+func (a *app) printHooks(now hooksState, removed bool) {
 	a.printChanged(now.Changed)
 	for _, s := range now.Agents {
 		switch {
@@ -80,6 +92,8 @@ func (a *app) printHooks(now hooksState) {
 	case now.Git == nil:
 	case len(now.Git.Missing()) == 0:
 		a.out.Printf("Git: installed.\n")
+	case removed && len(now.Git.Missing()) == len(now.Git.Hooks):
+		a.out.Printf("Git: removed.\n")
 	default:
 		a.out.Printf("Git: not installed: %s.\n", fault.Some(now.Git.Missing()))
 	}
