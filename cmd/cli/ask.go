@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"flag"
+	"strings"
 
 	"git-dst/flows/agent"
 	"git-dst/flows/desk"
@@ -22,8 +23,8 @@ sandbox, as with 'git dst run'. TEXT may be -, for standard input.`,
 			scope := listFlag(fs, "scope", "a file, directory or glob `PATH` that the role may change")
 			checks := listFlag(fs, "check", "a shell `COMMAND` that must pass on the result")
 			return func(ctx context.Context, args []string) error {
-				if len(args) == 0 {
-					return fault.BadInput.Errorf("the role is missing.\nRun 'git dst roles' to list them")
+				if len(args) == 0 || len(args) == 1 && strings.ContainsAny(args[0], " \n?") {
+					return fault.BadInput.Errorf("the role is missing: it comes before the question.\nRun 'git dst roles' to list them")
 				}
 				return l.launch(ctx, nil, func(d *desk.Desk, grants task.Grants) (t *task.Task, err error) {
 					q := team.Question{Role: args[0], Checks: *checks, Session: agent.Session(), Grants: grants}

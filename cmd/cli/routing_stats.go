@@ -27,7 +27,7 @@ func (a *app) printStats(s route.Stats) {
 		rows := [][]string{{"WORK", "MODEL", "EFFORT", "CASES", fmt.Sprintf("ACCEPTED (%.4g%%)", 100*s.Confidence), "WORKER", "YOU", "SPENT", "ADVICE"}}
 		for _, f := range s.Families {
 			model, advice, rate := f.Model, string(f.Advice), "unknown"
-			if f.Runtime != "builtin" {
+			if f.Runtime != "" && f.Runtime != "builtin" {
 				model += " via " + f.Runtime
 			}
 			if f.Best {

@@ -92,14 +92,14 @@ func (c Client) Ask(ctx context.Context, b Blocker) (Result, error) {
 		r.Status, r.Message = Exhausted, "This blocker has had both its consults. Try another way, or take it to a person."
 		return r, nil
 	case turn == 1 && strings.TrimSpace(b.Evaluation) == "":
-		r.Status, r.Message = EvaluationRequired, "This blocker has had its first advice. Try it, then consult again with an evaluation of what happened."
+		r.Status, r.Message = EvaluationRequired, "This blocker has had its first advice. Try it, then consult again with an evaluation of what happened (--evaluation TEXT)."
 		return r, nil
 	}
 	err = c.advise(ctx, b.prompt(r.Advice), turn, &r)
 	switch {
 	case err == nil:
 		rec.Advice = append(rec.Advice, r.Advice)
-		r.Status, r.Message = Advised, [...]string{"If it does not work, consult once more, with an evaluation.", "That was this blocker's last consult."}[turn]
+		r.Status, r.Message = Advised, [...]string{"If it does not work, consult once more, with an evaluation (--evaluation TEXT).", "That was this blocker's last consult."}[turn]
 	case fault.KindOf(err) == fault.Setup:
 		return r, err
 	default:

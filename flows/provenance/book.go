@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"git-dst/flows/fault"
@@ -153,7 +155,7 @@ func (b *Book) Store(ctx context.Context, set notes.Set) (int, error) {
 func (b *Book) Range(ctx context.Context, text string) (history.Range, []history.Commit, error) {
 	r, err := b.ResolveRange(ctx, text)
 	if err != nil {
-		return r, nil, revisionFault(err)
+		return r, nil, b.revisionFault(text, err)
 	}
 	commits, err := b.Log(ctx, r.Commits())
 	return r, commits, err
@@ -162,12 +164,18 @@ func (b *Book) Range(ctx context.Context, text string) (history.Range, []history
 // Commit reads a commit's name as the user typed it.
 func (b *Book) Commit(ctx context.Context, name string) (object.ID, error) {
 	id, err := b.Resolve(ctx, name)
-	return id, revisionFault(err)
+	return id, b.revisionFault(name, err)
 }
 
-func revisionFault(err error) error {
-	if errors.Is(err, history.ErrRevision) {
-		return fault.BadInput.Errorf("%w.\nCheck the name, or run 'git fetch --tags' if it is a remote's", err)
+func (b *Book) revisionFault(typed string, err error) error {
+	if !errors.Is(err, history.ErrRevision) {
+		return err
 	}
-	return err
+	advice := "Check the name, or run 'git fetch --tags' if it is a remote's"
+	if errors.Is(err, history.ErrNoStart) {
+		advice = "Write START..END, with two dots"
+	} else if file, err := os.Stat(filepath.Join(b.Dir, typed)); err == nil && !file.IsDir() {
+		advice = "That is a file. Only 'git dst blame [REVISION] FILE' takes one, as its last argument"
+	}
+	return fault.BadInput.Errorf("%w.\n%s", err, advice)
 }

@@ -34,6 +34,8 @@ func connect(ctx context.Context, b *provenance.Book, req Request) (*hub, error)
 	if repo == "" {
 		if repo, err = remoteRepo(ctx, b); err != nil {
 			return nil, err
+		} else if repo == "" {
+			return nil, fault.BadInput.Errorf("cannot tell which GitHub repository is meant: the default remote is local, or there is none.\nAdd --repo OWNER/NAME")
 		}
 	}
 	owner, name, _ := strings.Cut(repo, "/")

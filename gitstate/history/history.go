@@ -16,6 +16,9 @@ import (
 // ErrRevision means that a name is no commit or range.
 var ErrRevision = errors.New("unknown revision")
 
+// ErrNoStart is the ErrRevision of a range with three dots.
+var ErrNoStart = errors.New("has no single start")
+
 // History is one repository's.
 type History struct {
 	Git     git.Repo
@@ -48,7 +51,7 @@ type Range struct {
 // ResolveRange reads START..END or END. A side that is left out is HEAD.
 func (h *History) ResolveRange(ctx context.Context, text string) (r Range, err error) {
 	if strings.Contains(text, "...") {
-		return r, fmt.Errorf("%w: %q has no single start; write START..END", ErrRevision, text)
+		return r, fmt.Errorf("%w: %q %w", ErrRevision, text, ErrNoStart)
 	}
 	side := func(name string) (object.ID, error) {
 		if name = strings.TrimSpace(name); name == "" {

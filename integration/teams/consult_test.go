@@ -36,7 +36,7 @@ func TestABlockerGetsTwoConsults(t *testing.T) {
 	u.dst(70, "unavailable.*no turn used.*needs funds", "consult", evidence, "The cache test panics")
 	down.Store(false)
 	u.dst(0, `^Advice at medium.\n\nadvised  blocker \w+  sage on other, medium effort  \$`, "consult", evidence, "The cache test panics")
-	u.dst(64, "Advice at medium.*evaluation-required", "consult", "--evidence=/src/cache/lru.go:44: PANIC: index out of range [7]", "--evaluation= ", "Eviction blows up")
+	u.dst(64, "Advice at medium.*evaluation-required.*--evaluation TEXT", "consult", "--evidence=/src/cache/lru.go:44: PANIC: index out of range [7]", "--evaluation= ", "Eviction blows up")
 	u.dst(0, "Advice at high", "consult", evidence, "--evaluation=It still panics", "It is broken")
 	u.match(u.other.Requests()[2].Prompt, "earlier advice\nAdvice at medium.*It still panics")
 	u.dst(0, "", "gc")
