@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"git-dst/flows/plan"
 	"git-dst/flows/role"
@@ -40,7 +42,8 @@ func (a *attempt) takePlan(ctx context.Context, report string) error {
 	if err != nil {
 		return err
 	}
-	if p.Title == p.Deliverables[0].Title() { // it gave none
+	var given struct{ Title string } // Read has filled in a missing one
+	if json.Unmarshal(document(report), &given) != nil || strings.TrimSpace(given.Title) == "" {
 		p.Title = a.task.Title
 	}
 	p.Approval = a.task.Approval != nil || a.needsUser(ctx, p)

@@ -52,7 +52,7 @@ func settlement(report hold) scripted.Script {
 		case briefed(r, "Settle") && !strings.Contains(r.Prompt, "Add a report"):
 			return fenced(`{"deliverables": [` + total + `, {"id": "audit", "role": "reviewer", "brief": "Audit", "needs": ["total"]}]}`)
 		case briefed(r, "Settle"):
-			return fenced(`{"title": "Settlement", "deliverables": [` + total + `,
+			return fenced(`{"title": "Total", "deliverables": [` + total + `,
   {"id": "report", "role": "worker", "brief": "Report", "scope": ["report"], "needs": ["total"]},
   {"id": "audit", "role": "reviewer", "brief": "Audit", "needs": ["total", "report"]}]}`)
 		case briefed(r, "Audit") && strings.Contains(r.Prompt, "+sum 391"):
@@ -80,7 +80,7 @@ func TestATeamOfThree(t *testing.T) {
 	u.match(planner[1].ToolOutput, "a project.*Read-only file system")
 	u.match(planner[2].Prompt, `audit.needs: "t1" is unknown`)
 	id := u.task()
-	u.dst(0, `Settlement.*report  worker`, "team", "--task", id, "Add a report")
+	u.dst(0, `Total  revision.*report  worker`, "team", "--task", id, "Add a report")
 	u.match(u.about("Settle")[3].Prompt, `The plan as it stands.*id = "audit"`)
 	u.dst(0, "planner +proposed.*total +staged.*Next: git dst plan --task", "status")
 	if len(u.Provider.Requests()) != 4 || len(u.other.Requests()) > 0 {
