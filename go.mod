@@ -2,6 +2,9 @@ module git-dst
 
 go 1.26.0
 
+// The tools that the tests install there bring Go files of their own.
+ignore ./bin
+
 require (
 	github.com/BurntSushi/toml v1.6.0
 	github.com/bmatcuk/doublestar/v4 v4.10.9

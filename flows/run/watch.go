@@ -47,7 +47,7 @@ func watch(file string, done <-chan struct{}, signal func()) {
 			if event.Name == file {
 				signal()
 			}
-		case <-failures:
+		case <-failures: //nolint:errcheck // any failure may have cost an event
 			signal()
 		case <-ticks:
 			signal()

@@ -75,7 +75,7 @@ func (s *Settings) overlay(d *document, v reflect.Value, key string, p toml.Prim
 		})
 	}
 	s.origins[key] = file
-	if words, ok := v.Addr().Interface().(*[]string); ok {
+	if words, ok := reflect.TypeAssert[*[]string](v.Addr()); ok {
 		return d.visit(p, list[string]{words, nonBlank}.set)
 	}
 	err := d.PrimitiveDecode(p, v.Addr().Interface())

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -84,7 +85,7 @@ func withBreaks(args []string) []string {
 
 func program(name string, first ...string) func(*testscript.TestScript, bool, []string) {
 	return func(ts *testscript.TestScript, neg bool, args []string) {
-		expect(ts, neg, ts.Exec(name, append(first[:len(first):len(first)], withBreaks(args)...)...))
+		expect(ts, neg, ts.Exec(name, slices.Concat(first, withBreaks(args))...))
 	}
 }
 

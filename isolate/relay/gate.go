@@ -68,8 +68,8 @@ func (g *Gate) takeSlot(ctx context.Context) (leave func(), err error) {
 	for err == nil {
 		for i := range cap(g.slots) {
 			lock := flock.New(fmt.Sprint(g.file, ".", i))
-			if ours, err := lock.TryLock(); ours || err != nil { // sharing is a courtesy here too
-				return func() {
+			if ours, err := lock.TryLock(); ours || err != nil {
+				return func() { //nolint:nilerr // sharing is a courtesy here too
 					_ = lock.Unlock()
 					<-g.slots
 				}, nil
