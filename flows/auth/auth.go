@@ -82,7 +82,7 @@ func readFile(file string) (string, error) {
 
 // clean trims what copying and pasting adds. Its errors never quote the key.
 func clean(key, source string) (string, error) {
-	switch key = strings.TrimSpace(strings.TrimPrefix(key, "\uFEFF")); {
+	switch key = bare(strings.TrimSpace(strings.TrimPrefix(key, "\uFEFF"))); {
 	case key == "":
 		return "", errors.New(source + " is empty")
 	case len(key) > MaxKeyBytes:
@@ -91,6 +91,21 @@ func clean(key, source string) (string, error) {
 		return "", errors.New(source + " has a space or a character that no key has")
 	}
 	return key, nil
+}
+
+// bare takes the key out of quotes, and out of a line such as export NAME="key".
+func bare(key string) string {
+	name, value, _ := strings.Cut(strings.TrimPrefix(key, "export "), "=")
+	// A key in base64 ends in = and is no assignment.
+	if strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_ ") == "" && (strings.Trim(value, "=") != "" || strings.Contains(name, "_KEY")) {
+		key = strings.TrimSpace(value)
+	}
+	for _, quote := range []string{`"`, "'"} {
+		if len(key) > 1 && strings.HasPrefix(key, quote) && strings.HasSuffix(key, quote) {
+			return key[1 : len(key)-1]
+		}
+	}
+	return key
 }
 
 // Save stores p's key.
