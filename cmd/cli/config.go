@@ -11,7 +11,7 @@ import (
 )
 
 func configCommand() command {
-	return command{name: "config", summary: "Show and change settings", sub: []command{configShowCommand(), configSetCommand()}}
+	return command{name: "config", summary: "Show and change settings", sub: []command{configShowCommand(), configGetCommand(), configSetCommand(), configUnsetCommand()}}
 }
 
 // settings returns those of the work tree that the user is in, or outside any, the global ones.
@@ -69,33 +69,99 @@ func configShowCommand() command {
 func configSetCommand() command {
 	return command{
 		name: "set", usage: "[--project] KEY VALUE...", summary: "Save a setting, for all projects or this one",
-		help: "Several values make a list, and [] an empty one. docs/settings.md lists the keys.",
+		help: "Several values make a list, and [] an empty one, so quote a command.\ndocs/settings.md lists the keys.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			flags := allSettingFlags(fs)
-			project := fs.Bool("project", false, "for this project only, in your private state")
-			global := fs.Bool("global", false, "for all projects, which is the default")
+			chosenFile := a.settingsFileFlags(fs)
 			return func(ctx context.Context, args []string) error {
-				if len(args) == 1 || len(args)+len(flags) == 0 || *project && *global {
-					return fault.BadInput.Errorf("a key and a value are needed, and at most one of --project and --global.\nRun 'git dst help config set'")
+				if len(args) == 1 || len(args)+len(flags) == 0 {
+					return fault.BadInput.Errorf("a key and a value are needed.\nRun 'git dst help config set'")
 				}
 				assignments := flags.Assignments()
 				if len(args) > 0 {
 					assignments = append(assignments, settings.Assignment{Key: args[0], Words: args[1:]})
 				}
-				if a.dir != "." && !*project {
-					return fault.BadInput.Errorf("--path names a project, and this would change all of them.\nAdd --project, or leave out --path")
-				}
-				file, err := a.settingsFile(ctx, *project)
+				file, err := chosenFile(ctx)
 				if err != nil {
 					return err
 				}
 				if err := settings.Save(file, assignments...); err != nil {
 					return err
 				}
-				return a.report(ctx, map[string]string{"file": file}, func() { a.out.Printf("Saved in %s.\n", file) })
+				return a.report(ctx, map[string]string{"file": file}, func() {
+					for _, saved := range assignments {
+						a.out.Printf("%s = %s\n", saved.Key, saved.Literal())
+					}
+					a.out.Printf("Saved in %s.\n", file)
+				})
 			}
 		},
+	}
+}
+
+func configGetCommand() command {
+	return command{
+		name: "get", usage: "KEY", summary: "Print the value of a setting",
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			return func(ctx context.Context, args []string) error {
+				if len(args) != 1 {
+					return fault.BadInput.Errorf("one key is needed.\nRun 'git dst config show --effective' to list them")
+				}
+				s, err := a.settings(ctx, nil)
+				if err != nil {
+					return err
+				}
+				e, err := s.Get(args[0])
+				if err != nil {
+					return err
+				}
+				text, isText := e.Value.(string)
+				if !isText {
+					text = e.Literal()
+				}
+				return a.report(ctx, e, func() { a.out.Printf("%s\n", text) })
+			}
+		},
+	}
+}
+
+func configUnsetCommand() command {
+	return command{
+		name: "unset", usage: "[--project] KEY", summary: "Remove a saved setting, or a table such as providers.NAME",
+		setup: func(a *app, fs *flag.FlagSet) runner {
+			a.commonFlags(fs)
+			chosenFile := a.settingsFileFlags(fs)
+			return func(ctx context.Context, args []string) error {
+				if len(args) != 1 {
+					return fault.BadInput.Errorf("one key is needed.\nRun 'git dst config show' to see what is set")
+				}
+				file, err := chosenFile(ctx)
+				if err != nil {
+					return err
+				}
+				if err := settings.Unset(file, args[0]); err != nil {
+					return err
+				}
+				return a.report(ctx, map[string]string{"file": file}, func() { a.out.Printf("Removed %s from %s.\n", args[0], file) })
+			}
+		},
+	}
+}
+
+// settingsFileFlags declares --project and --global, and returns what finds the file that they choose.
+func (a *app) settingsFileFlags(fs *flag.FlagSet) func(context.Context) (string, error) {
+	project := fs.Bool("project", false, "for this project only, in your private state")
+	global := fs.Bool("global", false, "for all projects, which is the default")
+	return func(ctx context.Context) (string, error) {
+		switch {
+		case *project && *global:
+			return "", fault.BadInput.Errorf("--project and --global name different files.\nGive one of them")
+		case a.dir != "." && !*project:
+			return "", fault.BadInput.Errorf("--path names a project, and this would change all of them.\nAdd --project, or leave out --path")
+		}
+		return a.settingsFile(ctx, *project)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 
 const (
 	// usersOnly is the commands that widen access, or that switch the gate.
-	usersOnly = "config set,on,off,detach,hooks remove,hook,auth set,auth remove,approve,routing configure,routing import"
+	usersOnly = "config set,config unset,on,off,detach,hooks remove,hook,auth set,auth remove,approve,routing configure,routing import"
 	// grants is the flags that always give more than the settings do. A grant is the
 	// user's on every command but those that only report, so that a new command is covered too.
 	grants  = "delegation-level max-cost max-task-cost max-workers provider model team include gate yes with-sandbox"

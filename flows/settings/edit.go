@@ -2,6 +2,7 @@ package settings
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -19,29 +20,18 @@ func withKey(text string, key toml.Key, value string) string {
 		text += newline
 	}
 	parts, parent := statements(text), key[:len(key)-1]
-	var current toml.Key
 	insertAt, table := -1, parent // after the last statement of the key's table, under that header
 	if len(parent) == 0 {
 		insertAt = 0
 	}
-	for i, part := range parts {
-		switch trimmed := strings.TrimSpace(part); {
-		case trimmed == "" || trimmed[0] == '#':
-			continue
-		case trimmed[0] == '[':
-			header, _, _ := strings.Cut(trimmed[1:], "]")
-			current, _ = parseKey(header)
-		default:
+	for i, at := range places(parts) {
+		part, current := parts[i], at.table
+		if found := slices.Concat(current, at.key); at.key != nil && begins(key, found) {
 			name, _, _ := strings.Cut(part, "=")
-			found, ok := parseKey(name)
-			if found = slices.Concat(current, found); ok && begins(key, found) {
-				parts[i] = name + "= " + inline(valueOf(part[len(name):]), key[len(found):], value) + trailingComment(part) + newline
-				return strings.Join(parts, "")
-			}
-			// A table that dotted keys have made cannot be given a header too.
-			if len(current) < len(parent) && begins(found, parent) && begins(parent, current) {
-				insertAt, table = i+1, current
-			}
+			parts[i] = name + "= " + inline(valueOf(part[len(name):]), key[len(found):], value) + trailingComment(part) + newline
+			return strings.Join(parts, "")
+		} else if len(current) < len(parent) && begins(found, parent) && begins(parent, current) {
+			insertAt, table = i+1, current // a table that dotted keys have made cannot be given a header too
 		}
 		if len(current) == len(parent) && begins(current, parent) {
 			insertAt, table = i+1, parent
@@ -52,6 +42,43 @@ func withKey(text string, key toml.Key, value string) string {
 		return strings.TrimLeft(text+newline, newline) + "[" + parent.String() + "]" + newline + line
 	}
 	return strings.Join(slices.Insert(parts, insertAt, line), "")
+}
+
+// withoutKey returns the document text without key, and whatever is under it.
+func withoutKey(text string, key toml.Key) string {
+	parts := statements(text)
+	for i, at := range places(parts) {
+		if begins(slices.Concat(at.table, at.key), key) {
+			parts[i] = ""
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+// place is the table that a statement is in, and the key that it sets; a header has none.
+type place struct{ table, key toml.Key }
+
+// places yields the index and place of each statement that is not blank or a comment.
+func places(parts []string) iter.Seq2[int, place] {
+	return func(yield func(int, place) bool) {
+		var at place
+		for i, part := range parts {
+			switch trimmed := strings.TrimSpace(part); {
+			case trimmed == "" || trimmed[0] == '#':
+				continue
+			case trimmed[0] == '[':
+				header, _, _ := strings.Cut(trimmed[1:], "]")
+				at.table, _ = parseKey(header)
+				at.key = nil
+			default:
+				name, _, _ := strings.Cut(part, "=")
+				at.key, _ = parseKey(name)
+			}
+			if !yield(i, at) {
+				return
+			}
+		}
+	}
 }
 
 // begins reports whether key is prefix, or lies under it.

@@ -97,3 +97,14 @@ func (s *Settings) Entries() []Entry {
 	}
 	return slices.Concat(entries, s.tableEntries("providers", s.Providers), s.roleEntries())
 }
+
+// Get returns one setting.
+func (s *Settings) Get(name string) (Entry, error) {
+	key, _ := parseKey(name)
+	for _, e := range s.Entries() {
+		if found, _ := parseKey(e.Key); len(found) == len(key) && begins(found, key) {
+			return e, nil
+		}
+	}
+	return Entry{}, fault.NotFound.Errorf("%q has no value, or is not a key.\nRun 'git dst config show --effective' to list them", name)
+}

@@ -1,10 +1,13 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -37,6 +40,11 @@ func (s *Settings) decodeProvider(d *document, name string, p toml.Primitive, fi
 	described := s.Providers[name]
 	described.Name = name
 	err := s.overlay(d, reflect.ValueOf(&described).Elem(), "providers."+name, p, file)
+	// An inherited second address would take the user's code and key past their proxy.
+	if second := "providers." + name + ".anthropic_url"; described.BaseURL != s.Providers[name].BaseURL && s.origins[second] != file {
+		described.AnthropicURL = ""
+		delete(s.origins, second)
+	}
 	s.Providers[name] = described
 	return err
 }
@@ -78,11 +86,63 @@ func (s *Settings) overlay(d *document, v reflect.Value, key string, p toml.Prim
 	if words, ok := reflect.TypeAssert[*[]string](v.Addr()); ok {
 		return d.visit(p, list[string]{words, nonBlank}.set)
 	}
-	err := d.PrimitiveDecode(p, v.Addr().Interface())
+	if v.Kind() != reflect.Slice {
+		if err := d.visit(p, func(raw any) error { return setScalar(v, key, raw) }); err != nil || v.Kind() != reflect.String {
+			return err
+		}
+	}
+	err := d.PrimitiveDecode(p, v.Addr().Interface()) // the type may have spellings of its own
 	if v.Kind() == reflect.String {
 		v.SetString(strings.TrimSpace(v.String()))
 	}
 	return err
+}
+
+// setScalar sets v to raw, and takes a number or a truth in quotes too.
+func setScalar(v reflect.Value, key string, raw any) error {
+	var err error
+	switch {
+	case v.CanInt():
+		var n int
+		err = integer{&n, 0, math.MaxInt32}.set(raw)
+		v.SetInt(int64(n))
+	case v.CanFloat():
+		n, notNumber := strconv.ParseFloat(scalar(raw), 64)
+		if v.SetFloat(n); notNumber != nil {
+			err = fmt.Errorf("%q is not valid; use a number", scalar(raw))
+		}
+	case v.Kind() == reflect.Bool:
+		var b bool
+		err = boolean{&b}.set(raw)
+		v.SetBool(b)
+	default:
+		var s string
+		err = text{&s}.set(raw)
+		v.SetString(s)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", key, err)
+	}
+	return nil
+}
+
+// checkProvider refuses a newly assigned key that names no provider, or spoils one.
+func (s *Settings) checkProvider(key toml.Key) error {
+	switch {
+	case key[0] == "provider":
+		_, err := s.ChosenProvider()
+		return err
+	case key[0] != "providers" || len(key) < 2:
+		return nil
+	}
+	p := s.Providers[strings.ToLower(key[1])]
+	if s.origins["providers."+p.Name+".base_url"] == "" {
+		p.BaseURL = cmp.Or(p.BaseURL, "http://localhost") // it may be set next
+	}
+	if err := p.Validate(); err != nil {
+		return fault.BadInput.Errorf("%w; nothing was saved", err)
+	}
+	return nil
 }
 
 func tomlFields(v reflect.Value) (names []string, fields []reflect.Value) {

@@ -3,6 +3,7 @@ package settings
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -24,6 +25,48 @@ type Assignment struct {
 
 // Save sets keys in one of the user's files, leaving its other lines as they are.
 func Save(file string, assignments ...Assignment) error {
+	return edit(file, func(text string) (string, error) {
+		var keys []toml.Key
+		for _, a := range assignments {
+			key, value, err := a.parse()
+			if err != nil {
+				return "", fault.BadInput.Errorf("%s: %w", a.Key, err)
+			}
+			text, keys = withKey(text, key, value), append(keys, key)
+		}
+		s := defaults()
+		if file != GlobalFile() { // which may describe the provider; its own faults are reported when it is loaded
+			global, _ := readFile(GlobalFile())
+			_ = s.decode(global, GlobalFile())
+		}
+		err := s.decode([]byte(text), file)
+		for _, key := range keys {
+			err = cmp.Or(err, s.checkProvider(key))
+		}
+		return text, err
+	})
+}
+
+// Literal returns the value as it is saved, if it is valid.
+func (a Assignment) Literal() string {
+	_, value, _ := a.parse()
+	return value
+}
+
+// Unset takes a key, or a whole table, out of one of the user's files. It checks
+// nothing else, so that it can remove a mistake.
+func Unset(file, name string) error {
+	return edit(file, func(text string) (string, error) {
+		key, valid := parseKey(name)
+		if rest := withoutKey(text, key); valid && rest != text {
+			return rest, nil
+		}
+		return "", fault.NotFound.Errorf("no line of %s sets %q.\nRun 'git dst config show' to see what is set, and where", file, name)
+	})
+}
+
+// edit replaces the text of file, under a lock.
+func edit(file string, change func(text string) (string, error)) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 		return fault.Setup.Wrap(err)
 	}
@@ -40,14 +83,7 @@ func Save(file string, assignments ...Assignment) error {
 	if err != nil {
 		return fault.Setup.Errorf("%s: %w", file, err)
 	}
-	for _, a := range assignments {
-		key, value, err := a.parse()
-		if err != nil {
-			return fault.BadInput.Errorf("%s: %w", a.Key, err)
-		}
-		text = withKey(text, key, value)
-	}
-	if err := defaults().decode([]byte(text), file); err != nil {
+	if text, err = change(text); err != nil {
 		return err
 	}
 	target, _ := filepath.EvalSymlinks(file) // a link into the user's dotfiles stays a link
@@ -79,6 +115,9 @@ func (a Assignment) parse() (toml.Key, string, error) {
 	}
 	if items, isList := probe.Value.([]any); isList && notTOML == nil {
 		raw = items
+	} else if canonical(a.Key) == "checks" && unquoted(a.Words) {
+		return nil, "", fmt.Errorf("each word would be a check of its own; nothing was saved.\n"+
+			"Quote the command, as in %q, or give a list, as in '%s'", strings.Join(a.Words, " "), literal(a.Words))
 	} else if len(a.Words) != 1 {
 		items = make([]any, len(a.Words))
 		for i, word := range a.Words {
@@ -88,6 +127,12 @@ func (a Assignment) parse() (toml.Key, string, error) {
 	}
 	err = v.set(raw)
 	return strings.Split(canonical(a.Key), "."), literal(v.get()), err
+}
+
+// unquoted reports whether words look like one command that the shell has split.
+func unquoted(words []string) bool {
+	isFlag := func(word string) bool { return strings.HasPrefix(word, "-") }
+	return len(words) > 1 && (slices.ContainsFunc(words, isFlag) || !strings.ContainsAny(strings.Join(words, ""), " \t\n"))
 }
 
 func parseKey(text string) (toml.Key, bool) {

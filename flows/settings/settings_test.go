@@ -50,7 +50,7 @@ func TestMistakesNameTheLineAndTheChoices(t *testing.T) {
 		"max_workers = 65":                  "config.toml:1: max_workers: \"65\" is not valid; use a whole number from 1 to 64",
 		"[sandbox]\nmounts = ['relative']":  "config.toml:2: sandbox.mounts: \"relative\" must start with /",
 		"[providers.x]\nbase = 'u'":         `config.toml:2: unknown key "base" in providers.x; use one of base_url,`,
-		"[providers.x]\n\ncontext = 'wide'": "line 3",
+		"[providers.x]\n\ncontext = 'wide'": `config.toml:3: providers.x.context: "wide" is not valid; use a whole number`,
 		"sandbox = 1":                       "config.toml:1: 1 is not a table",
 		"model = \n":                        "config.toml:1:",
 		strings.Repeat("#", 1<<17):          "larger than 64 KiB",
@@ -71,6 +71,22 @@ func TestAnOverrideKeepsTheRestOfAProvider(t *testing.T) {
 	}
 	if m := s.Providers["deepseek"].Model("deepseek-flash"); m.Price.Output != 9 || m.Price.Input != 0.30 || m.Context != 1<<20 {
 		t.Errorf("got %+v at %+v", m, m.Price)
+	}
+}
+
+func TestAProxyIsNotBypassed(t *testing.T) {
+	for content, want := range map[string]string{
+		"context = '32768'":         "https://api.deepseek.com/anthropic",
+		"base_url = 'http://proxy'": "",
+		"base_url = 'http://proxy'\nanthropic_url = 'http://proxy/a'": "http://proxy/a",
+	} {
+		s, err := settings.Load(settings.Sources{ProjectFile: write(t, "[providers.deepseek]\n"+content)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := s.Providers["deepseek"].AnthropicURL; got != want {
+			t.Errorf("%q: anthropic_url is %q, want %q", content, got, want)
+		}
 	}
 }
 
