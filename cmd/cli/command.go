@@ -51,14 +51,21 @@ func find(args []string) (c command, name string, rest []string, err error) {
 	for _, g := range groups() {
 		c.sub = append(c.sub, g.commands...)
 	}
-	for len(args) > 0 && len(c.sub) > 0 && !strings.HasPrefix(args[0], "-") {
+	var early []string // the common flags, which may come before the command, as Git's do
+	for len(args) > 0 && len(c.sub) > 0 {
+		if n := commonFlagWords(args); n > 0 {
+			early, args = append(early, args[:n]...), args[n:]
+			continue
+		} else if strings.HasPrefix(args[0], "-") {
+			break
+		}
 		i := slices.IndexFunc(c.sub, func(c command) bool { return c.name == args[0] || slices.Contains(c.aliases, args[0]) })
 		if i < 0 {
-			return c, name, nil, fault.BadInput.Errorf("%q is not a command.\nRun '%s' to list them", strings.TrimSpace(name+" "+args[0]), strings.TrimSpace("git dst help "+name))
+			return c, name, nil, unknownCommand(c, name, args[0])
 		}
 		c, name, args = c.sub[i], strings.TrimSpace(name+" "+c.sub[i].name), args[1:]
 	}
-	return c, name, args, nil
+	return c, name, append(early, args...), nil
 }
 
 func (a *app) dispatch(ctx context.Context, args []string) error {
@@ -70,7 +77,11 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 		return err
 	}
 	if c.setup == nil {
-		if a.printHelp(c, name); name != "" && !slices.Contains(args, "-h") && !slices.Contains(args, "--help") {
+		asked := slices.Contains(args, "-h") || slices.Contains(args, "--help")
+		if len(args) > 0 && !asked {
+			return fault.BadInput.Errorf("a command is needed, and only --path and --json may come before it.\nRun '%s' to list them", strings.TrimSpace("git dst help "+name))
+		}
+		if a.printHelp(c, name); name != "" && !asked {
 			return statusOf(fault.BadInput)
 		}
 		return nil
@@ -83,8 +94,7 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 		a.printHelp(c, name)
 		return nil
 	} else if err != nil {
-		reason := strings.NewReplacer("error parsing commandline arguments: ", "", "flag provided but not defined: -", "unknown flag --", ": -", ": --", "flag -", "flag --")
-		return fault.BadInput.Errorf("%s.\nRun 'git dst help %s'", reason.Replace(err.Error()), name)
+		return fault.BadInput.Errorf("%s.\nRun 'git dst help %s'", flagProblem(err), name)
 	}
 	return run(ctx, operands)
 }

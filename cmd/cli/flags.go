@@ -14,6 +14,17 @@ func (a *app) commonFlags(fs *flag.FlagSet) {
 	a.jsonFlag(fs)
 }
 
+// commonFlagWords returns how many of the first args make up --path or --json: none, one or two.
+func commonFlagWords(args []string) int {
+	switch name, _, hasValue := strings.Cut(args[0], "="); {
+	case name == "--path" && !hasValue:
+		return min(2, len(args))
+	case name == "--path", name == "--json":
+		return 1
+	}
+	return 0
+}
+
 func (a *app) pathFlag(fs *flag.FlagSet) {
 	fs.StringVar(&a.dir, "path", a.dir, "work in the repository at `DIR`")
 }

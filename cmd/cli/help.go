@@ -68,9 +68,12 @@ func describe(c command, name string) string {
 	if len(c.sub) > 0 {
 		fmt.Fprintf(&b, "\n%s", listing(c.sub))
 	}
-	separator := "\n"
-	for _, o := range options(c.flags()) {
-		fmt.Fprintf(&b, "%s  %-26s%s\n", separator, o.name+" "+o.value, o.usage)
+	all, separator, width := options(c.flags()), "\n", 24
+	for _, o := range all {
+		width = max(width, len(o.name+" "+o.value))
+	}
+	for _, o := range all {
+		fmt.Fprintf(&b, "%s  %-*s  %s\n", separator, width, o.name+" "+o.value, o.usage)
 		separator = ""
 	}
 	return b.String()

@@ -7,7 +7,8 @@ import (
 	"git-dst/flows/fault"
 )
 
-const conventions = `Flags may come before or after other arguments. Results go to standard output and progress to standard error. The
+const conventions = `Flags may come before or after other arguments, and --path and --json before the command too.
+Results go to standard output and progress to standard error. The
 pager, colour and NO_COLOR work as in Git.
 
 An ID is TASK, which may be shortened to four digits, or TASK/NAME. Commands that read also take TASK/NAME/N, for an
