@@ -34,7 +34,7 @@ func setupCommand() command {
 				if err != nil {
 					return err
 				}
-				if report.Ready && !*noKey {
+				if report.Sandboxed() && !*noKey {
 					if err := a.offerKey(ctx, s); err != nil {
 						return err
 					}

@@ -24,7 +24,7 @@ import (
 // Status is how a check came out.
 type Status string
 
-// The statuses. Only a failure keeps workers from running.
+// The statuses. Only a failure makes a report not ready.
 const (
 	OK      Status = "ok"
 	Note    Status = "note"
@@ -39,7 +39,7 @@ type Finding struct {
 	Fix    string `json:"fix,omitempty"`
 }
 
-// Report is every finding. Ready means that a worker can run.
+// Report is every finding. Ready means that a worker can run, and that attached agents can start one.
 type Report struct {
 	Ready    bool      `json:"ready"`
 	Findings []Finding `json:"findings"`
@@ -48,6 +48,11 @@ type Report struct {
 func (r *Report) add(findings ...Finding) {
 	r.Findings = append(r.Findings, findings...)
 	r.Ready = !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Status == Failure })
+}
+
+// Sandboxed reports whether the machine can run a sandbox, whatever the project lacks.
+func (r *Report) Sandboxed() bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Name == "sandbox" && f.Status == OK })
 }
 
 // failure makes a finding of an error, whose second line is its fix.
@@ -71,6 +76,8 @@ func Machine(ctx context.Context, d *desk.Desk, runtimes []worker.Runtime) Repor
 		}
 	}
 	if d != nil {
+		r.add(checkHead(ctx, d)...)
+		r.add(checkCoordinators(d)...)
 		r.add(gitHooks(ctx, d)...)
 	}
 	return r

@@ -1,0 +1,36 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"git-dst/flows/attach"
+	"git-dst/flows/desk"
+	"git-dst/flows/gate"
+	"git-dst/gitstate/project"
+)
+
+// checkHead finds a repository that has nothing to start from.
+func checkHead(ctx context.Context, d *desk.Desk) []Finding {
+	if _, _, err := d.Now(ctx, nil); errors.Is(err, project.ErrNoCommits) {
+		return []Finding{failure("project", err)}
+	}
+	return nil
+}
+
+// checkCoordinators says whether each agent that the project is attached to will run our hooks.
+func checkCoordinators(d *desk.Desk) (findings []Finding) {
+	const name = "agent"
+	for _, r := range gate.Coordinators(d) {
+		switch s, err := attach.StatusOf(r); {
+		case err != nil:
+			findings = append(findings, failure(name, err))
+		case s.Left != "":
+			findings = append(findings, Finding{name, Failure, r.Title() + " is attached, but its hooks or tools are not in effect", strings.TrimSuffix(s.Left, ".")})
+		default:
+			findings = append(findings, Finding{Name: name, Status: OK, Detail: r.Title() + " has the hooks and tools"})
+		}
+	}
+	return findings
+}
