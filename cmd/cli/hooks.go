@@ -30,10 +30,10 @@ func hooksVerb(name, summary string, forAgents func([]agent.Runtime) ([]string, 
 	return command{name: name, usage: "[--runtime AGENT] [--git]", summary: summary, setup: func(a *app, fs *flag.FlagSet) runner {
 		a.commonFlags(fs)
 		var options githooks.Options
-		runtimes, git := agentsFlag(fs, "runtime"), fs.Bool("git", false, "this repository's Git hooks")
+		runtimes, git := agentsFlags(fs, "runtime", "coordinator"), fs.Bool("git", false, "this repository's Git hooks")
 		fs.BoolVar(&options.Shared, "shared", false, "with --git, also in a hooks directory that other repositories use")
 		return func(ctx context.Context, args []string) (err error) {
-			if err := atMost(0, args, fs); err != nil {
+			if err := atMost(0, agentOperand(args, runtimes), fs); err != nil {
 				return err
 			}
 			if !*git {

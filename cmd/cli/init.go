@@ -6,6 +6,7 @@ import (
 	"context"
 	"flag"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
@@ -31,21 +32,21 @@ type attachment struct {
 
 func initCommand() command {
 	return command{
-		name: "init", usage: "--coordinator AGENT [DIR]", summary: "Make Codex or Claude Code this project's coordinator",
+		name: "init", usage: "[--coordinator] AGENT [DIR]", summary: "Make Codex or Claude Code this project's coordinator",
 		help: `
 Installs the agent's hooks and MCP server for you, and adds a short block to
 AGENTS.md or CLAUDE.md. The first time, on a terminal, it asks what the flags
 have not said. 'git dst detach' undoes it.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
-			runtimes, choices := agentsFlag(fs, "coordinator"), settingFlags(fs, "access")
+			runtimes, choices := agentsFlags(fs, "coordinator", "runtime"), settingFlags(fs, "access")
 			fs.Func("gate", "whether the gate denies or reminds, a `MODE` of enforce or advise", func(mode string) error {
 				choices["gate"] = mode
 				return nil
 			})
 			git := fs.Bool("git", false, "install the Git hooks too")
 			return func(ctx context.Context, args []string) error {
-				d, err := a.openOperand(ctx, args, fs)
+				d, err := a.openOperand(ctx, agentOperand(args, runtimes), fs)
 				if err != nil {
 					return err
 				}
@@ -64,6 +65,26 @@ have not said. 'git dst detach' undoes it.`,
 			}
 		},
 	}
+}
+
+// agentsFlags is agentsFlag under two names.
+func agentsFlags(fs *flag.FlagSet, name, other string) *[]agent.Runtime {
+	runtimes := agentsFlag(fs, name)
+	fs.Var(fs.Lookup(name).Value, other, "the same as --"+name+" `AGENT`")
+	return runtimes
+}
+
+// agentOperand takes a first argument that names an agent as if it were the flag, and returns the rest.
+func agentOperand(args []string, runtimes *[]agent.Runtime) []string {
+	if len(args) == 0 || len(*runtimes) > 0 {
+		return args
+	}
+	named, err := agent.ParseRuntimes(args[0])
+	if err != nil {
+		return args
+	}
+	*runtimes = named
+	return args[1:]
 }
 
 // openOperand opens the project that an optional operand names.
@@ -90,12 +111,15 @@ func (a *app) interview(ctx context.Context, d *desk.Desk, choices settings.Flag
 		}
 	}()
 	yes := func(question string) bool {
-		a.err.Printf("%s [y/N] ", question)
-		select {
-		case answer := <-answers:
-			return answer == "y" || answer == "yes"
-		case <-ctx.Done():
-			return false
+		for a.err.Printf("%s [y/N] ", question); ; a.err.Printf("Please answer y or n. [y/N] ") {
+			select {
+			case answer := <-answers:
+				if slices.Contains([]string{"y", "yes", "n", "no", ""}, answer) {
+					return strings.HasPrefix(answer, "y")
+				}
+			case <-ctx.Done():
+				return false
+			}
 		}
 	}
 	if s.Origin("access") == "default" && !s.MayWrite() && yes("Let workers write, in sandboxed copies of this project?") {
@@ -161,8 +185,9 @@ func detachCommand() command {
 		help: "Tasks and settings stay. So do your agents' hooks, which other projects may use; 'git dst hooks remove' takes them out.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
-			runtimes := agentsFlag(fs, "coordinator")
+			runtimes := agentsFlags(fs, "coordinator", "runtime")
 			return func(ctx context.Context, args []string) (err error) {
+				args = agentOperand(args, runtimes)
 				if err := atMost(1, args, fs); err != nil {
 					return err
 				}
@@ -176,7 +201,14 @@ func detachCommand() command {
 				}
 				return a.report(ctx, map[string][]string{"changed": changed}, func() {
 					a.printChanged(changed)
-					a.out.Printf("Detached. The agent's hooks are inert here; 'git dst hooks remove' takes them out everywhere.\n")
+					if len(changed) == 0 {
+						a.out.Printf("There was nothing to detach.\n")
+					} else {
+						a.out.Printf("Detached. The agent's hooks are inert here; 'git dst hooks remove' takes them out everywhere.\n")
+					}
+					if hooks, err := githooks.Status(ctx, a.desk.Project.Root); err == nil && len(hooks.Missing()) < len(hooks.Hooks) {
+						a.out.Printf("The Git hooks stay; 'git dst hooks remove --git' takes them out.\n")
+					}
 				})
 			}
 		},
