@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"git-dst/cmd/terminal"
+	"git-dst/flows/fault"
 	"git-dst/flows/task"
 	"git-dst/flows/team"
 )
@@ -16,7 +17,9 @@ import (
 // openStaged shows the staged plan of the task id, or of the latest, after the user has edited it if asked.
 func (a *app) openStaged(ctx context.Context, id string, edit bool) error {
 	d, sel, err := a.selection(ctx, strings.Fields(id))
-	if err != nil {
+	if id == "" && !edit && (fault.KindOf(err) == fault.NotFound || err == nil && !sel.Task.Staged()) {
+		return fault.BadInput.Errorf("a plan file is needed, or --task for a staged plan.\nRun 'git dst plan FILE'; 'git dst help plan' has an example")
+	} else if err != nil {
 		return err
 	}
 	t := sel.Task

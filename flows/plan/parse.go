@@ -80,7 +80,10 @@ func topLevel(data []byte) (top fields, err error) {
 	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
 		var document map[string]any
 		if err := toml.Unmarshal(data, &document); err != nil {
-			return nil, err
+			return nil, notTOML(string(data), err)
+		}
+		if _, single := document["deliverables"].(map[string]any); single {
+			return nil, errors.New("deliverables: is a list; write [[deliverables]] above each, with two brackets")
 		}
 		if data, err = json.Marshal(document); err != nil {
 			return nil, err
@@ -91,6 +94,32 @@ func topLevel(data []byte) (top fields, err error) {
 		err = fmt.Errorf("json: line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
 	}
 	return top, err
+}
+
+// notTOML explains a syntax error by what the text seems to be instead.
+func notTOML(text string, err error) error {
+	const form = "a plan is a TOML or JSON object"
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		name, _, _ := strings.Cut(line, "=")
+		switch {
+		case line == "" || line[0] == '#':
+			continue
+		case strings.HasPrefix(line, "```"):
+			return errors.New(form + "; remove the Markdown fence around it")
+		case strings.HasPrefix(line, "//"), strings.HasPrefix(line, "/*"):
+			return errors.New(form + "; JSON has no comments, and TOML's start with #")
+		case line == "[", strings.HasPrefix(line, "[{"), json.Valid([]byte(text)) && line[0] == '[':
+			return errors.New(form + `, and this is a list; write {"deliverables": [...]}`)
+		case line[0] == '-', line[0] != '{' && strings.Contains(name, ":"):
+			return errors.New(form + ", and this looks like YAML")
+		}
+		break
+	}
+	if strings.Contains(err.Error(), "'deliverables' has already been defined") {
+		return fmt.Errorf("%w Write [[deliverables]] above each, with two brackets", err)
+	}
+	return fmt.Errorf("%s; %w", form, err)
 }
 
 func (f fields) decode(into any, where string, valid []string, problems *Problems) {

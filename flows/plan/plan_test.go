@@ -72,6 +72,22 @@ func TestAllProblemsComeAtOnce(t *testing.T) {
 	}
 }
 
+func TestOtherFormsAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		`[{"brief": "x"}]`:                    "this is a list",
+		"// mine\n{}":                         "JSON has no comments",
+		"```json\n{}\n```":                    "Markdown fence",
+		"# mine\ndeliverables:\n  - brief: x": "YAML",
+		"[deliverables]\nbrief = 'x'":         "[[deliverables]]",
+		"[deliverables]\nbrief = 'x'\n[deliverables]\nbrief = 'y'": "[[deliverables]]",
+		"Fix the bug": "a TOML or JSON object; toml: line 1",
+	} {
+		if _, err := read(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
 func TestOrderedScopesMayOverlap(t *testing.T) {
 	if _, err := read(`{"deliverables": [{"id": "c", "brief": "x", "scope": ".", "needs": "b"},
 		{"id": "b", "brief": "x", "needs": "a"}, {"id": "a", "brief": "x", "scope": "."}]}`); err != nil {
