@@ -13,8 +13,8 @@ func gcCommand() command {
 		name: "gc", usage: "[--dry-run] [ID]...", summary: "Remove caches and expired results, and pack the clone",
 		help: `
 Results and logs expire 30 days after their task closes. Open work and kept
-workspaces stay unless you name them; that discards them now. It runs by itself
-when due.`,
+workspaces stay unless you name them; that discards them now, and cancels what is
+open. It runs by itself when due.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			var o upkeep.Options
@@ -28,6 +28,9 @@ when due.`,
 				return a.report(ctx, c, func() {
 					verb := map[bool]string{true: "Would remove", false: "Removed"}[o.DryRun]
 					a.out.Printf("%s the results and logs of %s.\n", verb, count(len(c.Expired), "attempt"))
+					if len(c.Cancelled) > 0 {
+						a.out.Printf("%s what was still open: %s.\n", map[bool]string{true: "Would cancel", false: "Cancelled"}[o.DryRun], fault.Some(c.Cancelled))
+					}
 					if len(c.Quarantined) > 0 {
 						a.out.Printf("Kept for inspection: %s.\n", fault.Some(c.Quarantined))
 					}

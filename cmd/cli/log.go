@@ -49,6 +49,7 @@ func (a *app) printEntry(e transcript.Entry) {
 		a.out.Paint(terminal.Bold, "%d worker:\n", e.Step)
 		a.out.Indent(e.Text)
 	case "message", "note":
-		a.out.Paint(terminal.Yellow, "%s: %s\n", e.Kind, terminal.Line(e.Text))
+		a.out.Paint(terminal.Yellow, "%s:\n", e.Kind)
+		a.out.Indent(e.Text)
 	}
 }

@@ -33,11 +33,14 @@ func Transcript(ctx context.Context, d *desk.Desk, sel task.Selection, follow bo
 		return fault.NotFound.Errorf("%s has not run; it is %s.\nRun 'git dst status %s'", t.Ref(work), t.Standing(t.Get(name)).Label, t.ID)
 	}
 	reader := transcript.NewReader(d, t.ID, name, n)
-	for {
+	for seen := 0; ; {
 		ended := !t.Get(name).Attempts[n-1].Ended.IsZero() || !run.Supervised(d, t.ID)
 		entries, err := reader.Next()
 		for _, e := range entries {
 			each(e)
+		}
+		if seen += len(entries); err == nil && ended && seen == 0 {
+			return fault.NotFound.Errorf("%s has no log: it has expired, or the worker never started.\nRun 'git dst show %[1]s' for what is recorded", t.Ref(work))
 		}
 		if err != nil || !follow || ended {
 			return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,8 +39,9 @@ type Options struct {
 
 // Collection is what Collect removed, or would.
 type Collection struct {
-	Expired     []string `json:"expired"`     // attempts whose results and logs went
-	Quarantined []string `json:"quarantined"` // attempts whose workspaces stay until they are named
+	Expired     []string `json:"expired"`             // attempts whose results and logs went
+	Quarantined []string `json:"quarantined"`         // attempts whose workspaces stay until they are named
+	Cancelled   []string `json:"cancelled,omitempty"` // deliverables that were still open
 }
 
 // Collect removes what is disposable, or finished and old, and packs the clone.
@@ -135,6 +137,14 @@ func (c *Collection) leftovers(d *desk.Desk) (dirs []string) {
 // Discard removes the results, logs and kept workspaces of the selected
 // deliverables, however recent, and cancels those that are still open.
 func Discard(ctx context.Context, d *desk.Desk, sel task.Selection, dryRun bool) (c Collection, err error) {
+	results, err := d.Clone.Refs(ctx, task.ResultRefs)
+	if err != nil {
+		return c, err
+	}
+	logs, err := d.Clone.Refs(ctx, task.LogRefs)
+	if err != nil {
+		return c, err
+	}
 	var dirs []string
 	discard := func(tx *ledger.Tx, t *task.Task) error {
 		for _, work := range sel.Deliverables(t) {
@@ -142,10 +152,14 @@ func Discard(ctx context.Context, d *desk.Desk, sel task.Selection, dryRun bool)
 				return fault.Conflict.Errorf("%s is %s; nothing was removed.\nRun 'git dst cancel %[1]s' first", t.Ref(work), work.State)
 			}
 			for _, a := range work.Attempts {
-				c.Expired, dirs = append(c.Expired, task.Path(t.ID, work.Name, a.N)), append(dirs, transcript.Dir(d, t.ID, work.Name, a.N))
-				a.Kept = ""
+				path := task.Path(t.ID, work.Name, a.N)
+				if a.Kept != "" || slices.Contains(results, task.ResultRefs+path) || slices.Contains(logs, task.LogRefs+path) {
+					c.Expired = append(c.Expired, path)
+				}
+				dirs, a.Kept = append(dirs, transcript.Dir(d, t.ID, work.Name, a.N)), ""
 			}
 			if work.Open() {
+				c.Cancelled = append(c.Cancelled, t.Ref(work))
 				err = errors.Join(err, t.Judge(work, task.Verdict{Event: task.Cancel, Reason: "discarded with gc"}))
 			}
 			if tx != nil {
@@ -155,7 +169,8 @@ func Discard(ctx context.Context, d *desk.Desk, sel task.Selection, dryRun bool)
 		return err
 	}
 	if dryRun {
-		return c, discard(nil, sel.Task)
+		err = discard(nil, sel.Task)
+		return c, err
 	}
 	if _, err := d.Judge(sel.Task.ID, discard); err != nil {
 		return c, err
