@@ -74,9 +74,9 @@ func (s *Stream) Raw(data []byte) {
 func (s *Stream) Footer(lines []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_, height, err := term.GetSize(int(s.file.Fd()))
-	if err != nil || height < 4 {
-		height = 24
+	columns, height, err := term.GetSize(int(s.file.Fd()))
+	if err != nil || height < 4 || columns < 2 {
+		columns, height = 80, 24
 	}
 	// Lines that scrolled away could not be erased.
 	if room := height - 2; len(lines) > room {
@@ -84,7 +84,7 @@ func (s *Stream) Footer(lines []string) {
 	}
 	fitted := make([]string, len(lines))
 	for i, line := range lines {
-		fitted[i] = Line(line)
+		fitted[i] = Fit(Line(line), columns)
 	}
 	s.draw(nil, fitted)
 }

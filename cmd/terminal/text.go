@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
 // Text makes s inert: controls other than line ends and tabs are spelled out, as
@@ -34,6 +36,23 @@ func Line(s string) string {
 	var b strings.Builder
 	escape(&b, s, "")
 	return Text(b.String())
+}
+
+// Fit cuts a line to some columns, and marks the cut with an ellipsis.
+func Fit(line string, columns int) string {
+	used, cut := 0, 0
+	for i, r := range line {
+		if used < columns {
+			cut = i
+		}
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			used++
+		}
+		if used++; used > columns {
+			return line[:cut] + "…"
+		}
+	}
+	return line
 }
 
 func acts(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
