@@ -31,7 +31,7 @@ sandbox, as with 'git dst run'. TEXT may be -, for standard input.`,
 					if q.Scope, err = d.Relative(*scope); err != nil {
 						return nil, err
 					}
-					if q.Text, err = readText(args[1:], true); err != nil {
+					if q.Text, err = a.readText(ctx, args[1:], true); err != nil {
 						return nil, err
 					}
 					return team.Ask(ctx, d, q)

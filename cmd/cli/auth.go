@@ -88,7 +88,7 @@ func (a *app) readKey(ctx context.Context, p auth.Provider, fromStdin bool) ([]b
 	state, notTerminal := term.GetState(fd)
 	switch {
 	case fromStdin && notTerminal != nil:
-		return io.ReadAll(io.LimitReader(os.Stdin, 2*auth.MaxKeyBytes))
+		return io.ReadAll(io.LimitReader(a.stdin(ctx), 2*auth.MaxKeyBytes))
 	case notTerminal != nil:
 		return nil, fault.BadInput.Errorf("there is no terminal to ask on.\nPipe the key to '%s --stdin'", auth.SetCommand(p))
 	}

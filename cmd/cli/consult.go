@@ -36,7 +36,7 @@ Exits 64 if an evaluation is needed, 70 if the advisor failed, and 73 after two 
 				if err != nil {
 					return err
 				}
-				if b.Problem, err = readText(args, true); err != nil {
+				if b.Problem, err = a.readText(ctx, args, true); err != nil {
 					return err
 				}
 				b.Evidence, b.Attempts, b.Constraints = *evidence, *attempts, *constraints

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"flag"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -55,7 +56,7 @@ delegation_reason and native_exception. See docs/plans.md.`,
 				if err != nil {
 					return err
 				}
-				sub, err := readPlan(d, args[0], *id)
+				sub, err := a.readPlan(ctx, d, args[0], *id)
 				if err != nil {
 					return err
 				}
@@ -74,7 +75,7 @@ delegation_reason and native_exception. See docs/plans.md.`,
 }
 
 // readPlan reads a plan, which revises the task id if one is given.
-func readPlan(d *desk.Desk, file, id string) (sub run.Submission, err error) {
+func (a *app) readPlan(ctx context.Context, d *desk.Desk, file, id string) (sub run.Submission, err error) {
 	if id != "" {
 		sel, err := d.Resolve(id)
 		if err != nil {
@@ -82,16 +83,15 @@ func readPlan(d *desk.Desk, file, id string) (sub run.Submission, err error) {
 		}
 		sub.Revises = sel.Task.ID
 	}
-	in := os.Stdin
-	if file != "-" {
-		if in, err = os.Open(file); err != nil {
-			return sub, fault.NotFound.Errorf("read the plan: %w", err)
-		}
-		defer in.Close()
-		if info, err := in.Stat(); err == nil && info.Mode().IsRegular() { // a pipe's name says nothing of its plan
-			sub.PlanFile, _ = filepath.Abs(file)
-		}
+	var in io.ReadCloser
+	if file == "-" {
+		in = a.stdin(ctx)
+	} else if in, err = os.Open(file); err != nil {
+		return sub, fault.NotFound.Errorf("read the plan: %w", err)
+	} else if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() { // a pipe's name says nothing of its plan
+		sub.PlanFile, _ = filepath.Abs(file)
 	}
+	defer in.Close()
 	sub.Session = agent.Session()
 	sub.Plan, err = plan.ReadFrom(in, sub.Session)
 	return sub, err

@@ -35,7 +35,7 @@ With a task and no feedback, every deliverable of it that failed or is stale is 
 				if err != nil {
 					return err
 				}
-				if v.Reason, err = readText(args, false); err != nil {
+				if v.Reason, err = a.readText(ctx, args, false); err != nil {
 					return err
 				}
 				return l.launch(ctx, sel.Names, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {

@@ -23,7 +23,7 @@ Importing it again changes nothing.`,
 			fs.StringVar(&source.SHA256, "sha256", "", "the SHA-256 that it must have, in `HEX`")
 			fs.Float64Var(&source.Reliability, "reliability", source.Reliability, "the `WEIGHT` of one of its cases, from 0 to 1; by default 0.5")
 			return func(ctx context.Context, args []string) error {
-				in, err := fileOperand(args, fs)
+				in, err := a.fileOperand(ctx, args, fs)
 				if err != nil {
 					return err
 				}

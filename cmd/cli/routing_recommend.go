@@ -19,7 +19,7 @@ func routingRecommendCommand() command {
 			a.commonFlags(fs)
 			flags := settingFlags(fs, "access", "delegation_level", "effort", "model", "provider", "runtime")
 			return func(ctx context.Context, args []string) error {
-				in, err := fileOperand(args, fs)
+				in, err := a.fileOperand(ctx, args, fs)
 				if err != nil {
 					return err
 				}
@@ -44,12 +44,12 @@ func routingRecommendCommand() command {
 }
 
 // fileOperand opens a command's one argument: a file, or - for standard input.
-func fileOperand(args []string, fs *flag.FlagSet) (io.ReadCloser, error) {
+func (a *app) fileOperand(ctx context.Context, args []string, fs *flag.FlagSet) (io.ReadCloser, error) {
 	switch {
 	case len(args) != 1:
 		return nil, fault.BadInput.Errorf("one file is needed.\nRun 'git dst help %s'", fs.Name())
 	case args[0] == "-":
-		return os.Stdin, nil
+		return a.stdin(ctx), nil
 	}
 	in, err := os.Open(args[0])
 	return in, fault.NotFound.Wrap(err)

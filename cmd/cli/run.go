@@ -60,9 +60,9 @@ checks run at the top of the work tree. Ctrl-C halts the work and keeps it.`,
 				// Input is read first: it may be slow to come, and must not hold a place in the queue.
 				sub := run.Submission{Session: agent.Session(), Brief: &run.Brief{Checks: *checks, Acceptance: *criteria, BestOf: bestOf}}
 				if *planFile != "" {
-					sub, err = readPlan(d, *planFile, *id)
+					sub, err = a.readPlan(ctx, d, *planFile, *id)
 				} else if sub.Brief.Scope, err = d.Relative(*scope); err == nil {
-					sub.Brief.Text, err = readBrief(d, args)
+					sub.Brief.Text, err = a.readBrief(ctx, d, args)
 				}
 				if err != nil {
 					return err
@@ -91,7 +91,7 @@ func (l *launcher) launchRegistered(ctx context.Context, id string) error {
 }
 
 // readBrief refuses what is more likely a slip than a brief, since a brief costs money.
-func readBrief(d *desk.Desk, args []string) (string, error) {
+func (a *app) readBrief(ctx context.Context, d *desk.Desk, args []string) (string, error) {
 	if len(args) > 1 {
 		return "", fault.BadInput.Errorf("the brief must be one argument, and there are %d, starting with %q.\nPut quotes around the brief and each --check, and give --scope once for each path", len(args), args[0])
 	}
@@ -103,15 +103,15 @@ func readBrief(d *desk.Desk, args []string) (string, error) {
 			return "", fault.BadInput.Errorf("%s is a task, not a brief.\nPut --task before it", arg)
 		}
 	}
-	return readText(args, true)
+	return a.readText(ctx, args, true)
 }
 
 // readText returns args as one text, or standard input for "-" or, if implied, when it is piped and there are none.
-func readText(args []string, implied bool) (string, error) {
+func (a *app) readText(ctx context.Context, args []string, implied bool) (string, error) {
 	piped := implied && len(args) == 0 && !term.IsTerminal(int(os.Stdin.Fd()))
 	if !piped && (len(args) != 1 || args[0] != "-") {
 		return strings.Join(args, " "), nil
 	}
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)), plan.MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(a.stdin(ctx), unicode.BOMOverride(transform.Nop)), plan.MaxBytes+1))
 	return string(data), err
 }

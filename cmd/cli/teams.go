@@ -30,7 +30,7 @@ it, or ask for CHANGES in words. GOAL or CHANGES may be -, for standard input.`,
 				if *yes && *id != "" {
 					return fault.BadInput.Errorf("a revised plan needs approval, so --yes does not go with --task.\nLeave it out, then run 'git dst approve'")
 				}
-				text, err := readText(args, true)
+				text, err := a.readText(ctx, args, true)
 				if err != nil {
 					return err
 				}

@@ -46,7 +46,7 @@ func Read(r io.Reader, executor routing.Executor) (Plan, error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
 	switch {
 	case err != nil:
-		return Plan{}, fault.BadInput.Errorf("read the plan: %w", err)
+		return Plan{}, fault.BadInput.Wrap(fmt.Errorf("read the plan: %w", err))
 	case len(data) > MaxBytes:
 		return Plan{}, Problems{fmt.Sprintf("it is larger than %d MiB", MaxBytes>>20)}.Err()
 	case !utf8.Valid(data):
