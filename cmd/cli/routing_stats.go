@@ -25,7 +25,9 @@ func (a *app) printStats(s route.Stats) {
 		a.out.Printf("Nothing is recorded yet. Every accept, rework and reject adds to the record.\n")
 	} else {
 		rows := [][]string{{"WORK", "MODEL", "EFFORT", "CASES", fmt.Sprintf("ACCEPTED (%.4g%%)", 100*s.Confidence), "WORKER", "YOU", "SPENT", "ADVICE"}}
+		imported := false
 		for _, f := range s.Families {
+			imported = imported || f.ExternalWeight > 0
 			model, advice, rate := f.Model, string(f.Advice), "unknown"
 			if f.Runtime != "" && f.Runtime != "builtin" {
 				model += " via " + f.Runtime
@@ -40,6 +42,9 @@ func (a *app) printStats(s route.Stats) {
 				f.WorkerCost.String(), f.CoordinatorCost.String(), f.Cost(), advice})
 		}
 		a.printTable(rows)
+		if imported {
+			a.out.Printf("\nCASES counts only this project's; ACCEPTED also weighs imported evidence.\n")
+		}
 		a.out.Printf("\nWorkers: %s.\n", s.Worker)
 	}
 	if m := s.Metered; m.Tasks > 0 {

@@ -85,8 +85,12 @@ func (m *Month) Reserve(id string, amount routing.Micros, cfg routing.Config) er
 	each, monthly := cfg.ExperimentLimits()
 	var why string
 	switch b := m.Balance(cfg); {
-	case each == 0 || monthly == 0:
-		why = "experiments have no budget; " + configure + " --monthly-experiment-budget-usd 5 --per-experiment-limit-usd 0.5'"
+	case each == 0 && monthly == 0:
+		return fmt.Errorf("%w: experiments have no budget; %s --monthly-experiment-budget-usd 5 --per-experiment-limit-usd 0.5'", ErrRefused, configure)
+	case each == 0:
+		return fmt.Errorf("%w: no limit per experiment is set; %s --per-experiment-limit-usd 0.5'", ErrRefused, configure)
+	case monthly == 0:
+		return fmt.Errorf("%w: no monthly budget is set; %s --monthly-experiment-budget-usd 5'", ErrRefused, configure)
 	case amount <= 0:
 		why = "reserve more than nothing"
 	case amount > each:
