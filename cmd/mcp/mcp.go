@@ -9,6 +9,8 @@ import (
 	"crypto/rand"
 	_ "embed"
 	"encoding/json"
+	"fmt"
+	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -52,9 +54,28 @@ func (s Server) Serve(ctx context.Context) error {
 	for _, tool := range tools {
 		// No tool loses work, and the user's settings choose all that one can reach.
 		tool.Annotations = cmp.Or(tool.Annotations, &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)})
-		server.AddTool(tool, s.handle)
+		server.AddTool(tool, requiring(tool, s.handle))
 	}
 	return server.Run(ctx, &sdk.StdioTransport{})
+}
+
+// requiring refuses a call that lacks an argument which the tool's schema requires.
+func requiring(tool *sdk.Tool, next sdk.ToolHandler) sdk.ToolHandler {
+	var schema struct{ Required []string }
+	encoded, _ := json.Marshal(tool.InputSchema) // it was JSON
+	_ = json.Unmarshal(encoded, &schema)
+	return func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		var given map[string]json.RawMessage
+		_ = json.Unmarshal(req.Params.Arguments, &given) // what is not an object has no arguments
+		for _, name := range schema.Required {
+			if value := string(given[name]); value == "" || value == "null" || value == `""` {
+				var result sdk.CallToolResult
+				result.SetError(fmt.Errorf("%s needs the argument %q; nothing was changed.\nCall it again with %s", tool.Name, name, strings.Join(schema.Required, " and ")))
+				return &result, nil
+			}
+		}
+		return next(ctx, req)
+	}
 }
 
 func (s Server) handle(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -31,8 +32,8 @@ func (c *call) run(ctx context.Context, tool string) error {
 
 func (c *call) plan(ctx context.Context) error {
 	t, err := c.Plan(ctx, c.arguments)
-	if err != nil {
-		return err
+	if err != nil { // here the flag is an argument
+		return errors.New(strings.NewReplacer("with --task", `with "task":`, "out --task", `out "task"`).Replace(err.Error()))
 	}
 	defer upkeep.Tidy(c.Desk)
 	return c.report(ctx, t, time.Time{})

@@ -139,7 +139,8 @@ func TestNoArgumentWidensAccess(t *testing.T) {
 	u.Run("dst", "config", "set", "access", "read-only")
 	c, work := connect(u), deliverable("a", "echo 1 >a.go")
 	c.call("plan", `{"access":"full-access",`+planOf(work)[1:], `^error: .*unknown field "access"`)
-	c.call("review", `{"task":"TASK","commit":true}`, `^error: .*unknown field "commit"`)
+	c.call("wait", `{}`, `^error: wait needs the argument "task"`)
+	c.call("review", `{"task":"abcd","verdicts":[],"commit":true}`, `^error: .*unknown field "commit"`)
 	c.call("plan", planOf(work), "a: yours.*read-only")
 	if n := len(u.Provider.Requests()); n > 0 {
 		t.Errorf("a worker made %d requests", n)
