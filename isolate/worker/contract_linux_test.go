@@ -98,7 +98,7 @@ func TestReadOnlyJobReports(t *testing.T) {
 	contract(t, fromBrief, func(f *fixture) {
 		f.write("a.txt", "the answer")
 		outcome := f.mustRun(worker.Job{ReadOnly: true, Brief: "$ echo x > b.txt; cat a.txt"})
-		f.wantIn(outcome.Report, "Read-only file system", "the answer")
+		f.wantIn(outcome.Report, "-only file system", "the answer") // each shell has its own capitals
 		f.wantFile("b.txt", "")
 	})
 }

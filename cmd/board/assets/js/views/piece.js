@@ -43,11 +43,12 @@ const field = (name, control) => h('label.field', h('span', name), control);
 
 // A brief's first line is its title.
 function briefFields(d) {
-  const title = titleOf(d), rest = (d.brief ?? '').slice(title.length + 1);
+  // Read at each keystroke: typing can outrun the redraw.
+  const rest = () => (d.brief ?? '').slice(titleOf(d).length + 1);
   const write = (title, rest) => { d.brief = rest ? `${title}\n${rest}` : title; };
   return [
-    field(t('Title'), h('input', {name: 'title', value: title, oninput: set(e => write(e.target.value, rest))})),
-    field(t('Brief'), h('textarea.brief', {name: 'brief', rows: 6, value: rest, oninput: set(e => write(title, e.target.value))})),
+    field(t('Title'), h('input', {name: 'title', value: titleOf(d), oninput: set(e => write(e.target.value, rest()))})),
+    field(t('Brief'), h('textarea.brief', {name: 'brief', rows: 6, value: rest(), oninput: set(e => write(titleOf(d), e.target.value))})),
   ];
 }
 
