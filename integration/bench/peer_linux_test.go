@@ -21,6 +21,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"git-dst/integration/harness"
+	"git-dst/isolate/worker"
 )
 
 const peerHost = "api.deepseek.com"
@@ -35,8 +36,13 @@ func peer(b *testing.B, u harness.User) (program string, user harness.User) {
 	user = u.In(filepath.Join(u.Dir, "..", "peer"))
 	u.Run("git", "clone", "-q", ".", user.Dir)
 	user.Run("sh", "-ec", "git rm -q --ignore-unmatch '*.pem' '*.key' && git commit -q -m 'without keys'")
-	user.Env = append(slices.Clone(u.Env), "SSL_CERT_FILE="+standIn(b, u),
-		"PATH="+filepath.Join(harness.Tools(), "agents", "node_modules", ".bin")+":"+os.Getenv("PATH"))
+	// Its worker is Codex. It gets the native program, which spares it starting Node.
+	b.Setenv("PATH", filepath.Join(harness.Tools(), "agents", "node_modules", ".bin")+":"+os.Getenv("PATH"))
+	codex, err := worker.Locate(worker.Codex)
+	if err != nil {
+		b.Fatal(err)
+	}
+	user.Env = append(slices.Clone(u.Env), "SSL_CERT_FILE="+standIn(b, u), "PATH="+filepath.Dir(codex.Path)+":"+os.Getenv("PATH"))
 	return program, user
 }
 

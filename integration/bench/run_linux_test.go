@@ -54,10 +54,10 @@ func BenchmarkRun(b *testing.B) {
 			u.Run("sh", "-ec", "echo // >>net/http/server.go && git commit -q -am edit")
 			add(kind+" commit", timeRun(user))
 		}
-		before := len(u.Provider.Requests())
 		add("peer", peerUser.Time(program, "worker", "--access", "full-access", oneWrite))
-		if asked := u.Provider.Requests()[before:]; len(asked) != 2 || !strings.Contains(asked[1].ToolOutput, "code 0") {
-			b.Fatalf("the peer's worker did not write its file: %d requests", len(asked))
+		if notes, _ := filepath.Glob(filepath.Join(u.Home, ".local/state/*/workspaces/*/work/sort/NOTES")); len(notes) != i+1 {
+			asked := u.Provider.Requests()
+			b.Fatalf("the peer's worker did not write its file: %s", asked[len(asked)-1].ToolOutput)
 		}
 	}
 
