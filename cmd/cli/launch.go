@@ -60,6 +60,9 @@ func (l *launcher) launch(ctx context.Context, names []string, ask func(*desk.De
 		}
 		defer options.Ticket.Leave()
 	}
+	if !l.detach {
+		defer run.Prefetch(ctx, d, l.flags)()
+	}
 	t, err := ask(d, task.Grants{Flags: l.flags, Include: include})
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"git-dst/cmd/cli"
 	"git-dst/flows/run"
@@ -11,5 +12,7 @@ import (
 
 func main() {
 	run.SandboxMain()
+	// Most commands end within milliseconds, and need not collect garbage at all.
+	debug.SetGCPercent(400)
 	os.Exit(cli.Main(os.Args[1:]))
 }

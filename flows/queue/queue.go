@@ -91,6 +91,16 @@ func (t *Ticket) holders() ([]string, error) {
 	}), err
 }
 
+// Free reports whether Wait would return at once.
+func (t *Ticket) Free(slots int) bool {
+	waiting, err := t.ahead(waitSuffix)
+	if err != nil || len(waiting) > 0 {
+		return false
+	}
+	holders, err := t.holders()
+	return err == nil && len(holders) < slots
+}
+
 // Try is Wait, but fails if no slot is free, or an earlier ticket is waiting for one.
 func (t *Ticket) Try(ctx context.Context, slots int) error {
 	const patience = time.Second // for earlier tickets that are just starting

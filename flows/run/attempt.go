@@ -69,6 +69,16 @@ func (a *attempt) fail(stage task.Stage, cause task.Cause, err error) {
 // goes wrong is recorded in the ledger; only failing to do that is an error.
 func (s *supervisor) attempt(ctx context.Context, flags settings.Flags, name string, ticket *queue.Ticket) error {
 	_, current, err := s.desk.JustNow(ctx, flags)
+	if err == nil && !ticket.Free(current.MaxWorkers) {
+		if _, err := s.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
+			if t.Advance() {
+				tx.Say("%s: queue updated", t.ID)
+			}
+			return nil
+		}); err != nil {
+			return err
+		}
+	}
 	if err == nil {
 		err = ticket.Wait(ctx, current.MaxWorkers)
 	}
@@ -79,6 +89,7 @@ func (s *supervisor) attempt(ctx context.Context, flags settings.Flags, name str
 	ticket.Started()
 	started := false
 	t, err := s.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
+		t.Advance()
 		work := t.Get(name)
 		if started = work != nil && work.Can(task.Start); !started { // whoever stopped it was quicker
 			return nil

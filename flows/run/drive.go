@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"git-dst/flows/desk"
@@ -39,6 +40,28 @@ func Reserve(ctx context.Context, d *desk.Desk, flags settings.Flags) (*queue.Ti
 		return nil, err
 	}
 	return ticket, nil
+}
+
+// Prefetch checks out HEAD while the caller registers the work that will start
+// from it. Call stop before the process ends.
+func Prefetch(ctx context.Context, d *desk.Desk, flags settings.Flags) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var working sync.WaitGroup
+	if d.Exists() {
+		working.Go(func() { // whatever fails here is met again, and reported, by the attempt
+			head, s, err := d.JustNow(ctx, flags)
+			if err != nil || !s.Enabled || s.Dirty || d.Clone.Import(ctx, d.Site().Source(), head.Tree) != nil {
+				return
+			}
+			if v, err := d.Views().Open(ctx, head.Tree, s.Policy(nil)); err == nil {
+				v.Close()
+			}
+		})
+	}
+	return func() {
+		cancel()
+		working.Wait()
+	}
 }
 
 // Drive runs what was asked of a task, in this process unless another already

@@ -138,7 +138,11 @@ func (s *supervisor) reconcile(ctx context.Context) error {
 		return t.Advance()
 	}
 	t, err := task.Current(s.desk.Ledger, s.id)
-	if err == nil && step(t) {
+	if err != nil {
+		return err
+	}
+	// Work that is only joining the queue is recorded by its attempt, which may start at once.
+	if urgent := ctx.Err() != nil || t.Any(task.Queued); step(t) && urgent {
 		t, err = s.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
 			tx.Say("%s: queue updated", t.ID)
 			step(t)

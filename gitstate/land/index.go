@@ -2,7 +2,6 @@ package land
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -22,28 +21,11 @@ func (s Site) scratchIndex(ctx context.Context, entries object.Edits) (repo git.
 	repo = s.Project.Git().With("GIT_INDEX_FILE="+filepath.Join(dir, "index")).Config(
 		"core.splitIndex=false", "core.sparseCheckout=false", "index.sparse=false", "core.fsmonitor=false",
 		"core.ignoreStat=false", "core.safecrlf=false", "core.hooksPath="+os.DevNull)
-	if err := s.setIndex(ctx, repo, entries); err != nil {
+	if err := object.SetIndex(ctx, repo, s.Clone.Format, entries); err != nil {
 		remove()
 		return repo, nil, err
 	}
 	return repo, remove, nil
-}
-
-func (s Site) setIndex(ctx context.Context, repo git.Repo, entries object.Edits) error {
-	if len(entries) == 0 {
-		return nil
-	}
-	var removals, additions []string // removals first: a file may take a directory's place
-	for name, e := range entries {
-		if e.Exists() {
-			additions = append(additions, fmt.Sprintf("%s %s\t%s", e.Mode, e.ID, name))
-		} else {
-			removals = append(removals, fmt.Sprintf("0 %s\t%s", s.Clone.Format.BlobID(nil), name))
-		}
-	}
-	slices.Sort(additions)
-	_, err := repo.Feed(ctx, git.Join(append(removals, additions...)), "update-index", "-z", "--index-info")
-	return err
 }
 
 // updateIndex edits the user's index. Files that were hidden from Git stay hidden.
@@ -56,7 +38,7 @@ func (s Site) updateIndex(ctx context.Context, edits object.Edits) error {
 	if err != nil {
 		return err
 	}
-	if err := s.setIndex(ctx, s.Project.Git(), edits); err != nil {
+	if err := object.SetIndex(ctx, s.Project.Git(), s.Clone.Format, edits); err != nil {
 		return err
 	}
 	if err := s.mark(ctx, "--skip-worktree", paths, func(path string) bool { return before[path].Sparse && edits[path].Exists() }); err != nil {

@@ -10,20 +10,21 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/object"
 )
+
+// smallestShared keeps scraps of packs from piling up: smaller ones are merged into the next.
+const smallestShared = 64 << 10
 
 // buildStore writes the view's list of files and its object store.
 //
 // The store must hold nothing but the view: another branch's objects, or a file
 // since removed, would be a leak. It is therefore made of small packs. Those of
 // the latest view that hold only wanted objects are shared; the rest are repacked.
-func (c Cache) buildStore(ctx context.Context, key string, tree, commit object.ID, others []record) error {
-	list, err := object.List(ctx, c.Clone.Git(), tree)
-	if err != nil {
-		return err
-	}
+func (c Cache) buildStore(ctx context.Context, key string, tree, commit object.ID, list []object.Listed, others []record) error {
 	var files strings.Builder
 	packed := make(map[object.ID]bool, len(list)) // the wanted objects, and whether a shared pack has them
 	packed[commit], packed[tree] = false, false
@@ -42,18 +43,26 @@ func (c Cache) buildStore(ctx context.Context, key string, tree, commit object.I
 			return err
 		}
 	}
-	// What changes with every commit goes in first, so that it shares few packs with what does not.
-	ids := []object.ID{commit, tree}
-	for _, directories := range []bool{true, false} {
-		for _, e := range list {
-			if (e.Mode == object.Directory) == directories && !packed[e.ID] {
-				ids = append(ids, e.ID)
-			}
+	// Some trees change with every commit, so they are packed apart from the blobs, which seldom do.
+	trees, blobs := []object.ID{commit, tree}, []object.ID(nil)
+	for _, e := range list {
+		switch {
+		case packed[e.ID]:
+		case e.Mode == object.Directory:
+			trees = append(trees, e.ID)
+		default:
+			blobs = append(blobs, e.ID)
 		}
 	}
-	_, err = c.Clone.Git().Config("core.fsync=none", "pack.writeReverseIndex=false").Feed(ctx, git.Lines(ids),
-		"pack-objects", "-q", "--window=0", "--compression=1", "--max-pack-size=1m", filepath.Join(dir, "pack"))
-	return err
+	var g errgroup.Group
+	for _, ids := range [][]object.ID{trees, blobs} {
+		g.Go(func() error {
+			_, err := c.Clone.Git().Config("core.fsync=none", "pack.writeReverseIndex=false").Feed(ctx, git.Lines(ids),
+				"pack-objects", "-q", "--non-empty", "--window=0", "--compression=1", "--max-pack-size=1m", filepath.Join(dir, "pack"))
+			return err
+		})
+	}
+	return g.Wait()
 }
 
 func sharePacks(from, to string, packed map[object.ID]bool, idSize int) error {
@@ -61,6 +70,9 @@ func sharePacks(from, to string, packed map[object.ID]bool, idSize int) error {
 	for _, entry := range entries {
 		name, isIndex := strings.CutSuffix(entry.Name(), ".idx")
 		if !isIndex {
+			continue
+		}
+		if info, err := os.Stat(filepath.Join(from, name+".pack")); err != nil || info.Size() < smallestShared {
 			continue
 		}
 		ids := indexedIDs(filepath.Join(from, entry.Name()), idSize)

@@ -58,6 +58,7 @@ type View struct {
 
 	dir    string
 	leases []*flock.Flock
+	closed func() // makes room, if this view was added
 }
 
 // Cache holds a project's checkouts. Its directory is disposable.
@@ -91,7 +92,12 @@ func (c Cache) Open(ctx context.Context, full object.ID, policy Policy) (*View, 
 	if v == nil {
 		return nil, errors.New("check out the baseline: the checkout vanished")
 	}
-	c.evict(keptCheckouts, keptLayers)
+	v.closed = func() { // now, it would keep the worker waiting
+		if unlock, err := c.lock(); err == nil {
+			defer unlock()
+			c.evict(keptCheckouts, keptLayers)
+		}
+	}
 	return v, nil
 }
 
@@ -108,6 +114,9 @@ func (v *View) ExtraDir(name string) string { return filepath.Join(v.dir, "extra
 func (v *View) Close() {
 	for _, lease := range v.leases {
 		_ = lease.Unlock()
+	}
+	if v.closed != nil {
+		v.closed()
 	}
 }
 
