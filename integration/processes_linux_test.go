@@ -68,12 +68,12 @@ func tasks(u harness.User) []overview.Task {
 	return status.Tasks
 }
 
-// running reports whether any process has marker among its arguments.
+// running reports whether any process is 'sleep marker'.
 func running(marker string) bool {
 	files, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 	return slices.ContainsFunc(files, func(file string) bool {
 		arguments, _ := os.ReadFile(file)
-		return strings.HasPrefix(string(arguments), "sleep\x00"+marker)
+		return string(arguments) == "sleep\x00"+marker+"\x00"
 	})
 }
 
@@ -104,11 +104,11 @@ func TestCtrlCOnATerminalKeepsThePartialResult(t *testing.T) {
 }
 
 func TestTheNextCommandRecoversFromAKilledSupervisor(t *testing.T) {
-	for _, kind := range []string{"auto", "copy"} {
+	for i, kind := range []string{"auto", "copy"} {
 		t.Run(kind, func(t *testing.T) {
 			u := newProject(t, scripted.FromBrief)
 			u.Run("dst", "config", "set", "workspace", kind)
-			marker := fmt.Sprintf("600.%d%d", os.Getpid(), len(kind))
+			marker := fmt.Sprintf("600.%d%d", os.Getpid(), i)
 			u.Write("../plan.toml", "[[deliverables]]\nid = 'a'\nscope = '.'\nbrief = '''Work\n$ echo begun >file; rm README\n$ sleep "+marker+"'''\n"+
 				"[[deliverables]]\nid = 'b'\nbrief = '@say ok'\n")
 			killWhen(t, u, marker, "run", "-w", "--max-workers", "1", "--plan", "../plan.toml")
@@ -138,10 +138,10 @@ func killWhen(t *testing.T, u harness.User, marker string, args ...string) {
 }
 
 func TestChecksCutShortAreCompletedWithoutTheModel(t *testing.T) {
-	for _, command := range []string{"resume", "check"} {
+	for i, command := range []string{"resume", "check"} {
 		t.Run(command, func(t *testing.T) {
 			u := newProject(t, scripted.FromBrief)
-			marker := fmt.Sprint("1.", os.Getpid(), "0"+fmt.Sprint(len(command)))
+			marker := fmt.Sprintf("2.%d%d", os.Getpid(), i)
 			killWhen(t, u, marker, "run", "-w", "--check", "test -f /tmp/worker || sleep "+marker, "Work\n$ touch file /tmp/worker")
 			asked := len(u.Provider.Requests())
 			u.Run("dst", command)
