@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // Buffer is a writer that keeps the start and the end of what it is given: that
 // is where a long output has its first error and its summary.
 type Buffer struct {
-	limit int
+	limit    int
+	spellOut bool // bytes that are not UTF-8 are shown, not replaced
 
 	mu         sync.Mutex // a background process may write on
 	head, tail []byte
@@ -54,7 +56,11 @@ func (c *Buffer) String() string {
 		}
 		gap = fmt.Sprintf("\n[… %d bytes cut from the middle …]\n", c.total-int64(len(head)+len(tail)))
 	}
-	return strings.ToValidUTF8(string(head)+gap+string(tail), "\uFFFD")
+	text := string(head) + gap + string(tail)
+	if c.spellOut && !utf8.ValidString(text) {
+		return Clip(showBytes(text), c.limit)
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
 func last(p []byte, n int) []byte { return p[max(len(p)-n, 0):] }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 )
 
@@ -15,10 +14,17 @@ func edit(_ context.Context, a args, out *Buffer) error {
 	if a.Old == a.New {
 		return errors.New("old and new are the same")
 	}
-	text, err := load(a.Path)
+	f, err := load(a.Path)
 	if err != nil {
 		return err
 	}
+	if a.Old, err = f.fromModel(a.Old); err != nil {
+		return err
+	}
+	if a.New, err = f.fromModel(a.New); err != nil {
+		return err
+	}
+	text := f.text
 	// read hides carriage returns, so put them back where the file has them.
 	if strings.Contains(text, crlf(a.Old)) && (usesCRLF(text) || !strings.Contains(text, a.Old)) {
 		a.Old, a.New = crlf(a.Old), crlf(a.New)
@@ -30,8 +36,10 @@ func edit(_ context.Context, a args, out *Buffer) error {
 	case matches > 1 && !a.All:
 		return fmt.Errorf("old is in %s %d times, at lines %s; nothing was changed. Include more of the lines around it, or set all",
 			a.Path, matches, places(text, a.Old))
+	case f.maySplitCharacter(a.Old):
+		return fmt.Errorf("old may start in the middle of a character, as %s is not UTF-8; nothing was changed. Start it at a space or at the start of a line", a.Path)
 	}
-	if err := os.WriteFile(a.Path, []byte(strings.ReplaceAll(text, a.Old, a.New)), 0o644); err != nil {
+	if err := f.save(strings.ReplaceAll(text, a.Old, a.New)); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "Edited %s at line %s.", a.Path, places(text, a.Old))

@@ -1,10 +1,10 @@
 package tool
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,21 +17,25 @@ const (
 )
 
 // load returns the contents of a text file.
-func load(path string) (string, error) {
+func load(path string) (textFile, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return "", err
+		return textFile{}, err
 	case !info.Mode().IsRegular():
-		return "", fmt.Errorf("%s is not a regular file", path)
+		return textFile{}, fmt.Errorf("%s is not a regular file", path)
 	case info.Size() > maxFile:
-		return "", fmt.Errorf("%s has %d bytes, too many for this tool; use search or shell", path, info.Size())
+		return textFile{}, fmt.Errorf("%s has %d bytes, too many for this tool; use search or shell", path, info.Size())
 	}
 	data, err := os.ReadFile(path)
-	if bytes.IndexByte(data, 0) >= 0 {
-		return "", fmt.Errorf("%s is a binary file of %d bytes", path, len(data))
+	if err != nil {
+		return textFile{}, err
 	}
-	return string(data), err
+	f, ok := decode(path, string(data))
+	if !ok {
+		return textFile{}, fmt.Errorf("%s is a binary file of %d bytes", path, len(data))
+	}
+	return f, nil
 }
 
 // read stops at the limit and says where to go on, since a file with a hole in
@@ -40,11 +44,11 @@ func read(_ context.Context, a args, out *Buffer) error {
 	if info, err := os.Stat(a.Path); err == nil && info.IsDir() {
 		return list(a.Path, out)
 	}
-	text, err := load(a.Path)
+	f, err := load(a.Path)
 	if err != nil {
 		return err
 	}
-	first, total := max(a.Offset, 1), countLines(text)
+	first, total := max(a.Offset, 1), countLines(f.text)
 	if total == 0 {
 		fmt.Fprint(out, "(empty file)")
 		return nil
@@ -53,7 +57,11 @@ func read(_ context.Context, a args, out *Buffer) error {
 	}
 	const footer = 100
 	n, room := 0, out.limit-footer
-	for line := range strings.Lines(text) {
+	if f.unknown {
+		note, _ := fmt.Fprintf(out, "[This file is not UTF-8. %s.]\n", byteHelp)
+		room -= note
+	}
+	for line := range strings.Lines(f.text) {
 		if n++; n < first {
 			continue
 		}
@@ -79,7 +87,7 @@ func numbered(n int, line string) string {
 	if short := fmt.Sprintf("%.*s", maxLine, line); len(short) < len(line) {
 		line = short + " [… line cut]"
 	}
-	return fmt.Sprintf("%d\t%s\n", n, line)
+	return fmt.Sprintf("%d\t%s\n", n, showBytes(line))
 }
 
 func list(dir string, out *Buffer) error {
@@ -101,16 +109,24 @@ func write(_ context.Context, a args, out *Buffer) error {
 	if err := os.MkdirAll(filepath.Dir(a.Path), 0o755); err != nil {
 		return err
 	}
+	f, err := load(a.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		f = textFile{path: a.Path}
+	} else if err != nil {
+		return fmt.Errorf("%w; its encoding could not be kept, so nothing was changed. To replace it with UTF-8, remove it first", err)
+	}
+	if a.Content, err = f.fromModel(a.Content); err != nil {
+		return err
+	}
 	// A model cannot see line endings or a byte order mark, so it does not mean to change them.
-	before, _ := load(a.Path) // a new file has no habits to keep
 	kept := ""
-	if usesCRLF(before) {
+	if usesCRLF(f.text) {
 		a.Content, kept = crlf(a.Content), ", with the CRLF line endings that it had"
 	}
-	if strings.HasPrefix(before, bom) && !strings.HasPrefix(a.Content, bom) {
+	if strings.HasPrefix(f.text, bom) && !strings.HasPrefix(a.Content, bom) {
 		a.Content, kept = bom+a.Content, kept+", with its byte order mark"
 	}
-	if err := os.WriteFile(a.Path, []byte(a.Content), 0o644); err != nil {
+	if err := f.save(a.Content); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "Wrote %s%s.", a.Path, kept)

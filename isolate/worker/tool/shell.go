@@ -3,7 +3,6 @@ package tool
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -24,15 +23,6 @@ func shell(ctx context.Context, a args, out *Buffer) error {
 		program = "sh"
 	}
 	return execute(ctx, a.Timeout, out, program, "-c", a.Command)
-}
-
-func search(ctx context.Context, a args, out *Buffer) error {
-	err := execute(ctx, 0, out, "git", "-c", "core.quotePath=false", "grep", "--untracked", "--no-color", "-nIP", "-e", a.Pattern, "--", cmp.Or(a.Path, "."))
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
-		fmt.Fprint(out, "No matches.")
-		return nil
-	}
-	return err
 }
 
 // execute runs a program until it exits. What it leaves in the background,
