@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"git-dst/flows/receipt"
 	"git-dst/flows/task"
 	"git-dst/gitstate/clone"
+	"git-dst/gitstate/land"
 	"git-dst/gitstate/object"
 )
 
@@ -27,7 +29,10 @@ func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined o
 	}
 	combined = today.Tree
 	for _, it := range a.items {
-		if it.Result, err = a.desk.Site().Normalize(ctx, it.Base, it.result.Tree); err != nil {
+		it.Result, err = a.desk.Site().Normalize(ctx, it.Base, it.result.Tree)
+		if errors.Is(err, land.ErrUnencodable) {
+			return today, "", fault.Unverified.Errorf("%v; nothing was changed.\nRun 'git dst rework %s \"FEEDBACK\"'", err, it.Ref())
+		} else if err != nil {
 			return today, "", unready(err)
 		}
 		merged, conflicts, err := a.desk.Clone.Merge(ctx, it.Base, combined, it.Result)

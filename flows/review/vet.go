@@ -14,7 +14,7 @@ import (
 	"git-dst/gitstate/object"
 )
 
-// vet refuses writes that the scope does not cover, and guarded ones that no one named.
+// vet refuses writes that the scope does not cover, and guarded or reencoded ones that no one named.
 func (a *accepter) vet(ctx context.Context) error {
 	hooks, err := a.desk.Project.HooksDir(ctx)
 	if err != nil {
@@ -61,7 +61,7 @@ func (a *accepter) vetItem(g *guard, it *item) error {
 		return fault.Unverified.Errorf("%s changes what its scope does not name exactly: %s; nothing was changed.\nRead 'git dst diff %[1]s', then run 'git dst accept %[3]s %[1]s'",
 			it.Ref(), fault.Some(reasons), allowFlags(a.desk.Project.Prefix, guarded))
 	}
-	return nil
+	return a.vetEncodings(it, changes)
 }
 
 // allowFlags names files for a shell, as seen from the user's directory.

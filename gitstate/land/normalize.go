@@ -55,10 +55,19 @@ func (s Site) convert(ctx context.Context, repo git.Repo, changes []object.Chang
 	answers, edits := git.Split(out), object.Edits{} // path, name and value, twice for each file
 	for i, change := range changes {
 		filtered, encoded := isSet(answers[6*i+2]), isSet(answers[6*i+5])
-		if !filtered && (encoded || !s.hasCRLF(change.New) || s.hasCRLF(change.Old)) {
+		var data []byte
+		switch {
+		case encoded: // a worker has it in UTF-8, which 'git add' would decode once more
+			data, err = s.encode(ctx, repo, change)
+		case filtered, s.hasCRLF(change.New) && !s.hasCRLF(change.Old):
+			data, err = s.Clone.Objects.Read(change.New.ID)
+		default:
 			continue
 		}
-		if edits[change.Path], err = s.clean(ctx, repo, change, answers[6*i+2]); err != nil {
+		if err == nil && (filtered || !encoded) {
+			edits[change.Path], err = s.clean(ctx, repo, change, data, answers[6*i+2])
+		}
+		if err != nil {
 			return nil, fmt.Errorf("convert %s: %w", change.Path, err)
 		}
 	}
@@ -67,12 +76,8 @@ func (s Site) convert(ctx context.Context, repo git.Repo, changes []object.Chang
 
 var errNoLFS = errors.New("it belongs in LFS, and 'git lfs install' has not been run")
 
-// clean returns a changed file as repo stores it.
-func (s Site) clean(ctx context.Context, repo git.Repo, change object.Change, filter string) (object.Entry, error) {
-	data, err := s.Clone.Objects.Read(change.New.ID)
-	if err != nil {
-		return object.Entry{}, err
-	}
+// clean returns data, the content of a changed file, as repo stores it.
+func (s Site) clean(ctx context.Context, repo git.Repo, change object.Change, data []byte, filter string) (object.Entry, error) {
 	id, err := s.writingToClone(repo.Config("core.safecrlf=false")).
 		Feed(ctx, bytes.NewReader(data), "hash-object", "-w", "--stdin", "--path="+change.Path)
 	if err != nil {
