@@ -55,7 +55,6 @@ func (s *shift) payer(b binding.Binding, own *relay.Spend) relay.Config {
 			s.spending.Lock()
 			defer s.spending.Unlock()
 			s.spend, *own = s.spend.Add(delta), own.Add(delta)
-			s.log.Spend(delta)
 		},
 		OnSend: s.log.Owe,
 		OnRetry: func(cause error, pause time.Duration) {

@@ -36,6 +36,8 @@ type Entry struct {
 	At time.Time `json:"at"`
 	worker.Event
 	Spend *relay.Spend `json:"spend,omitempty"`
+	// Settles names the file of what was owed for the request that Spend is the cost of.
+	Settles string `json:"settles,omitempty"`
 }
 
 // Writer appends to a running attempt's transcript. It is safe for concurrent use.

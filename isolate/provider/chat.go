@@ -37,7 +37,7 @@ type chunk struct {
 		Delta        delta
 		FinishReason string `json:"finish_reason"`
 	}
-	Usage *ChatUsage
+	Usage json.RawMessage
 	Error *json.RawMessage
 }
 
@@ -45,7 +45,7 @@ func readChat(body io.Reader) (Reply, error) {
 	var (
 		message draft
 		finish  string
-		usage   Usage
+		tally   Tally
 	)
 	for data := range events(body) {
 		var c chunk
@@ -55,9 +55,7 @@ func readChat(body io.Reader) (Reply, error) {
 		if c.Error != nil {
 			return Reply{}, lateError(*c.Error)
 		}
-		if c.Usage != nil {
-			usage = c.Usage.Usage()
-		}
+		tally.Add(c.Usage)
 		for _, choice := range c.Choices {
 			message.add(choice.Delta)
 			finish = cmp.Or(choice.FinishReason, finish)
@@ -71,5 +69,6 @@ func readChat(body io.Reader) (Reply, error) {
 	case "content_filter":
 		return Reply{}, errFiltered
 	}
+	usage, _ := tally.Usage() // the relay judges it
 	return Reply{Message: message.whole(), Truncated: finish == "length", Usage: usage}, nil
 }

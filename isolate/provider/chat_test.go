@@ -38,7 +38,7 @@ func TestReplyIsAssembledFromItsPieces(t *testing.T) {
 	}
 	m := reply.Message
 	got := fmt.Sprintln(*m.ReasoningContent, m.Content, m.ToolCalls, reply.Usage)
-	if want := `Let me see. Both. [{a function {read {"path":1}}} {call_1 function {shell }} {c function {edit {}}}] {4 6 3}` + "\n"; got != want {
+	if want := `Let me see. Both. [{a function {read {"path":1}}} {call_1 function {shell }} {c function {edit {}}}] {4 6 0 3}` + "\n"; got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
 }

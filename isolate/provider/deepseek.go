@@ -12,7 +12,7 @@ func DeepSeek() Provider {
 			PeakHours: []int{1, 2, 3, 6, 7, 8, 9},
 		}}
 	}
-	flash := Price{Cached: 0.006, Input: 0.30, Output: 1.20}
+	flash := Price{Cached: new(0.006), Input: 0.30, Output: 1.20}
 	return Provider{
 		Name:         "deepseek",
 		BaseURL:      "https://api.deepseek.com",
@@ -24,7 +24,7 @@ func DeepSeek() Provider {
 		Models: map[string]Model{
 			"deepseek-flash":    model(flash),
 			"deepseek-v4-flash": model(flash), // its former name
-			"deepseek-v4-pro":   model(Price{Cached: 0.044, Input: 1.32, Output: 3.96}),
+			"deepseek-v4-pro":   model(Price{Cached: new(0.044), Input: 1.32, Output: 3.96}),
 		},
 	}
 }

@@ -49,6 +49,7 @@ func TestValidate(t *testing.T) {
 		`anthropic_url = "ftp://example.com"`:    "anthropic_url",
 		`max_tokens_field = "model"`:             "max_completion_tokens",
 		`price = {output = -1}`:                  "price",
+		`price = {input = 1, long.input = 1e9}`:  "price",
 		`models.m.price = {input = nan}`:         "models.m",
 		`models.m.off_peak = {factor = 2}`:       "models.m",
 	} {
@@ -74,6 +75,27 @@ func TestDeepSeekIsHalfPriceOffPeak(t *testing.T) {
 	}
 	if got := flash.Price.Of(Usage{Cached: 1}); got != 1 {
 		t.Errorf("one cached token costs %d; it must round up", got)
+	}
+}
+
+func TestEachKindOfTokenHasItsPrice(t *testing.T) {
+	sol, plain := OpenAI().Model("gpt-5.6-sol").Price, decodeOver(t, Provider{}, "price = {input = 2, output = 3}").Price
+	for _, c := range []struct {
+		name  string
+		price *Price
+		usage Usage
+		want  Cost
+	}{
+		{"a cache write", sol, Usage{Cached: 1000, Input: 300, Written: 200, Output: 10}, 500 + 500 + 1250 + 300},
+		{"the longest short prompt", sol, Usage{Cached: 272_000, Output: 10}, 136_000 + 300},
+		{"a long prompt", sol, Usage{Cached: 272_000, Input: 4, Written: 4, Output: 10}, 272_000 + 50 + 450},
+		{"the worst case", sol.Dearest(), Usage{Input: 400_000, Output: 10}, 5_000_000 + 450},
+		{"no price for the cache", plain, Usage{Cached: 100, Input: 10, Written: 5, Output: 1}, 223},
+		{"a free cache", decodeOver(t, Provider{}, "price = {cached = 0, input = 2}").Price, Usage{Cached: 100, Input: 10}, 20},
+	} {
+		if got := c.price.Of(c.usage); got != c.want {
+			t.Errorf("%s: %d, want %d", c.name, got, c.want)
+		}
 	}
 }
 

@@ -63,7 +63,7 @@ func (m Message) items() []item {
 
 type response struct {
 	Output     []item
-	Usage      ResponsesUsage
+	Usage      json.RawMessage
 	Error      json.RawMessage
 	Incomplete struct{ Reason string } `json:"incomplete_details"`
 }
@@ -86,7 +86,10 @@ func readResponse(body io.Reader) (Reply, error) {
 		case r.Incomplete.Reason == "content_filter":
 			return Reply{}, errFiltered
 		case event.Type == "response.completed", event.Type == "response.incomplete":
-			return Reply{Message: r.message(), Truncated: event.Type == "response.incomplete", Usage: r.Usage.Usage()}, nil
+			var tally Tally
+			tally.Add(r.Usage)
+			usage, _ := tally.Usage() // the relay judges it
+			return Reply{Message: r.message(), Truncated: event.Type == "response.incomplete", Usage: usage}, nil
 		}
 	}
 	return Reply{}, errEndedEarly

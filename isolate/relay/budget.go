@@ -14,6 +14,10 @@ import (
 // minOutput is the shortest output limit for which a request is worth sending.
 const minOutput = 256
 
+// headroom is how many times a model's longest unbounded output a request
+// reserves, since the next reply may think for longer than any before it.
+const headroom = 2
+
 // ErrCap is the cause when a budget has no room for another request.
 var ErrCap = errors.New("spending cap reached")
 
@@ -27,7 +31,8 @@ type Limit struct {
 type Budget struct {
 	name        string
 	limit       Limit
-	spent, held Limit // guarded by books
+	spent, held Limit            // guarded by books
+	unbounded   map[string]int64 // as in Spend; guarded by books
 }
 
 // books guards every budget, so that a request reserves in all of its budgets
@@ -39,7 +44,7 @@ var books struct {
 
 // NewBudget returns a budget that messages call name, such as "attempt".
 func NewBudget(name string, limit Limit, spent Spend) *Budget {
-	b := &Budget{name: name, limit: limit}
+	b := &Budget{name: name, limit: limit, unbounded: spent.Unbounded}
 	b.spent.add(spent, 1)
 	return b
 }
@@ -73,19 +78,27 @@ func (b *Budget) exhausted(next Spend) error {
 		ErrCap, b.name, b.spent.Cost, b.limit.Cost, next.Cost)
 }
 
+// demand is what a request wants room for.
+type demand struct {
+	model string
+	price *provider.Price
+	usage provider.Usage // its Output is the output limit
+}
+
 // reservation is room held in some budgets for a request's worst case.
 type reservation struct {
 	budgets []*Budget
 	worst   Spend
+	limit   int64 // the output limit to send
 }
 
-// reserve holds room for up to want, with its output lowered to what the
+// reserve holds room for up to want, with its output limit lowered to what the
 // budgets can still pay for. It waits while other requests hold that room.
-func reserve(ctx context.Context, budgets []*Budget, price *provider.Price, want provider.Usage) (reservation, error) {
+func reserve(ctx context.Context, budgets []*Budget, want demand) (reservation, error) {
 	for {
-		worst, released, err := tryReserve(budgets, price, want)
+		held, released, err := tryReserve(budgets, want)
 		if released == nil {
-			return reservation{budgets, worst}, err
+			return held, err
 		}
 		select {
 		case <-released:
@@ -96,28 +109,34 @@ func reserve(ctx context.Context, budgets []*Budget, price *provider.Price, want
 }
 
 // tryReserve returns a channel if it is worth trying again when that closes.
-func tryReserve(budgets []*Budget, price *provider.Price, want provider.Usage) (Spend, <-chan struct{}, error) {
+func tryReserve(budgets []*Budget, want demand) (reservation, <-chan struct{}, error) {
 	books.Lock()
 	defer books.Unlock()
-	worst := func(output int64) Spend { return spendOf(provider.Usage{Input: want.Input, Output: output}, price) }
-	output := want.Output
+	var unbounded int64
 	for _, b := range budgets {
-		if least := worst(min(output, minOutput)); !b.fits(least, Limit{}) {
-			return Spend{}, nil, b.exhausted(least)
-		}
-		output = int64(sort.Search(int(output), func(n int) bool { return !b.fits(worst(int64(n)+1), Limit{}) }))
+		unbounded = max(unbounded, b.unbounded[want.model])
 	}
-	s := worst(output)
+	worst := func(limit int64) Spend {
+		return spendOf(provider.Usage{Input: want.usage.Input, Output: limit + headroom*unbounded}, want.price)
+	}
+	limit := want.usage.Output
+	for _, b := range budgets {
+		if least := worst(min(limit, minOutput)); !b.fits(least, Limit{}) {
+			return reservation{}, nil, b.exhausted(least)
+		}
+		limit = int64(sort.Search(int(limit), func(n int) bool { return !b.fits(worst(int64(n)+1), Limit{}) }))
+	}
+	s := worst(limit)
 	if slices.ContainsFunc(budgets, func(b *Budget) bool { return !b.fits(s, b.held) }) {
 		if books.released == nil {
 			books.released = make(chan struct{})
 		}
-		return Spend{}, books.released, nil
+		return reservation{}, books.released, nil
 	}
 	for _, b := range budgets {
 		b.held.add(s, 1)
 	}
-	return s, nil, nil
+	return reservation{budgets, s, limit}, nil, nil
 }
 
 // settle ends the reservation and charges what was really used.
@@ -127,6 +146,7 @@ func (r reservation) settle(used Spend) {
 	for _, b := range r.budgets {
 		b.held.add(r.worst, -1)
 		b.spent.add(used, 1)
+		b.unbounded = highest(b.unbounded, used.Unbounded)
 	}
 	if books.released != nil {
 		close(books.released)

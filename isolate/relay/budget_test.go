@@ -88,8 +88,8 @@ func TestSixtyFourWorkersFitTheDefaultCaps(t *testing.T) {
 	flash, task := provider.DeepSeek().Model("deepseek-flash"), NewBudget("task", Limit{Cost: 5 * provider.Dollar}, Spend{})
 	for i := range 64 {
 		want := provider.Usage{Input: 120_000, Output: int64(DefaultOutput(provider.High))}
-		if worst, wait, err := tryReserve([]*Budget{task}, flash.Price, want); worst.Usage != want || wait != nil {
-			t.Fatalf("worker %d: reserved %+v, %v", i, worst, err)
+		if held, wait, err := tryReserve([]*Budget{task}, demand{price: flash.Price, usage: want}); held.worst.Usage != want || wait != nil {
+			t.Fatalf("worker %d: reserved %+v, %v", i, held.worst, err)
 		}
 	}
 }

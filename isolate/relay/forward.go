@@ -55,46 +55,45 @@ func (r *Relay) exchange(ctx context.Context, w http.ResponseWriter, c *call) er
 	}
 
 	// Reserve at the peak price: the peak may begin while the request waits.
-	held, err := reserve(ctx, r.config.Budgets, dearest(r.model.Price), r.worstCase(c))
+	held, err := reserve(ctx, r.config.Budgets, demand{r.config.Model, r.model.Price.Dearest(), r.worstCase(c)})
 	if errors.Is(err, ErrCap) {
 		return r.stop(err)
 	} else if err != nil {
 		return err
 	}
+	settled := func(Spend) {}
 	if r.config.OnSend != nil {
-		defer r.config.OnSend(estimate(held.worst.Usage, r.model.Price))()
+		if settled, err = r.config.OnSend(estimate(held.worst.Usage, r.model.Price)); err != nil {
+			held.settle(Spend{})
+			return r.stop(err)
+		}
 	}
 	price := r.model.PriceAt(time.Now())
-	return r.send(ctx, w, c, url, held.worst.Usage.Output, func(m *meter) { r.charge(c, held, price, m) })
-}
-
-// dearest returns p as it applies if every input token is of the dearer kind.
-func dearest(p *provider.Price) *provider.Price {
-	if p == nil {
-		return nil
-	}
-	return &provider.Price{Input: max(p.Input, p.Cached), Output: p.Output}
+	return r.send(ctx, w, c, url, held.limit, func(m *meter) { settled(r.charge(c, held, price, m)) })
 }
 
 // estimate is what a request is charged if its usage never comes.
 func estimate(worst provider.Usage, price *provider.Price) Spend {
-	s := spendOf(worst, dearest(price))
+	s := spendOf(worst, price.Dearest())
 	s.Estimated = 1
 	return s
 }
 
-// charge settles a reservation by what m read; m is nil if nothing was billed.
-func (r *Relay) charge(c *call, held reservation, price *provider.Price, m *meter) {
+// charge settles a reservation by what m read, and returns that; m is nil if nothing was billed.
+func (r *Relay) charge(c *call, held reservation, price *provider.Price, m *meter) Spend {
 	if m == nil {
 		held.settle(Spend{})
-		return
+		return Spend{}
 	}
 	usage, reported := m.reported()
 	used := spendOf(usage, price)
-	if !reported {
-		used = estimate(held.worst.Usage, price)
+	if worst := held.worst.Usage; !reported { // running totals may have passed the worst case already
+		used = estimate(provider.Usage{Input: max(worst.Input, usage.Cached+usage.Input), Output: max(worst.Output, usage.Output)}, price)
 	}
 	used.Models = m.models()
+	if n := m.unbounded(held.limit); n > 0 {
+		used.Unbounded = map[string]int64{r.config.Model: n}
+	}
 	held.settle(used)
 
 	r.notify.Lock()
@@ -108,4 +107,5 @@ func (r *Relay) charge(c *call, held reservation, price *provider.Price, m *mete
 	if r.config.OnSpend != nil {
 		r.config.OnSpend(used)
 	}
+	return used
 }

@@ -9,26 +9,29 @@ import (
 	"git-dst/isolate/provider"
 )
 
-// maxTokens is more than any request can use; a higher count is garbage.
-const maxTokens = 1 << 30
-
 // meter reads usage from the events of one reply, or from its whole body.
 // What it cannot decode it ignores: the reply is then charged as reserved.
 type meter struct {
-	model string
-	usage provider.Usage
-	final bool // usage covers the whole reply
-	ended bool // the last event has been seen
-
-	stopped bool  // Chat Completions: generation has finished
-	written int64 // Anthropic: the part of the input that was written to the cache
+	model   string
+	tally   provider.Tally
+	final   bool // the tally covers the whole reply
+	ended   bool // the last event has been seen
+	stopped bool // Chat Completions: generation has finished
 }
 
-// reported returns the reply's usage, if it gave a believable one.
+// reported returns the usage seen so far, and whether that is believable and all.
 func (m *meter) reported() (provider.Usage, bool) {
-	u := m.usage
-	return u, m.final && min(u.Cached, u.Input, u.Output) >= 0 &&
-		max(u.Cached, u.Input, u.Output) <= maxTokens && u.Cached+u.Input > 0 && u.Output > 0
+	u, believable := m.tally.Usage()
+	return u, believable && m.final
+}
+
+// unbounded returns how much of the output a lower limit might not have held: all
+// of it if the server passed this limit, and otherwise what it counted apart.
+func (m *meter) unbounded(limit int64) int64 {
+	if u, _ := m.tally.Usage(); u.Output-m.tally.Hidden() > limit {
+		return u.Output
+	}
+	return m.tally.Hidden()
 }
 
 // models returns the model that the reply named, if that is fit to record.
@@ -46,7 +49,7 @@ func (m *meter) chat(data []byte) {
 	}
 	var event struct {
 		Model   string
-		Usage   *provider.ChatUsage
+		Usage   json.RawMessage
 		Choices []struct {
 			FinishReason string `json:"finish_reason"`
 		}
@@ -58,16 +61,16 @@ func (m *meter) chat(data []byte) {
 	for _, choice := range event.Choices {
 		m.stopped = m.stopped || choice.FinishReason != ""
 	}
-	if event.Usage != nil {
+	if m.tally.Add(event.Usage) {
 		// Some servers send running totals, which are no use if the stream is cut.
-		m.usage, m.final = event.Usage.Usage(), m.stopped
+		m.final = m.stopped
 	}
 }
 
 func (m *meter) responses(data []byte) {
 	type response struct {
 		Model string
-		Usage *provider.ResponsesUsage
+		Usage json.RawMessage
 	}
 	var event struct {
 		Type     string
@@ -80,8 +83,7 @@ func (m *meter) responses(data []byte) {
 	r := cmp.Or(event.Response, &event.response)
 	m.model = cmp.Or(r.Model, m.model)
 	m.ended = listed("response.completed response.incomplete response.failed", event.Type)
-	if u := r.Usage; u != nil {
-		m.usage = u.Usage()
+	if m.tally.Add(r.Usage) {
 		m.final = m.ended || event.Type == ""
 	}
 }
@@ -89,12 +91,7 @@ func (m *meter) responses(data []byte) {
 func (m *meter) messages(data []byte) {
 	type message struct {
 		Model string
-		Usage *struct {
-			Input   *int64 `json:"input_tokens"`
-			Written *int64 `json:"cache_creation_input_tokens"`
-			Cached  *int64 `json:"cache_read_input_tokens"`
-			Output  int64  `json:"output_tokens"`
-		}
+		Usage json.RawMessage
 	}
 	var event struct {
 		Type    string
@@ -107,14 +104,8 @@ func (m *meter) messages(data []byte) {
 	msg := cmp.Or(event.Start, &event.message)
 	m.model = cmp.Or(msg.Model, m.model)
 	m.ended = event.Type == "message_stop"
-	if u := msg.Usage; u != nil {
-		// The counts are running totals. The last event may omit any of the
-		// input's, and some servers give all three as zero there.
-		input, written, cached := *cmp.Or(u.Input, new(m.usage.Input-m.written)), *cmp.Or(u.Written, &m.written), *cmp.Or(u.Cached, &m.usage.Cached)
-		if input != 0 || written != 0 || cached != 0 {
-			m.usage.Cached, m.usage.Input, m.written = cached, input+written, written
-		}
-		m.usage.Output = u.Output
+	m.tally.CacheApart = true
+	if m.tally.Add(msg.Usage) {
 		m.final = event.Type == "message_delta" || event.Type == "message"
 	}
 }

@@ -28,11 +28,25 @@ var streams = []struct {
 	{&messages, `{"type":"message_start","message":{"usage":{"input_tokens":9,"output_tokens":1}}}`, provider.Usage{}},
 	{&messages, `{"type":"message_start","message":{"usage":{"input_tokens":9,"output_tokens":1}}}
 		{"type":"message_delta","usage":{"input_tokens":2,"cache_creation_input_tokens":3,"cache_read_input_tokens":4,"output_tokens":6}}`,
-		provider.Usage{Cached: 4, Input: 5, Output: 6}},
-	{&messages, cachedStart + `{"type":"message_delta","usage":{"input_tokens":5,"cache_read_input_tokens":null,"output_tokens":6}}`, provider.Usage{Cached: 4, Input: 8, Output: 6}},
-	{&messages, cachedStart + `{"type":"message_delta","usage":{"cache_read_input_tokens":7,"output_tokens":6}}`, provider.Usage{Cached: 7, Input: 5, Output: 6}},
+		provider.Usage{Cached: 4, Input: 5, Written: 3, Output: 6}},
+	{&messages, cachedStart + `{"type":"message_delta","usage":{"input_tokens":5,"cache_read_input_tokens":null,"output_tokens":6}}`, provider.Usage{Cached: 4, Input: 8, Written: 3, Output: 6}},
+	{&messages, cachedStart + `{"type":"message_delta","usage":{"cache_read_input_tokens":7,"output_tokens":6}}`, provider.Usage{Cached: 7, Input: 5, Written: 3, Output: 6}},
 	{&messages, cachedStart + `{"type":"message_delta","usage":{"input_tokens":0,"cache_creation_input_tokens":0,"cache_read_input_tokens":0,"output_tokens":6}}`,
-		provider.Usage{Cached: 4, Input: 5, Output: 6}},
+		provider.Usage{Cached: 4, Input: 5, Written: 3, Output: 6}},
+
+	// Counts that are spread over events.
+	{&chat, `{"choices":[{"finish_reason":null}],"usage":{"prompt_tokens":9,"prompt_tokens_details":{"cached_tokens":4},"total_tokens":9}}
+		{"choices":[{"finish_reason":"stop"}],"usage":{"prompt_tokens":0,"completion_tokens":2}}
+		{"choices":[],"usage":{"prompt_tokens":0,"completion_tokens":0,"total_tokens":0}}`, provider.Usage{Cached: 4, Input: 5, Output: 2}},
+	{&chat, `{"choices":[{"finish_reason":null}],"usage":{"prompt_tokens":9,"completion_tokens":1,"total_tokens":10}}
+		{"choices":[{"finish_reason":"stop"}],"usage":{"prompt_tokens":9,"completion_tokens":2,"total_tokens":11}}
+		{"choices":[],"usage":{"total_tokens":51}}`, provider.Usage{Input: 9, Output: 42}},
+	{&responses, `{"type":"response.created","response":{"usage":{"input_tokens":9}}}
+		{"type":"response.completed","response":{"usage":{"output_tokens":2}}}`, provider.Usage{Input: 9, Output: 2}},
+	{&messages, cachedStart + `{"type":"message_delta","usage":{"output_tokens":6}}
+		{"type":"message_delta","usage":{"cache_read_input_tokens":7}}`, provider.Usage{Cached: 7, Input: 5, Written: 3, Output: 6}},
+	{&messages, `{"type":"message_start","message":{"usage":{"input_tokens":9}}}
+		{"type":"message_delta","usage":{"input_tokens":0,"cache_read_input_tokens":9,"output_tokens":6}}`, provider.Usage{Cached: 9, Output: 6}},
 }
 
 const cachedStart = `{"type":"message_start","message":{"usage":{"input_tokens":2,"cache_creation_input_tokens":3,"cache_read_input_tokens":4}}}` + "\n"
@@ -65,7 +79,7 @@ func FuzzMeter(f *testing.F) {
 	f.Fuzz(func(t *testing.T, stream string) {
 		for _, rt := range []*route{&chat, &responses, &messages} {
 			u, passed := metered(rt, stream)
-			if cost := (provider.Price{Cached: 1e6, Input: 1e6, Output: 1e6}).Of(u); min(u.Cached, u.Input, u.Output) < 0 || cost < 0 {
+			if cost := (provider.Price{Input: 1e6, Output: 1e6}).Of(u); min(u.Cached, u.Input, u.Output) < 0 || cost < 0 {
 				t.Errorf("usage %+v would refill a budget", u)
 			}
 			if strings.Contains(passed, key) {

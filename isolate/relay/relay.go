@@ -38,8 +38,9 @@ type Config struct {
 	Budgets  []*Budget
 	Pacer    *Pacer            // optional
 	OnSpend  func(delta Spend) // optional; called once a request, never concurrently
-	// OnSend, if set, is told the most that a request can cost. What it returns is called once that is settled.
-	OnSend func(most Spend) (settled func())
+	// OnSend, if set, is told the most that a request can cost, and by failing keeps it from being sent.
+	// What it returns is told what the request did cost.
+	OnSend func(most Spend) (settled func(used Spend), err error)
 	// OnRetry, if set, is told why the relay is about to wait and try again.
 	OnRetry func(cause error, pause time.Duration)
 }

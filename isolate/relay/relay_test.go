@@ -54,7 +54,7 @@ func config(url string, budgets ...*Budget) Config {
 	return Config{
 		Provider: provider.Provider{
 			Name: "test", BaseURL: url, AnthropicURL: url, MaxOutput: 1000, Efforts: []string{"low", "high"},
-			Price: &provider.Price{Cached: 1, Input: 2, Output: 10},
+			Price: &provider.Price{Cached: new(1.0), Input: 2, Output: 10},
 		},
 		Model: "cheap", Effort: provider.Low, Key: key, Budgets: budgets,
 	}

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"maps"
 	"slices"
 
 	"git-dst/isolate/provider"
@@ -19,6 +20,9 @@ type Spend struct {
 	// their worst case. With any, Usage and Cost are upper bounds.
 	Estimated int      `json:"estimated,omitempty"`
 	Models    []string `json:"models,omitempty"` // as the provider named them
+	// Unbounded is, by the name that a model is asked for, the most output of one
+	// reply that the output limit did not hold. Later requests reserve room for it.
+	Unbounded map[string]int64 `json:"unbounded,omitempty"`
 }
 
 // Add returns the sum of s and t.
@@ -33,7 +37,20 @@ func (s Spend) Add(t Spend) Spend {
 			s.Models = append(slices.Clip(s.Models), name)
 		}
 	}
+	s.Unbounded = highest(s.Unbounded, t.Unbounded)
 	return s
+}
+
+// highest returns the higher count for each model, and changes neither map.
+func highest(a, b map[string]int64) map[string]int64 {
+	if len(b) == 0 {
+		return a
+	}
+	both := maps.Clone(b)
+	for model, n := range a {
+		both[model] = max(both[model], n)
+	}
+	return both
 }
 
 // spendOf is one request's usage at a price, which is nil if unknown.
