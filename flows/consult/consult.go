@@ -100,7 +100,7 @@ func (c Client) Ask(ctx context.Context, b Blocker) (Result, error) {
 		r.Status, r.Message = EvaluationRequired, "This blocker has had its first advice. Try it, then consult again with an evaluation of what happened (--evaluation TEXT)."
 		return r, nil
 	}
-	err = c.advise(ctx, b.prompt(r.Advice), turn, &r)
+	err = c.advise(ctx, c.payer(rec), b.prompt(r.Advice), turn, &r)
 	switch {
 	case err == nil:
 		rec.Advice = append(rec.Advice, r.Advice)
@@ -113,14 +113,13 @@ func (c Client) Ask(ctx context.Context, b Blocker) (Result, error) {
 			r.Message += " The user can raise max_cost for one consult, or max_task_cost for a day's; for a model with no price, max_tokens."
 		}
 	}
-	return r, cmp.Or(c.save(rec, r), context.Cause(ctx))
+	return r, cmp.Or(c.save(rec, string(r.Status), r.Spend), context.Cause(ctx))
 }
 
 // advise fills in r with the advice of a turn.
-func (c Client) advise(ctx context.Context, prompt string, turn int, r *Result) error {
-	payer, unread := c.payer()
+func (c Client) advise(ctx context.Context, payer relay.Config, prompt string, turn int, r *Result) error {
 	advisor, err := c.Advisor.Escalated(ctx, turn)
-	if err := cmp.Or(unread, err); err != nil {
+	if err != nil {
 		return err
 	}
 	r.Provider, r.Model, r.Effort = advisor.Provider.Name, advisor.Model, advisor.Effort

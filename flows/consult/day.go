@@ -24,29 +24,26 @@ func (c Client) today(s *ledger.Snapshot) (day, error) {
 	return last, err
 }
 
-// payer is c's, and with a daily cap also what is left of today's.
-func (c Client) payer() (relay.Config, error) {
+// payer is c's, and with a daily cap also what is left of today's. No attempt keeps the
+// books of such a client, so each request is saved at its most before it is sent. That
+// stands after a crash, and is otherwise replaced when the turn is saved.
+func (c Client) payer(rec record) relay.Config {
+	payer := c.Payer
 	if c.daily == nil {
-		return c.Payer, nil
+		return payer
 	}
-	s, err := c.Desk.Ledger.Read()
-	if err != nil {
-		return c.Payer, err
+	var spent relay.Spend
+	payer.Budgets = append(payer.Budgets, relay.NewBudget("day's consulting", *c.daily, rec.today.Spend))
+	payer.OnSend = func(most relay.Spend) (func(relay.Spend), error) {
+		return func(used relay.Spend) { spent = spent.Add(used) }, c.save(rec, "asked", spent.Add(most))
 	}
-	today, err := c.today(s)
-	c.Payer.Budgets = append(c.Payer.Budgets, relay.NewBudget("day's consulting", *c.daily, today.Spend))
-	return c.Payer, err
+	return payer
 }
 
-// charge counts spend against the daily cap, if c has one.
-func (c Client) charge(tx *ledger.Tx, spend relay.Spend) error {
+// charge records a day with spend added to it, if c has a daily cap.
+func (c Client) charge(tx *ledger.Tx, before day, spend relay.Spend) error {
 	if c.daily == nil {
 		return nil
 	}
-	today, err := c.today(tx.Snapshot)
-	if err != nil {
-		return err
-	}
-	today.Spend = today.Spend.Add(spend)
-	return tx.WriteJSON(c.dayFile(), today)
+	return tx.WriteJSON(c.dayFile(), day{before.Date, before.Spend.Add(spend)})
 }

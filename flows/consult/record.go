@@ -37,6 +37,7 @@ func (e entry) adviceFile() string { return "consults/" + e.Client + "+" + e.Sig
 type record struct {
 	entry
 	Advice []string
+	today  day // the client's, before this turn
 }
 
 // open returns the client's record of a blocker. Until release, the client's
@@ -65,6 +66,9 @@ func (c Client) find(sig blocker.Signature) (record, error) {
 	if err != nil {
 		return rec, err
 	}
+	if rec.today, err = c.today(s); err != nil {
+		return rec, err
+	}
 	var all []entry
 	if err := s.ReadJSON(ledgerFile, &all); err != nil {
 		return rec, err
@@ -79,9 +83,9 @@ func (c Client) find(sig blocker.Signature) (record, error) {
 	return rec, err
 }
 
-// save records a turn, or a request that failed.
-func (c Client) save(rec record, r Result) error {
-	rec.At, rec.Spend = time.Now().UTC(), rec.Spend.Add(r.Spend)
+// save records what has become of a turn and all that it has spent, in place of any earlier save of that turn.
+func (c Client) save(rec record, event string, spend relay.Spend) error {
+	rec.At, rec.Spend = time.Now().UTC(), rec.Spend.Add(spend)
 	return c.Desk.Ledger.Update(func(tx *ledger.Tx) error {
 		var all []entry
 		if err := tx.ReadJSON(ledgerFile, &all); err != nil {
@@ -95,7 +99,7 @@ func (c Client) save(rec record, r Result) error {
 				tx.Delete(e.adviceFile())
 			}
 		}
-		tx.Say("consult %s: %s", r.Blocker, r.Status)
-		return errors.Join(c.charge(tx, r.Spend), tx.WriteJSON(ledgerFile, kept), tx.WriteJSON(rec.adviceFile(), rec.Advice))
+		tx.Say("consult %s: %s", rec.Signature.ID(), event)
+		return errors.Join(c.charge(tx, rec.today, spend), tx.WriteJSON(ledgerFile, kept), tx.WriteJSON(rec.adviceFile(), rec.Advice))
 	})
 }
