@@ -151,16 +151,17 @@ func configUnsetCommand() command {
 
 // settingsFileFlags declares --project and --global, and returns what finds the file that they choose.
 func (a *app) settingsFileFlags(fs *flag.FlagSet) func(context.Context) (string, error) {
-	project := fs.Bool("project", false, "for this project only, in your private state")
-	global := fs.Bool("global", false, "for all projects, which is the default")
+	var project, global bool // --global=false is --project, and the reverse
+	switchFlag(fs, "project", "for this project only, in your private state", func(on bool) { project, global = on, global || !on })
+	switchFlag(fs, "global", "for all projects, which is the default", func(on bool) { global, project = on, project || !on })
 	return func(ctx context.Context) (string, error) {
 		switch {
-		case *project && *global:
+		case project && global:
 			return "", fault.BadInput.Errorf("--project and --global name different files.\nGive one of them")
-		case a.dir != "." && !*project:
+		case a.dir != "." && !project:
 			return "", fault.BadInput.Errorf("--path names a project, and this would change all of them.\nAdd --project, or leave out --path")
 		}
-		return a.settingsFile(ctx, *project)
+		return a.settingsFile(ctx, project)
 	}
 }
 

@@ -17,7 +17,8 @@ func doctorCommand() command {
 			a.commonFlags(fs)
 			runtime := runtimesFlag(fs)
 			live := fs.Bool("live", false, "also ask the provider for its models, which proves the key and costs nothing")
-			offline := fs.Bool("offline", false, "read no key and send nothing, which is the default")
+			var offline bool
+			switchFlag(fs, "offline", "read no key and send nothing, which is the default", func(on bool) { offline, *live = on, !on })
 			return func(ctx context.Context, args []string) error {
 				if err := atMost(0, args, fs); err != nil {
 					return err
@@ -26,7 +27,7 @@ func doctorCommand() command {
 				if err != nil {
 					return err
 				}
-				report.AddProvider(ctx, s, *live && !*offline)
+				report.AddProvider(ctx, s, *live && !offline)
 				return a.reportFindings(ctx, report)
 			}
 		},

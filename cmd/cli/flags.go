@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"errors"
 	"flag"
+	"strconv"
 	"strings"
 	"time"
 
@@ -30,6 +32,29 @@ func (a *app) pathFlag(fs *flag.FlagSet) {
 }
 
 func (a *app) jsonFlag(fs *flag.FlagSet) { fs.BoolVar(&a.json, "json", false, "print JSON") }
+
+// switchFlag declares a boolean flag for which =false is not the same as leaving it out.
+// It calls set only if the flag is given.
+func switchFlag(fs *flag.FlagSet, name, usage string, set func(on bool)) {
+	fs.Var(&switchValue{set: set}, name, usage)
+}
+
+type switchValue struct {
+	on  bool
+	set func(on bool)
+}
+
+func (*switchValue) IsBoolFlag() bool { return true }
+
+func (s *switchValue) String() string { return strconv.FormatBool(s.on) }
+
+func (s *switchValue) Set(value string) (err error) {
+	if s.on, err = strconv.ParseBool(value); err != nil {
+		return errors.New("it must be true or false")
+	}
+	s.set(s.on)
+	return nil
+}
 
 // listFlag declares a flag that may be repeated.
 func listFlag(fs *flag.FlagSet, name, usage string) *[]string {

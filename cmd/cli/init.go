@@ -41,7 +41,8 @@ have not said. 'git dst detach' undoes it.`,
 				choices["gate"] = mode
 				return nil
 			})
-			git := fs.Bool("git", false, "install the Git hooks too")
+			var git, answered bool
+			switchFlag(fs, "git", "install the Git hooks too", func(on bool) { git, answered = on, true })
 			return func(ctx context.Context, args []string) error {
 				d, err := a.openOperand(ctx, agentOperand(args, runtimes), fs)
 				if err != nil {
@@ -54,11 +55,13 @@ have not said. 'git dst detach' undoes it.`,
 					runtimes = &before
 				}
 				if len(before) == 0 && !a.json && term.IsTerminal(int(os.Stdin.Fd())) {
-					if err := a.interview(ctx, d, choices, git); err != nil {
+					wantsGit, err := a.interview(ctx, d, choices, !answered)
+					if err != nil {
 						return err
 					}
+					git = git || wantsGit
 				}
-				return a.attach(ctx, d, *runtimes, choices, *git)
+				return a.attach(ctx, d, *runtimes, choices, git)
 			}
 		},
 	}
@@ -97,6 +100,9 @@ func (a *app) printAttachment(done attachment, s *settings.Settings) {
 	a.printChanged(done.Changed)
 	for _, status := range done.Agents {
 		a.out.Printf("%s coordinates this project from its next start. %s\n", status.Runtime.Title(), cmp.Or(status.Left, "Allow the dst tools if it asks."))
+		if status.Runtime == agent.Codex {
+			a.out.Printf("The review tool changes your files, and 'codex exec' cannot ask. To approve it for a run: codex exec -c %s\n", attach.CodexApproval)
+		}
 	}
 	for _, hint := range []struct {
 		applies bool

@@ -13,10 +13,11 @@ import (
 )
 
 // interview asks for the choices that neither a flag nor a saved setting has made.
-func (a *app) interview(ctx context.Context, d *desk.Desk, choices settings.Flags, git *bool) error {
+// It reports whether the user then asked for the Git hooks.
+func (a *app) interview(ctx context.Context, d *desk.Desk, choices settings.Flags, askAboutGit bool) (git bool, _ error) {
 	s, err := d.Settings(ctx, choices)
 	if err != nil {
-		return err
+		return false, err
 	}
 	answers := make(chan string)
 	go func() {
@@ -43,6 +44,6 @@ func (a *app) interview(ctx context.Context, d *desk.Desk, choices settings.Flag
 	if s.Origin("gate") == "default" && yes("The gate denies the agent's unplanned work. Should it only remind?") {
 		choices["gate"] = gate.Advise
 	}
-	*git = *git || yes("Install Git hooks, to record in commits what workers wrote?")
-	return context.Cause(ctx)
+	git = askAboutGit && yes("Install Git hooks, to record in commits what workers wrote?")
+	return git, context.Cause(ctx)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"flag"
 	"slices"
+	"strconv"
 	"time"
 
 	"git-dst/flows/desk"
@@ -28,13 +29,15 @@ type launcher struct {
 func (a *app) launchFlags(fs *flag.FlagSet) *launcher {
 	a.commonFlags(fs)
 	l := &launcher{app: a, flags: allSettingFlags(fs)}
-	fs.BoolFunc("w", "let workers write: --access full-access", func(string) error {
-		l.flags["access"] = string(settings.FullAccess)
-		return nil
+	switchFlag(fs, "w", "let workers write: --access full-access; -w=false is read-only", func(on bool) {
+		access := settings.ReadOnly
+		if on {
+			access = settings.FullAccess
+		}
+		l.flags["access"] = string(access)
 	})
-	fs.BoolFunc("dirty", "include all uncommitted files that are not ignored; --dirty=false does not", func(value string) error {
-		l.flags["dirty"] = value
-		return nil
+	switchFlag(fs, "dirty", "include all uncommitted files that are not ignored; --dirty=false does not", func(on bool) {
+		l.flags["dirty"] = strconv.FormatBool(on)
 	})
 	l.include = listFlag(fs, "include", "include the uncommitted files at `PATH`")
 	l.timeout = durationFlag(fs, "timeout", "halt after `TIME`, queue time included")

@@ -10,6 +10,10 @@ import (
 	"git-dst/flows/agent"
 )
 
+// CodexApproval is the setting with which Codex calls the tool that changes files without asking.
+// We never save it, since it would hold in a read-only session too.
+const CodexApproval = "mcp_servers." + agent.Server + ".tools.review.approval_mode=approve"
+
 // codexSettings is what can keep Codex from running our hooks or server. We only read it.
 type codexSettings struct {
 	Features struct {

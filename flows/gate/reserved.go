@@ -2,6 +2,7 @@ package gate
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"git-dst/flows/agent"
@@ -10,11 +11,13 @@ import (
 
 const (
 	// usersOnly is the commands that widen access, or that switch the gate.
-	usersOnly = "config set,config unset,on,off,detach,hooks remove,hook,auth set,auth remove,approve,routing configure,routing import"
+	usersOnly = "config set,config unset,on,off,detach,hooks remove,hook,sandbox,auth set,auth remove,approve,routing configure,routing import"
 	// A flag that overrides a setting is a grant, as these are. A grant is the user's on
 	// every command but those that only report, so that a new flag or command is covered too.
 	grants  = "include yes with-sandbox"
 	reports = "auth status,roles,routing recommend,diff,blame,show,log"
+	// switches are the grants that =false turns off. To any other flag, "false" or "0" is a value.
+	switches = "w dirty yes with-sandbox"
 )
 
 // reserved reports whether only the user may run a command.
@@ -70,11 +73,12 @@ func separate(args []string) (words []string, options []option) {
 }
 
 func (o option) widens(mayWrite bool) bool {
+	if on, err := strconv.ParseBool(o.value); err == nil && !on && slices.Contains(strings.Fields(switches), o.name) {
+		return false
+	}
 	switch o.name {
 	case "w", "access":
 		return !mayWrite && o != option{"access", string(settings.ReadOnly)}
-	case "dirty":
-		return o.value != "false"
 	case "effort", "runtime": // the caps and the sandbox hold whichever is chosen
 		return false
 	}

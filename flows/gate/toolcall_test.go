@@ -330,3 +330,12 @@ func TestAReplyFitsWhatAnAgentPassesOn(t *testing.T) {
 		t.Errorf("the denial has %d characters", n)
 	}
 }
+
+func TestASwitchThatIsOffGrantsNothing(t *testing.T) {
+	f := setUp(t)
+	f.set("gate", "advise")
+	f.passes(f.bash("git dst run -w=false x; git dst run --dirty=0 x; git dst team --yes=F x; git dst demo --with-sandbox=false"))
+	for _, flags := range []string{"-w=true", "-w=false -w", "-w false", "--dirty", "--dirty=1", "--include=false", "--max-cost=0"} {
+		f.denies(f.bash("git dst run "+flags+" x"), "the user may")
+	}
+}

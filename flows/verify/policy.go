@@ -34,6 +34,14 @@ type Policy struct {
 	signers sshsig.Allowed // nil if the policy names none
 }
 
+// Flags are the rules that the user gave on the command line. A nil or empty one leaves the policy's.
+type Flags struct {
+	AllowFailedChecks, AllowOverrides, RequireChecks, RequireSignature *bool
+
+	AllowedSigners string
+	Forbid         []string // added to the policy's
+}
+
 // loadPolicy reads the policy from a file that the user named, or else from
 // the range's start, and lays the user's flags over it.
 func loadPolicy(b *provenance.Book, start object.ID, opts Options) (*Policy, error) {
@@ -100,11 +108,11 @@ func (p *Policy) decode(data []byte, named bool) error {
 	return err
 }
 
-func (p *Policy) complete(flags Policy, read func(string) ([]byte, error)) error {
-	p.AllowFailedChecks = p.AllowFailedChecks || flags.AllowFailedChecks
-	p.AllowOverrides = p.AllowOverrides || flags.AllowOverrides
-	p.RequireChecks = p.RequireChecks || flags.RequireChecks
-	p.RequireSignature = p.RequireSignature || flags.RequireSignature
+func (p *Policy) complete(flags Flags, read func(string) ([]byte, error)) error {
+	p.AllowFailedChecks = *cmp.Or(flags.AllowFailedChecks, &p.AllowFailedChecks)
+	p.AllowOverrides = *cmp.Or(flags.AllowOverrides, &p.AllowOverrides)
+	p.RequireChecks = *cmp.Or(flags.RequireChecks, &p.RequireChecks)
+	p.RequireSignature = *cmp.Or(flags.RequireSignature, &p.RequireSignature)
 	p.AllowedSigners = cmp.Or(flags.AllowedSigners, p.AllowedSigners)
 	p.Forbid = append(p.Forbid, flags.Forbid...)
 	for i, entry := range p.Forbid {

@@ -15,7 +15,7 @@ import (
 // Options adjust a verification.
 type Options struct {
 	PolicyFile string // instead of the policy at the range's start
-	Flags      Policy // added to the policy
+	Flags      Flags  // laid over the policy
 	NotesFrom  string // a fork, whose receipts count for this run alone
 	Offline    bool   // do not ask the remote whether it has more notes
 }
