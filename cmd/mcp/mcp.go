@@ -55,7 +55,7 @@ func (s Server) Serve(ctx context.Context) error {
 	s.Wait = cmp.Or(s.Wait, s.Runtime.Patience())
 	server := sdk.NewServer(&sdk.Implementation{Name: "git-dst", Version: s.Version}, &options)
 	for _, tool := range tools {
-		// No tool loses work, and the user's settings choose all that one can reach.
+		// A tool that does not say otherwise only adds to our own state, and reaches only what the user's settings name.
 		tool.Annotations = cmp.Or(tool.Annotations, &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)})
 		server.AddTool(tool, requiring(tool, s.handle))
 	}

@@ -21,6 +21,7 @@ const request = "Please do this."
 type coordinator struct {
 	harness.User
 	runtime agent.Runtime
+	options []string     // of 'codex exec'
 	paused  sync.RWMutex // while a test holds it, workers get no reply
 
 	mu      sync.Mutex
@@ -53,8 +54,11 @@ func attached(t testing.TB, r agent.Runtime) *coordinator {
 	} else {
 		c.In(c.Home).Write(".codex/config.toml", fmt.Sprintf(codexConfig, c.Provider.URL, c.Dir))
 	}
-	c.Run("git", "dst", "init", "--coordinator", string(r), "--access", "full-access")
+	advice := c.Run("git", "dst", "init", "--coordinator", string(r), "--access", "full-access")
 	if r == agent.Codex {
+		if _, approval, found := strings.Cut(advice, "codex exec -c "); found {
+			c.options = []string{"-c", strings.Fields(approval)[0]}
+		}
 		c.Contains(c.Run("git", "dst", "hooks", "status", "--runtime", "codex"), "trust")
 		c.trustHooks()
 	}
@@ -141,7 +145,7 @@ func (c *coordinator) ask(resume bool, steps ...scripted.Step) []scripted.Reques
 	c.steps, c.replies = steps, nil
 	args, again := []string{"-p", "--allowedTools=mcp__dst,Bash,Write,Agent"}, []string{"--continue"}
 	if c.runtime == agent.Codex {
-		args, again = []string{"exec"}, []string{"resume", "--last"}
+		args, again = append([]string{"exec"}, c.options...), []string{"resume", "--last"}
 	}
 	if resume {
 		args = append(args, again...)
