@@ -83,7 +83,7 @@ func TestScrub(t *testing.T) {
 		"/home/me/project/.venv/bin/pytest":               "./.venv/bin/pytest",
 		"cd /home/me/project; make":                       "cd .; make",
 		"/home/me/project-b/run":                          "…/run",
-		"PATH=/home/me/bin:/opt/x/bin make -I/home/me/i":  "PATH=…/bin:…/bin make -I…/i",
+		"PATH=/home/me/bin:/opt/x/bin make -I/home/me/i":  "PATH=… make -I…/i",
 		`sh "/home/me/My Tools/check.sh" ~/notes/a`:       `sh "…/check.sh" …/a`,
 		"true&&/home/me/bin/a|/home/me/bin/b":             "true&&…/a|…/b",
 		"cc @/home/me/args -isystem/home/me/i `/opt/x/c`": "cc @…/args -isystem…/i `…/c`",
@@ -93,10 +93,10 @@ func TestScrub(t *testing.T) {
 		"API_KEY='a b' GH_TOKEN=x make":                   "API_KEY=… GH_TOKEN=… make",
 		"tool --password hunter2 --api-key=k":             "tool --password … --api-key=…",
 		"psql postgres://me:pw@db/test":                   "psql postgres://…@db/test",
-		`curl -H "Authorization: Bearer abc" x`:           `curl -H "Authorization: Bearer …" x`,
+		`curl -H "Authorization: Bearer abc" x`:           `curl -H "Authorization: …" x`,
 		"echo sk-0123456789abcdef0123":                    "echo …",
 	} {
-		if got := scrub(command, "/home/me/project"); got != want {
+		if got := scrubCommand(command, "/home/me/project"); got != want {
 			t.Errorf("scrub(%q) = %q, want %q", command, got, want)
 		}
 	}

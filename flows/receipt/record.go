@@ -70,7 +70,7 @@ func (r Receipt) Seal(root string) (*Record, error) {
 	r.Verdict, r.Time = Accepted, r.Time.UTC()
 	r.Checks.Runs, r.Overrides = slices.Clone(r.Checks.Runs), slices.Clone(r.Overrides)
 	for i := range r.Checks.Runs {
-		r.Checks.Runs[i].Command = scrub(r.Checks.Runs[i].Command, root)
+		r.Checks.Runs[i].Command = scrubCommand(r.Checks.Runs[i].Command, root)
 	}
 	for i := range r.Overrides {
 		r.Overrides[i] = scrub(r.Overrides[i], root)

@@ -13,17 +13,20 @@ type rewrite struct {
 
 // private matches what a command may hold that should not be published.
 var private = sync.OnceValue(func() []rewrite {
-	const secret, value = `(?:key|token|secret|passw(?:or)?d|credentials?|auth)`, `(?:"[^"]*"|'[^']*'|[^\s"']+)`
 	const before = `^|[\s=:,;("'<>|&@{\[` + "`]" // what a path may follow
 	return []rewrite{
-		{regexp.MustCompile(`(?i)(` + secret + `(?:_\w*)?=|--[\w-]*` + secret + `\s+|(?:authorization|cookie|-` + secret + `):\s*(?:\w+\s+)?|\bcurl\b[^|;&]*\s(?:-u|--user)\s+)` + value), "$1…"},
-		{regexp.MustCompile(`://[^\s/]*@`), "://…@"},
+		{regexp.MustCompile(`://[^\s/]*@|://[^\s/:]*:\S*@`), "://…@"},
+		{regexp.MustCompile(`(^|[\s="'])[\w.-]+:[^\s/]\S*@`), "$1…@"}, // user:password@host, without a scheme
+		{regexp.MustCompile(`(://[^\s"'?]*\?)[^\s"']+`), "$1…"},
 		{regexp.MustCompile(`\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|AIza)[\w-]{16,}`), "…"},
 		{regexp.MustCompile(`(` + before + `|\s-\w+)/(?:home|Users)/[^\s/"';:|&]+($|[\s"';:|&])`), "$1…$2"},
 		{regexp.MustCompile(`(["'])~?/[^"']*/([^"'/]*["'])`), "$1…/$2"},
 		{regexp.MustCompile(`(` + before + `|\s-\w+|file://)(?:~|/[^\s/"';:|&]+)(?:/[^\s/"';:|&]+)*/`), "$1…/"},
 	}
 })
+
+// scrubCommand is scrub for a shell command.
+func scrubCommand(command, root string) string { return scrub(withoutValues(command), root) }
 
 // scrub returns text without keys or the directories of this machine.
 func scrub(text, root string) string {
