@@ -14,7 +14,7 @@ func pushCommand() command {
 		name: "push", usage: "[REMOTE]", summary: "Send a remote the receipts of the commits that it has",
 		help: `
 Its receipts are merged with yours first, and nothing is forced. With the Git
-hooks installed, 'git push' does this by itself.`,
+hooks installed, 'git push' does this by itself, just after it ends.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			return func(ctx context.Context, args []string) error {

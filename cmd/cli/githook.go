@@ -28,3 +28,13 @@ ever fails, and only for a coordinating agent; any other trouble is a warning.`,
 		},
 	}
 }
+
+func followPushCommand() command {
+	return command{
+		name: commit.FollowCommand,
+		help: "The pre-push hook starts this, to send receipts once the remote has taken their commits.",
+		setup: func(a *app, _ *flag.FlagSet) runner {
+			return func(ctx context.Context, _ []string) error { return commit.Follow(ctx, a.dir, os.Stdin) }
+		},
+	}
+}

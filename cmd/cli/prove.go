@@ -1,7 +1,7 @@
 package cli
 
 func proveCommands() []command {
-	return []command{blameCommand(), verifyCommand(), pushCommand(), fetchCommand(), releaseCommand(), gitHookCommand()}
+	return []command{blameCommand(), verifyCommand(), pushCommand(), fetchCommand(), releaseCommand(), gitHookCommand(), followPushCommand()}
 }
 
 // first returns the first argument, or nothing if it was left out.

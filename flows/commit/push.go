@@ -4,68 +4,44 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"slices"
 	"strings"
 
 	"git-dst/flows/provenance"
-	"git-dst/gitstate/git"
 	"git-dst/gitstate/history"
 	"git-dst/gitstate/object"
 )
 
-// prePush sends the receipts of the commits that Git is about to push. They must
-// go first: Git has no hook after a push, and commits without them fail verification.
+// prePush has the receipts of the commits that Git is about to push sent after
+// them. Git has no hook after a push, and the remote may yet refuse it.
 func prePush(ctx context.Context, c Call) error {
-	caller, known := history.FindCaller("push")
+	caller, _ := history.FindCaller("push")
 	if caller.Given("--dr", "n") {
 		return nil
 	}
-	updates := readUpdates(c)
-	if known && !caller.Given("--force", "f") && !caller.Given("--mi", "") {
-		all := len(updates)
-		updates = slices.DeleteFunc(updates, func(u update) bool { return u.needsForce(ctx, c.Dir) })
-		if len(updates) < all && caller.Given("--at", "") {
-			return nil
-		}
-	}
-	l := provenance.Leaving{Remote: c.arg(0, "PRE_COMMIT_REMOTE_NAME"), Address: c.arg(1, "PRE_COMMIT_REMOTE_URL")}
-	for _, u := range updates {
-		if l.To = append(l.To, u.ours); u.theirs != "" {
-			l.From = append(l.From, u.theirs)
-		}
-	}
+	l := readLeaving(c)
 	if len(l.To) == 0 {
 		return nil
 	}
-	return provenance.PushWith(ctx, c.Dir, l)
+	if news, err := provenance.HasNews(ctx, c.Dir, l); err != nil || !news {
+		return err
+	}
+	return startFollower(c.Dir, followed{Pusher: caller, Leaving: l})
 }
 
-// update is what a push would do to one of the remote's refs.
-type update struct {
-	ref          string
-	theirs, ours object.ID // theirs is empty for a new ref
-}
-
-func readUpdates(c Call) (updates []update) {
+func readLeaving(c Call) provenance.Leaving {
+	l := provenance.Leaving{Remote: c.arg(0, "PRE_COMMIT_REMOTE_NAME"), Address: c.arg(1, "PRE_COMMIT_REMOTE_URL")}
 	if len(c.Args) == 0 { // the pre-commit framework keeps Git's input, and tells of one ref
-		return []update{{ours: object.ID(cmp.Or(os.Getenv("PRE_COMMIT_TO_REF"), os.Getenv("PRE_COMMIT_LOCAL_BRANCH")))}}
+		l.To = []object.ID{object.ID(cmp.Or(os.Getenv("PRE_COMMIT_TO_REF"), os.Getenv("PRE_COMMIT_LOCAL_BRANCH")))}
+		return l
 	}
 	for _, f := range records(c.Input) { // our name as it was typed, our object, their ref and their object
-		if f = f[max(len(f)-4, 0):]; len(f) == 4 && history.Present(f[1]) != "" && !strings.HasPrefix(f[2], "refs/notes/") {
-			updates = append(updates, update{f[2], history.Present(f[3]), object.ID(f[1])})
+		if f = f[max(len(f)-4, 0):]; len(f) != 4 || history.Present(f[1]) == "" || strings.HasPrefix(f[2], "refs/notes/") {
+			continue
+		}
+		l.To = append(l.To, object.ID(f[1]))
+		if theirs := history.Present(f[3]); theirs != "" {
+			l.From = append(l.From, theirs)
 		}
 	}
-	return updates
-}
-
-// needsForce finds the refusals that Git does not keep from the hook: a tag that
-// exists, and a branch whose commit we have not fetched.
-func (u update) needsForce(ctx context.Context, dir string) bool {
-	if u.theirs == "" || strings.HasPrefix(u.ref, "refs/tags/") {
-		return u.theirs != ""
-	}
-	h := history.Open(git.User(dir))
-	defer h.Close()
-	here, err := h.List(ctx, history.Only(u.theirs))
-	return err == nil && len(here) == 0
+	return l
 }

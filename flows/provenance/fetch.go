@@ -20,6 +20,11 @@ type Exchange struct {
 
 // Fetch merges a remote's notes into the repository's own.
 func Fetch(ctx context.Context, dir, remote string) (*Exchange, error) {
+	unlock, err := lockExchange(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	b := Blank(dir)
 	defer b.Close()
 	from, more, err := b.fetch(ctx, remote)

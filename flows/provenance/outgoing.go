@@ -26,9 +26,9 @@ func (b *Book) absent(sets ...notes.Set) []*receipt.Record {
 	return slices.DeleteFunc(b.Receipts(), func(r *receipt.Record) bool { return present[r.ID] })
 }
 
-// outgoing returns the lines that a remote lacks for the commits that it has or is getting.
-func (b *Book) outgoing(ctx context.Context, theirs notes.Set, has, leaving []object.ID) (notes.Set, error) {
-	commits, err := b.since(ctx, b.absent(theirs), has, leaving)
+// outgoing returns the lines that a remote lacks for the commits that it has.
+func (b *Book) outgoing(ctx context.Context, theirs notes.Set, has []object.ID) (notes.Set, error) {
+	commits, err := b.since(ctx, b.absent(theirs), has, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func (b *Book) outgoing(ctx context.Context, theirs notes.Set, has, leaving []ob
 	if err != nil {
 		return nil, err
 	}
-	outgoing, err := b.published(ctx, b.stored.Without(theirs), slices.Concat(has, leaving))
+	outgoing, err := b.published(ctx, b.stored.Without(theirs), has)
 	if err != nil {
 		return nil, err
 	}

@@ -12,16 +12,26 @@ import (
 
 // Push sends a remote the notes on the commits that it has, after merging its own.
 func Push(ctx context.Context, dir, remote string) (*Exchange, error) {
+	return PushAfter(ctx, dir, Leaving{Remote: remote})
+}
+
+// PushAfter is Push to where Git has just pushed. Only the remote's own word says which of the commits it took.
+func PushAfter(ctx context.Context, dir string, l Leaving) (*Exchange, error) {
+	unlock, err := lockExchange(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	b, err := openWithOwn(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
 	defer b.Close()
-	to, err := b.destination(ctx, remote, "")
+	to, err := b.destination(ctx, l.Remote, l.Address)
 	if err != nil {
 		return nil, err
 	}
-	return b.push(ctx, to, nil)
+	return b.push(ctx, to.Expecting(l.To))
 }
 
 // NeedsPush reports whether the repository has a remote, and no hook that sends receipts there.
@@ -33,34 +43,27 @@ func NeedsPush(ctx context.Context, dir string) bool {
 	return err == nil && slices.Contains(hooks.Missing(), githooks.PrePush)
 }
 
-// Leaving is a push that Git is about to make.
+// Leaving is a push that Git makes.
 type Leaving struct {
 	Remote, Address string
 	From, To        []object.ID // the commits at which its refs are, and will be
 }
 
-// PushWith is Push for commits that are on their way. When they bring no
-// receipt it stays off the network, and reads no note that the remote has.
-func PushWith(ctx context.Context, dir string, l Leaving) error {
+// HasNews reports whether a push may bring the remote commits whose receipts it lacks.
+// It stays off the network, and reads no note that the remote has.
+func HasNews(ctx context.Context, dir string, l Leaving) (bool, error) {
 	b := Blank(dir)
 	defer b.Close()
 	to, err := b.destination(ctx, l.Remote, l.Address)
 	if err != nil {
-		return err
+		return false, err
 	}
 	last, err := to.Recall(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
 	last.Tips = append(last.Tips, l.From...)
-	if news, err := b.hasNews(ctx, last, l.To); err != nil || !news {
-		return err
-	}
-	if err := b.Load(ctx); err != nil {
-		return err
-	}
-	_, err = b.push(ctx, to, l.To)
-	return err
+	return b.hasNews(ctx, last, l.To)
 }
 
 func (b *Book) destination(ctx context.Context, name, address string) (notes.Remote, error) {
@@ -71,7 +74,7 @@ func (b *Book) destination(ctx context.Context, name, address string) (notes.Rem
 	return remote.PushingTo(ctx, address)
 }
 
-func (b *Book) push(ctx context.Context, to notes.Remote, leaving []object.ID) (*Exchange, error) {
+func (b *Book) push(ctx context.Context, to notes.Remote) (*Exchange, error) {
 	offer, err := to.Fetch(ctx)
 	if err != nil {
 		return nil, remoteFault(to, err)
@@ -93,7 +96,7 @@ func (b *Book) push(ctx context.Context, to notes.Remote, leaving []object.ID) (
 		return nil, err
 	}
 	theirs := b.stored.Without(unsent)
-	outgoing, err := b.outgoing(ctx, theirs, offer.Tips, leaving)
+	outgoing, err := b.outgoing(ctx, theirs, offer.Tips)
 	if err != nil {
 		return nil, err
 	}

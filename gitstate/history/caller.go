@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 // Caller is the Git command whose hook started this process. Git tells a hook
@@ -27,12 +28,31 @@ func FindCaller(command string) (_ Caller, ok bool) {
 				return Caller{}, false
 			}
 		}
-		stat, err := os.ReadFile(filepath.Join("/proc", pid, "stat"))
-		if err != nil {
+		if _, pid = status(pid); pid == "" {
 			return Caller{}, false
 		}
-		pid = strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))[1]
 	}
+}
+
+// status returns a process's state and its parent, or nothing if there is no such process.
+func status(pid string) (state, parent string) {
+	stat, _ := os.ReadFile(filepath.Join("/proc", pid, "stat"))
+	if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > 1 {
+		return fields[0], fields[1]
+	}
+	return "", ""
+}
+
+// Running reports whether the caller has yet to end. Its parent need not have waited for it.
+func (c Caller) Running() bool {
+	state, _ := status(c.PID)
+	return state != "" && state != "Z"
+}
+
+// Stderr opens what the caller prints its messages to. A hook's own may be a pipe to a hook manager.
+func (c Caller) Stderr() (*os.File, error) {
+	// Without O_NONBLOCK, opening a named pipe waits for a reader.
+	return os.OpenFile(filepath.Join("/proc", c.PID, "fd", "2"), os.O_WRONLY|os.O_APPEND|syscall.O_NONBLOCK, 0)
 }
 
 // Given reports whether the caller has a long option that starts with prefix, or one of some short ones.
@@ -42,7 +62,7 @@ func (c Caller) Given(prefix, short string) bool {
 	})
 }
 
-// options returns args less their paths and messages. A refspec that forces counts as --force.
+// options returns args less their paths and messages.
 func options(args []string) (kept []string) {
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
 		switch arg := args[i]; {
@@ -50,8 +70,6 @@ func options(args []string) (kept []string) {
 			i++
 		case strings.HasPrefix(arg, "-"):
 			kept = append(kept, arg)
-		case strings.HasPrefix(arg, "+"):
-			kept = append(kept, "--force")
 		}
 	}
 	return kept

@@ -2,6 +2,7 @@ package notes
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"git-dst/gitstate/object"
@@ -38,14 +39,19 @@ func (r Remote) Ask(ctx context.Context) (offer Offer, err error) {
 	if offer.Tips, err = r.knownTips(ctx); err != nil {
 		return offer, err
 	}
-	out, err := r.repo.Run(ctx, "ls-remote", "--refs", "--", r.where, Ref, "refs/heads/*", "refs/tags/*")
+	args := []string{"ls-remote", "--refs", "--", r.where}
+	if len(r.expected) == 0 {
+		args = append(args, Ref, "refs/heads/*", "refs/tags/*")
+	}
+	out, err := r.repo.Run(ctx, args...)
 	if err != nil {
 		return offer, err
 	}
 	for line := range strings.Lines(string(out)) {
-		if id, ref, _ := strings.Cut(strings.TrimSpace(line), "\t"); ref == Ref {
+		switch id, ref, _ := strings.Cut(strings.TrimSpace(line), "\t"); {
+		case ref == Ref:
 			offer.Notes = object.ID(id)
-		} else {
+		case strings.HasPrefix(ref, "refs/heads/"), strings.HasPrefix(ref, "refs/tags/"), slices.Contains(r.expected, object.ID(id)):
 			offer.Tips = append(offer.Tips, object.ID(id))
 		}
 	}

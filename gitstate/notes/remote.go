@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"git-dst/gitstate/git"
+	"git-dst/gitstate/object"
 )
 
 // Remote is another repository, by name or URL.
@@ -16,6 +17,8 @@ type Remote struct {
 	repo  git.Repo
 	where string
 	named bool
+
+	expected []object.ID
 }
 
 // FindRemote returns the remote at where; by default the current branch's, or origin.
@@ -29,11 +32,11 @@ func FindRemote(ctx context.Context, repo git.Repo, where string) (Remote, error
 		out, err = repo.Run(ctx, "for-each-ref", "--format=%(if)%(HEAD)%(then)%(push:remotename)%(end)", "refs/heads")
 		for _, name := range slices.Concat(strings.Fields(string(out)), []string{"origin"}, names) {
 			if slices.Contains(names, name) {
-				return Remote{repo, name, true}, err
+				return Remote{repo: repo, where: name, named: true}, err
 			}
 		}
 	}
-	return Remote{repo, where, slices.Contains(names, where)}, err
+	return Remote{repo: repo, where: where, named: slices.Contains(names, where)}, err
 }
 
 // Exists reports whether there is a remote at all.
@@ -69,6 +72,13 @@ func (r Remote) PushingTo(ctx context.Context, address string) (_ Remote, err er
 		r.where, r.named = address, false
 	}
 	return r, err
+}
+
+// Expecting returns r, whose offers also count any other ref that is at one of tips.
+// A review server keeps what is pushed to it under refs of its own.
+func (r Remote) Expecting(tips []object.ID) Remote {
+	r.expected = tips
+	return r
 }
 
 // tracking is our copy of the remote's notes.

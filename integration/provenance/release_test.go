@@ -106,7 +106,8 @@ func TestReleaseVerifyTracesASquashThroughItsPullRequest(t *testing.T) {
 	const verify = `git dst fetch; git dst release verify --repo o/r v3`
 	ci := r.stranger("ci")
 	r.Contains(ci.Exits(65, verify), "since v2", "missing-receipt")
-	r.Sh(`git push -q origin topic; git push -q origin :topic`)
+	r.Sh(`git push -q origin topic`)
+	r.Sh(`git push -q origin :topic`)
 	if out := ci.Exits(65, verify); !strings.Contains(out, "forbidden-path") || strings.Contains(out, "missing-receipt") {
 		t.Error(out)
 	}

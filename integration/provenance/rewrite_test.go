@@ -53,7 +53,8 @@ func TestAttributionSurvives(t *testing.T) {
 			if want := strconv.Itoa(story.trailers) + "\n" + strconv.Itoa(story.noted); got != want {
 				t.Errorf("trailers and receipts on HEAD: got %q, want %q", got, want)
 			}
-			r.Sh(`git push -qf origin HEAD:main; git clone -q ../hub ../reader`)
+			r.Sh(`git push -qf origin HEAD:main`)
+			r.Sh(`git clone -q ../hub ../reader`)
 			reader := r.stranger("reader")
 			reader.Sh(`git dst fetch; git dst verify`)
 			if s, listing := reader.blame(); s.missed+s.wrong > 0 || s.right < 15 {
