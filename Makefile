@@ -57,6 +57,7 @@ $(DIST)/$(stem)_%.deb: $(DIST)/$(stem)_%.tar.gz
 	printf '%s\n' >$@.d/DEBIAN/control 'Package: git-dst' 'Version: $(subst -,~,$(VERSION:v%=%))' 'Architecture: $(arch)' \
 		'Depends: git (>= 1:2.39), bubblewrap (>= 0.8)' 'Recommends: ca-certificates' 'Section: vcs' 'Priority: optional' \
 		'Maintainer: The git dst authors' 'Description: delegate coding tasks to sandboxed models'
+	install cmd/git-dst/deb/postinst cmd/git-dst/deb/prerm $@.d/DEBIAN
 	chmod -R u=rwX,go=rX,g-s $@.d
 	dpkg-deb --root-owner-group -Zgzip --build $@.d $@
 	rm -r $@.d
@@ -73,10 +74,13 @@ lint: tools
 	go mod tidy -diff
 	bin/git-dst help --markdown | diff -u docs/commands.md -
 
+# AppArmor's profile attaches to a program named git-dst, and holds for all that it starts.
+# A shell of that name thus gives the tests' own programs a sandbox on Ubuntu.
+AS_DST = bin/shell/git-dst
+
 test: lint
-	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race ./cmd/... ./flows/... ./gitstate/... ./isolate/... ./routing/...
-	DST_TEST_BIN=$(CURDIR)/bin go test -count=1 ./integration/...
-	sh integration/again.sh
+	install -D /bin/bash $(AS_DST)
+	$(AS_DST) -c 'exec sh integration/test.sh'
 
 bench: tools
 	test -x bin/peer/bin/deepseek-team || { python3 -m venv bin/peer && bin/peer/bin/pip install --quiet deepseek-team; }

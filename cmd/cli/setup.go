@@ -8,7 +8,6 @@ import (
 	"golang.org/x/term"
 
 	"git-dst/flows/auth"
-	"git-dst/flows/doctor"
 	"git-dst/flows/settings"
 )
 
@@ -43,17 +42,6 @@ func setupCommand() command {
 				return a.reportFindings(ctx, report)
 			}
 		},
-	}
-}
-
-// withSandboxFlag declares the permission to install, and returns what uses it if it is given.
-func withSandboxFlag(fs *flag.FlagSet) func(context.Context) error {
-	permitted := fs.Bool("with-sandbox", false, "install bubblewrap, and on Ubuntu its AppArmor profile, with sudo")
-	return func(ctx context.Context) error {
-		if !*permitted {
-			return nil
-		}
-		return doctor.InstallSandbox(ctx, os.Stderr)
 	}
 }
 

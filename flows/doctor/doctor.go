@@ -60,6 +60,7 @@ func failure(name string, err error) Finding {
 func Machine(ctx context.Context, d *desk.Desk, runtimes []worker.Runtime) Report {
 	var r Report
 	r.add(checkGit(ctx))
+	r.add(checkProfiles()...)
 	scratch, storage := checkStorage()
 	if r.add(storage); storage.Status == OK {
 		defer func() { _ = workspace.RemoveAll(scratch) }()

@@ -13,12 +13,6 @@ import (
 	"git-dst/flows/fault"
 )
 
-const (
-	profileFile = "/etc/apparmor.d/git-dst-bwrap"
-	// profile lifts AppArmor's restriction on user namespaces for the packaged bwrap, and for nothing else.
-	profile = "abi <abi/4.0>,\ninclude <tunables/global>\n\nprofile git-dst-bwrap /usr/bin/bwrap flags=(unconfined) {\n  userns,\n}\n"
-)
-
 // packageManagers has, for each, the commands that install bubblewrap.
 var packageManagers = [][]string{
 	{"apt-get update -q", "apt-get install -q -y bubblewrap"},
@@ -28,32 +22,39 @@ var packageManagers = [][]string{
 	{"apk add bubblewrap"},
 }
 
-// InstallSandbox installs what a sandbox lacks: bubblewrap and, where AppArmor
-// stops it, a profile. It is the only use of sudo, and writes each command to log.
-func InstallSandbox(ctx context.Context, log io.Writer) error {
+// InstallSandbox installs what a sandbox lacks: bubblewrap and, where AppArmor restricts us,
+// a profile. It writes each command to log. A new profile holds only once this program restarts.
+func InstallSandbox(ctx context.Context, log io.Writer) (restart bool, _ error) {
 	if runtime.GOOS != "linux" {
-		return nil // the report says why nothing can be done
+		return false, nil // the report says why nothing can be done
 	}
 	if !installed("bwrap") {
-		i := slices.IndexFunc(packageManagers, func(commands []string) bool { return installed(strings.Fields(commands[0])[0]) })
-		if i < 0 {
-			return fault.Setup.Errorf("no known package manager was found.\n%s yourself", installBubblewrap)
-		}
-		for _, command := range packageManagers[i] {
-			if err := asRoot(ctx, log, "", command); err != nil {
-				return err
-			}
+		if err := installPackage(ctx, log); err != nil {
+			return false, err
 		}
 	}
-	if !appArmorRestricts() || checkSandbox(ctx).Status == OK {
-		return nil
+	if restart = needsProfile(); restart {
+		if err := loadProfile(ctx, log); err != nil {
+			return false, err
+		}
 	}
-	if err := asRoot(ctx, log, profile, "tee "+profileFile); err != nil {
-		return err
-	}
-	return asRoot(ctx, log, "", "apparmor_parser --replace "+profileFile)
+	return restart, removeProfile(ctx, log, bwrapProfileFile)
 }
 
+func installPackage(ctx context.Context, log io.Writer) error {
+	i := slices.IndexFunc(packageManagers, func(commands []string) bool { return installed(strings.Fields(commands[0])[0]) })
+	if i < 0 {
+		return fault.Setup.Errorf("no known package manager was found.\n%s yourself", installBubblewrap)
+	}
+	for _, command := range packageManagers[i] {
+		if err := asRoot(ctx, log, "", command); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// asRoot is the only use of sudo.
 func asRoot(ctx context.Context, log io.Writer, input, command string) error {
 	if os.Geteuid() != 0 {
 		command = "sudo " + command

@@ -12,7 +12,10 @@ import (
 	"git-dst/isolate/sandbox"
 )
 
-const installBubblewrap = "Install bubblewrap 0.8 or later"
+const (
+	installBubblewrap = "Install bubblewrap 0.8 or later"
+	allowNamespaces   = "AppArmor restricts user namespaces. Run 'git dst sandbox install' to allow them for git dst"
+)
 
 // checkSandbox starts a sandbox as an attempt would.
 func checkSandbox(ctx context.Context) Finding {
@@ -36,7 +39,7 @@ func sandboxFix(problem string) string {
 	case strings.Contains(problem, "setuid mode"):
 		return "Install a bubblewrap that is not setuid, and allow unprivileged user namespaces"
 	case appArmorRestricts():
-		return "AppArmor restricts user namespaces. Run 'git dst setup --with-sandbox' to allow them for bwrap alone"
+		return allowNamespaces
 	}
 	return "Allow unprivileged user namespaces: see the sysctls user.max_user_namespaces and kernel.unprivileged_userns_clone, or the container's security options"
 }
@@ -44,11 +47,6 @@ func sandboxFix(problem string) string {
 func installed(program string) bool {
 	_, err := exec.LookPath(program)
 	return err == nil
-}
-
-func appArmorRestricts() bool {
-	value, _ := os.ReadFile("/proc/sys/kernel/apparmor_restrict_unprivileged_userns") // only Ubuntu's kernels have it
-	return strings.TrimSpace(string(value)) == "1"
 }
 
 func checkOverlay(ctx context.Context, scratch string) Finding {
@@ -62,7 +60,11 @@ func checkOverlay(ctx context.Context, scratch string) Finding {
 			return Finding{Name: "workspace", Status: OK, Detail: "overlays"}
 		}
 	}
-	return Finding{Name: "workspace", Status: Note, Detail: "copies, which take more disk: " + err.Error()}
+	copies := Finding{Name: "workspace", Status: Note, Detail: "copies, which take more disk: " + err.Error()}
+	if needsProfile() {
+		copies.Fix = allowNamespaces
+	}
+	return copies
 }
 
 // Sandbox fails, with the fix, if no sandbox can start.

@@ -80,8 +80,8 @@ func TestRelease(t *testing.T) {
 	t.Run("deb", func(t *testing.T) {
 		c := newCustomer(t, "root/usr")
 		c.Contains(c.Run("dpkg-deb", "--field", asset+".deb"), "Version: 1.2.3~rc.1\n", "Depends: git (>= 1:2.39), bubblewrap")
-		// With no maintainer script, upgrading and purging touch only the package's own files.
-		if got := c.Run("sh", "-c", `dpkg-deb --ctrl-tarfile "$0" | tar -t`, asset+".deb"); got != "./\n./control" {
+		// Beyond the package's own files, upgrading and purging touch only the AppArmor profile.
+		if got := c.Run("sh", "-c", `dpkg-deb --ctrl-tarfile "$0" | tar -t`, asset+".deb"); got != "./\n./control\n./postinst\n./prerm" {
 			t.Errorf("control files: %s", got)
 		}
 		c.Run("dpkg-deb", "--extract", asset+".deb", filepath.Dir(c.prefix))

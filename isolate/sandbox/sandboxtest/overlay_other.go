@@ -1,0 +1,7 @@
+//go:build !linux
+
+package sandboxtest
+
+import "errors"
+
+func tryOverlay() error { return errors.ErrUnsupported }
