@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"git-dst/integration/harness"
+	"git-dst/isolate/sandbox/sandboxtest"
 )
 
 const insideVariable = "DST_TEST_INSIDE"
@@ -22,6 +23,9 @@ func inOwnMounts(t *testing.T, body func()) {
 		return
 	}
 	t.Parallel()
+	if out, err := exec.Command("unshare", "--mount", "--map-root-user", "true").CombinedOutput(); err != nil {
+		sandboxtest.Skip(t, "no mounts of its own: "+strings.TrimSpace(string(out)))
+	}
 	cmd := exec.Command("unshare", "--mount", "--map-root-user", os.Args[0], "-test.run", "^"+strings.ReplaceAll(t.Name(), "/", "$/^")+"$", "-test.timeout=5m", "-test.v")
 	cmd.Env = append(os.Environ(), insideVariable+"=1", "DST_TEST_BIN="+harness.BinDir)
 	if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()) {

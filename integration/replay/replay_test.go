@@ -15,6 +15,7 @@ import (
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/object"
 	"git-dst/integration/harness"
+	"git-dst/isolate/sandbox/sandboxtest"
 	"git-dst/isolate/scripted"
 )
 
@@ -39,6 +40,7 @@ func TestRepository(t *testing.T) {
 func onEachWorkspace(t *testing.T, test func(t *testing.T, kind string)) {
 	for _, kind := range []string{"overlay", "copy"} {
 		t.Run(kind, func(t *testing.T) {
+			sandboxtest.NeedWorkspace(t, kind)
 			t.Parallel()
 			test(t, kind)
 		})

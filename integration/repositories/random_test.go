@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"git-dst/integration/harness"
+	"git-dst/isolate/sandbox/sandboxtest"
 	"git-dst/isolate/scripted"
 )
 
@@ -42,6 +43,7 @@ func TestRandomEditsAreCapturedAsGitWould(t *testing.T) {
 	const rounds, editsPerRound = 8, 25
 	for i, kind := range []string{"overlay", "copy"} {
 		t.Run(kind, func(t *testing.T) {
+			sandboxtest.NeedWorkspace(t, kind)
 			t.Parallel()
 			r := rand.New(rand.NewPCG(*seed, uint64(i)))
 			u := harness.NewUser(t, scripted.FromBrief)

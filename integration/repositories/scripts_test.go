@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"git-dst/integration/harness"
+	"git-dst/isolate/sandbox/sandboxtest"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }
@@ -21,7 +22,10 @@ func TestAccept(t *testing.T)     { harness.Scripts(t, "testdata/accept") }
 func TestCapture(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []string{"overlay", "copy"} {
-		t.Run(kind, func(t *testing.T) { harness.Scripts(t, "testdata/capture", "KIND="+kind) })
+		t.Run(kind, func(t *testing.T) {
+			sandboxtest.NeedWorkspace(t, kind)
+			harness.Scripts(t, "testdata/capture", "KIND="+kind)
+		})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"git-dst/integration/harness"
+	"git-dst/isolate/sandbox/sandboxtest"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }
@@ -35,6 +36,7 @@ func TestScripts(t *testing.T) {
 	}
 	for _, kind := range workspaces {
 		t.Run(kind, func(t *testing.T) {
+			sandboxtest.NeedWorkspace(t, kind)
 			harness.Scripts(t, "testdata", append(managers(), "WORKSPACE="+kind, "POSTGRESQL="+servers[0])...)
 		})
 	}

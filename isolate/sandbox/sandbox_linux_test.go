@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"git-dst/isolate/sandbox"
+	"git-dst/isolate/sandbox/sandboxtest"
 	"git-dst/isolate/workspace"
 )
 
@@ -100,6 +101,7 @@ func TestHostServesAPort(t *testing.T) {
 }
 
 func TestOverlayKeepsWritesApart(t *testing.T) {
+	sandboxtest.NeedOverlays(t)
 	lower, dir := filepath.Join(t.TempDir(), "a:b,c"), t.TempDir()
 	if err := os.Mkdir(lower, 0o755); err != nil {
 		t.Fatal(err)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"git-dst/isolate/sandbox"
+	"git-dst/isolate/sandbox/sandboxtest"
 	"git-dst/isolate/toolchain"
 )
 
@@ -38,7 +39,7 @@ func newHost(t testing.TB) *host {
 	if err != nil {
 		t.Fatal(err)
 	}
-	h := &host{TB: t, home: dir + "/ho me", checkout: dir + "/checkout", state: dir + "/state", overlay: true}
+	h := &host{TB: t, home: dir + "/ho me", checkout: dir + "/checkout", state: dir + "/state", overlay: sandboxtest.HasOverlays()}
 	h.root = h.home + "/project"
 	h.env = map[string]string{"HOME": h.home, "PATH": sandbox.SystemPath}
 	h.commit(files{"README": ""})
@@ -49,6 +50,7 @@ func newHost(t testing.TB) *host {
 func eachWorkspace(t *testing.T, test func(*host)) {
 	for name, overlay := range map[string]bool{"overlay": true, "copy": false} {
 		t.Run(name, func(t *testing.T) {
+			sandboxtest.NeedWorkspace(t, name)
 			h := newHost(t)
 			h.overlay = overlay
 			test(h)

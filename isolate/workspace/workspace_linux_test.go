@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"git-dst/isolate/sandbox"
+	"git-dst/isolate/sandbox/sandboxtest"
 	"git-dst/isolate/workspace"
 )
 
@@ -62,10 +63,18 @@ func (b *bench) run(kind workspace.Kind, layers []string, script string) (output
 	return out.String(), layer
 }
 
+// usual is the kind of workspace that this machine would use.
+func usual() workspace.Kind {
+	if sandboxtest.HasOverlays() {
+		return workspace.Overlay
+	}
+	return workspace.Copy
+}
+
 func (b *bench) bottom(script string) []string {
 	empty := b.path()
 	b.must(os.Mkdir(empty, 0o755))
-	_, layer := b.run(workspace.Overlay, []string{empty}, script)
+	_, layer := b.run(usual(), []string{empty}, script)
 	return []string{layer}
 }
 
@@ -87,6 +96,7 @@ func edits(r *rand.Rand) string {
 
 // The kernel's overlay is the model for a copy that is reused for one stack of layers after another.
 func TestACopyShowsWhatAnOverlayDoes(t *testing.T) {
+	sandboxtest.NeedOverlays(t)
 	b, r := newBench(t), rand.New(rand.NewPCG(1, 2))
 	stacks := [][]string{b.bottom("mkdir -p a/a a/b b/a; for d in a/a a/b b/a; do echo 0 >$d/a; echo 0 >$d/b; done")}
 	layers := stacks[0]
@@ -110,7 +120,7 @@ func TestACopyShowsWhatAnOverlayDoes(t *testing.T) {
 func TestAnUntouchedFileIsNotCopiedAgain(t *testing.T) {
 	b := newBench(t)
 	layers := b.bottom("echo 0 >low")
-	_, upper := b.run(workspace.Overlay, layers, "mkdir built; echo 1 >built/kept; echo 1 >built/changed")
+	_, upper := b.run(usual(), layers, "mkdir built; echo 1 >built/kept; echo 1 >built/changed")
 	layers = append([]string{upper}, layers...)
 	const script = "stat -c '%i %z' low built/kept; cat built/changed; echo 2 >built/changed"
 	first, _ := b.run(workspace.Copy, layers, script)
@@ -122,7 +132,7 @@ func TestAnUntouchedFileIsNotCopiedAgain(t *testing.T) {
 func TestAHiddenFileDoesNotComeBack(t *testing.T) {
 	b := newBench(t)
 	layers := b.bottom("mkdir -p a/b; echo old >a/b/file")
-	_, upper := b.run(workspace.Overlay, layers, "rm -r a; mkdir -p a/b")
+	_, upper := b.run(usual(), layers, "rm -r a; mkdir -p a/b")
 	layers = append([]string{upper}, layers...)
 	for range 2 {
 		if got, _ := b.run(workspace.Copy, layers, "ls a/b; echo new >a/b/file"); got != "" {
