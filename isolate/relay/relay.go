@@ -1,10 +1,11 @@
 // Package relay owns a worker's only way out of its sandbox. It adds the key,
-// pins the host, path, model and effort, refuses provider-side tools, meters
-// tokens and enforces spending caps. Nothing that a worker sends is trusted.
+// pins the host, path, model and effort, refuses provider-side tools, masks
+// credentials, meters tokens and enforces spending caps. Nothing that a worker sends is trusted.
 package relay
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"git-dst/isolate/provider"
+	"git-dst/isolate/secret"
 )
 
 // Where a worker finds the relay, inside its own network namespace. The port
@@ -36,6 +38,7 @@ type Config struct {
 	Effort   provider.Effort
 	Key      string
 	Budgets  []*Budget
+	Masker   *secret.Masker    // optional; without one, credentials are masked all the same
 	Pacer    *Pacer            // optional
 	OnSpend  func(delta Spend) // optional; called once a request, never concurrently
 	// OnSend, if set, is told the most that a request can cost, and by failing keeps it from being sent.
@@ -66,6 +69,9 @@ type Relay struct {
 func New(c Config) *Relay {
 	if c.Pacer == nil {
 		c.Pacer = NewPacer("", c.Provider.Concurrency)
+	}
+	if c.Masker == nil {
+		c.Masker = &secret.Masker{Key: secret.Key(rand.Text())}
 	}
 	r := &Relay{config: c, model: c.Provider.Model(c.Model), inFlight: make(chan struct{}, maxInFlight)}
 	r.open, r.close = context.WithCancel(context.Background())
@@ -145,6 +151,7 @@ func (r *Relay) admit(w http.ResponseWriter, req *http.Request) (*call, error) {
 	if err != nil {
 		return nil, &provider.StatusError{Status: http.StatusBadRequest, Reason: "the relay allows no such request: " + err.Error()}
 	}
+	call.mask(r.config.Masker)
 	call.betas = req.Header.Get("Anthropic-Beta")
 	return call, nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
+	"git-dst/isolate/secret"
 	"git-dst/isolate/worker/tool"
 )
 
@@ -22,6 +23,8 @@ type Job struct {
 	Limits provider.Model  // as Provider.Model gives them
 	Effort provider.Effort // the relay, not the worker, puts it in each request
 	Wire   provider.Wire
+
+	PlaceholderKey secret.Key // the relay's, so that edit and write understand its placeholders
 
 	// HostTools are further tools of a built-in worker. See Request.
 	HostTools []provider.Function

@@ -33,7 +33,7 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
 		job:      o.Job,
 		out:      out,
 		steering: listen(ctx, in),
-		tools:    tool.Set{Names: o.Job.tools(), Limit: o.Job.answerLimit()},
+		tools:    tool.Set{Names: o.Job.tools(), Limit: o.Job.answerLimit(), PlaceholderKey: o.Job.PlaceholderKey},
 		output:   o.Job.outputLimit(1),
 	}
 	l.client = o.Job.client(provider.Do)

@@ -25,6 +25,7 @@ func edit(_ context.Context, a args, out *Buffer) error {
 		return err
 	}
 	text := f.text
+	a.Old, a.New = a.key.Restore(a.Old, text), a.key.Restore(a.New, text)
 	// read hides carriage returns, so put them back where the file has them.
 	if strings.Contains(text, crlf(a.Old)) && (usesCRLF(text) || !strings.Contains(text, a.Old)) {
 		a.Old, a.New = crlf(a.Old), crlf(a.New)
@@ -43,6 +44,7 @@ func edit(_ context.Context, a args, out *Buffer) error {
 		return err
 	}
 	fmt.Fprintf(out, "Edited %s at line %s.", a.Path, places(text, a.Old))
+	warnOfPlaceholders(out, a.New, text)
 	return nil
 }
 

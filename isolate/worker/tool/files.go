@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"git-dst/isolate/secret"
 )
 
 const (
@@ -118,6 +120,7 @@ func write(_ context.Context, a args, out *Buffer) error {
 	if a.Content, err = f.fromModel(a.Content); err != nil {
 		return err
 	}
+	a.Content = a.key.Restore(a.Content, f.text)
 	// A model cannot see line endings or a byte order mark, so it does not mean to change them.
 	kept := ""
 	if usesCRLF(f.text) {
@@ -130,7 +133,14 @@ func write(_ context.Context, a args, out *Buffer) error {
 		return err
 	}
 	fmt.Fprintf(out, "Wrote %s%s.", a.Path, kept)
+	warnOfPlaceholders(out, a.Content, f.text)
 	return nil
+}
+
+func warnOfPlaceholders(out *Buffer, written, original string) {
+	if secret.GainsPlaceholder(written, original) {
+		fmt.Fprintf(out, " It now has a %s… placeholder for a credential that it did not hold. Unless this file is where that came from, remove it, or your result is refused.", secret.PlaceholderPrefix)
+	}
 }
 
 func usesCRLF(text string) bool { return strings.Count(text, "\r\n")*2 > strings.Count(text, "\n") }

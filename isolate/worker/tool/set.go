@@ -10,12 +10,15 @@ import (
 	"strings"
 
 	"git-dst/isolate/provider"
+	"git-dst/isolate/secret"
 )
 
 // Set is the tools of one worker.
 type Set struct {
 	Names []string
 	Limit int // bytes of one answer
+
+	PlaceholderKey secret.Key
 }
 
 // Offer describes the tools to a model.
@@ -42,6 +45,7 @@ func (s Set) Call(ctx context.Context, call provider.FunctionCall) (answer strin
 	if err != nil {
 		return s.failure(fmt.Errorf("%w. Nothing was done. Call %s again with arguments that fit %s", err, t.name, t.schema())), false
 	}
+	a.key = s.PlaceholderKey
 	out := NewBuffer(s.Limit)
 	err = t.run(ctx, a, out)
 	answer = out.String()

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"git-dst/isolate/secret"
 )
 
 // The names of the tools.
@@ -26,6 +28,8 @@ type args struct {
 	Old, New, Content      string
 	Offset, Limit, Timeout int
 	All                    bool
+
+	key secret.Key // the model sees placeholders where a file has credentials
 }
 
 type parameter struct{ name, kind, description string }
