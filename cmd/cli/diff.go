@@ -19,7 +19,8 @@ func diffCommand() command {
 		name: "diff", usage: "[ID] [OPTION]... [-- PATH...]", summary: "Show what a result changes", verbatim: true,
 		help: `
 It takes the options of 'git diff'. Control characters in a worker's text are
-spelled out; to pipe exact bytes to another program, give --binary or -z.`,
+spelled out; to pipe exact bytes to another program, give --binary or -z.
+--ignored adds the new files that Git ignores, which are kept beside the result.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			return func(ctx context.Context, args []string) error {

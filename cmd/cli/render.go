@@ -27,7 +27,7 @@ func mark(d overview.Deliverable) (string, terminal.Style) {
 		return "!", terminal.Yellow
 	case d.State == task.Failed, d.State == task.Ready && d.Checks == task.ChecksFailed:
 		return "✗", terminal.Red
-	case d.State == task.Ready && (d.OutOfScope > 0 || d.ChangedNothing()):
+	case d.State == task.Ready && (d.OutOfScope > 0 || d.IgnoredCount > 0 || len(d.Placeholders) > 0 || d.ChangedNothing()):
 		return "!", terminal.Yellow
 	case d.State == task.Ready, d.State == task.Accepted:
 		return "✓", terminal.Green
@@ -73,7 +73,17 @@ func (a *app) printRows(rows []overview.Deliverable, whole bool) {
 		case d.Reason != "" && d.Label != task.Waiting:
 			a.out.Indent(terminal.Line(d.Reason))
 		}
+		a.printIgnored(d)
 	}
+}
+
+// printIgnored names the files that are kept beside d's result, and says how to read and take them.
+func (a *app) printIgnored(d overview.Deliverable) {
+	if d.IgnoredCount == 0 || d.State == task.Rejected || d.State == task.Cancelled {
+		return
+	}
+	a.out.Indent("Git ignores " + terminal.Line(d.SomeIgnored()) + ": kept, but not in the result that was checked.\n" +
+		fmt.Sprintf("Read with 'git dst diff --ignored %s'; take with 'git dst accept --allow PATH %[1]s'.", d.ID))
 }
 
 func (a *app) printNext(t overview.Task) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -60,12 +61,11 @@ func (a *app) printDetail(d overview.Detail) {
 		}
 		files.WriteString("\n")
 	}
-	if d.Attempt != nil {
-		for _, file := range d.Attempt.Ignored {
-			fmt.Fprintf(&files, "%-9s%s  (left out; name it in the scope to keep it)\n", "ignored", terminal.Line(file))
-		}
+	for _, file := range d.IgnoredPaths {
+		fmt.Fprintf(&files, "%-9s%s  (kept beside the result)\n", "ignored", terminal.Line(file))
 	}
 	a.section("Files", files.String())
+	a.section("Masked", maskedText(d))
 	a.section("Report", d.Report)
 	for _, f := range d.Findings {
 		findings.WriteString(terminal.Line(f.String()) + "\n")
@@ -90,6 +90,18 @@ func (a *app) printDetail(d overview.Detail) {
 	if d.Next != "" {
 		a.out.Printf("\nNext: %s\n", d.Next)
 	}
+}
+
+// maskedText lists the credentials that the provider was not shown.
+func maskedText(d overview.Detail) string {
+	if d.Attempt == nil || len(d.Attempt.Masked) == 0 {
+		return ""
+	}
+	var b strings.Builder
+	for _, m := range d.Attempt.Masked {
+		fmt.Fprintf(&b, "%s in %s\n", m.Kind, cmp.Or(terminal.Line(m.File), "the brief, a dependency or a command's output"))
+	}
+	return b.String() + "To let the provider see a file's: git dst config set --project expose FILE\n"
 }
 
 // checksText is the checks' output, or if they passed just their commands.

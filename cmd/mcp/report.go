@@ -22,6 +22,9 @@ func (c *call) report(ctx context.Context, t *task.Task, since time.Time) error 
 	c.say("task %s", t.ID)
 	for _, d := range o.Deliverables[:min(len(o.Deliverables), mostRows)] {
 		c.say("- %s: %s", d.Name, strings.Join(facts(t, d, since.IsZero()), ", "))
+		if d.IgnoredCount > 0 && d.State != task.Rejected && d.State != task.Cancelled {
+			c.say("  Git ignores %.600q: kept, but not in the result. To take those in its scope, accept with allow_ignored.", d.SomeIgnored())
+		}
 	}
 	if more := len(o.Deliverables) - mostRows; more > 0 {
 		c.say("- and %d more", more)

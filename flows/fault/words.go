@@ -6,12 +6,15 @@ import (
 )
 
 // Some lists the first few items for a message, and counts the rest.
-func Some[S ~string](items []S) string {
+func Some[S ~string](items []S) string { return SomeOf(items, len(items)) }
+
+// SomeOf is Some for a list of total items, of which only the first are at hand.
+func SomeOf[S ~string](first []S, total int) string {
 	const most = 5
-	if len(items) <= most {
-		return join(items)
+	if first = first[:min(len(first), most)]; len(first) == total {
+		return join(first)
 	}
-	return fmt.Sprintf("%s and %d more", join(items[:most]), len(items)-most)
+	return fmt.Sprintf("%s and %d more", join(first), total-len(first))
 }
 
 // Choices lists every valid value for a message.

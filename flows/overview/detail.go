@@ -22,7 +22,8 @@ type Detail struct {
 	Verdicts     []task.Verdict    `json:"verdicts,omitempty"`
 	Attempt      *task.Attempt     `json:"attempt,omitempty"` // the one that the rest describes
 	Files        []File            `json:"files,omitempty"`
-	Findings     []task.Finding    `json:"findings,omitempty"` // of reviewers, in that attempt
+	IgnoredPaths []string          `json:"ignored_paths,omitempty"` // all that is kept beside that attempt's result
+	Findings     []task.Finding    `json:"findings,omitempty"`      // of reviewers, in that attempt
 	Report       string            `json:"report,omitempty"`
 	FormerChecks []string          `json:"former_checks,omitempty"`
 	CheckOutput  string            `json:"check_output,omitempty"`
@@ -79,6 +80,10 @@ func (detail *Detail) read(d *desk.Desk, path string) error {
 		}
 		detail.Files = append(detail.Files, f)
 	}
+	if err != nil {
+		return err
+	}
+	detail.IgnoredPaths, err = d.Clone.Changed("", detail.Attempt.IgnoredTree)
 	report, reportErr := transcript.Stored(d, path, transcript.Report)
 	output, outputErr := transcript.Stored(d, path, transcript.CheckOutput)
 	detail.Report, detail.CheckOutput = string(report), string(output)

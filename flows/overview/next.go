@@ -12,7 +12,7 @@ func (t Task) next() string {
 		return t.Deliverables[0].Next
 	}
 	acceptable := func(d Deliverable) bool {
-		return d.Label == task.Ready && d.Checks != task.ChecksFailed && d.OutOfScope == 0
+		return d.Label == task.Ready && d.Checks != task.ChecksFailed && d.OutOfScope == 0 && len(d.Placeholders) == 0
 	}
 	trouble := func(d Deliverable) bool {
 		return !acceptable(d) && slices.Contains([]task.State{task.Ready, task.Failed, task.Halted}, d.State)

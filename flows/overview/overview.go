@@ -40,15 +40,17 @@ type Deliverable struct {
 	Needs       []string         `json:"needs,omitempty"`
 	State       task.State       `json:"state"`
 	task.Standing
-	Attempts   int           `json:"attempts"`
-	Seconds    float64       `json:"seconds"` // of all attempts
-	Spend      Spend         `json:"spend"`
-	Stat       *clone.Stat   `json:"stat,omitempty"` // of the latest result, if it may write
-	OutOfScope int           `json:"out_of_scope,omitempty"`
-	Dropped    int           `json:"dropped,omitempty"`
-	Checks     task.Outcome  `json:"checks"`
-	Disputed   bool          `json:"disputed,omitempty"` // a reviewer objects to its latest result
-	Failure    *task.Failure `json:"failure,omitempty"`
+	Attempts     int           `json:"attempts"`
+	Seconds      float64       `json:"seconds"` // of all attempts
+	Spend        Spend         `json:"spend"`
+	Stat         *clone.Stat   `json:"stat,omitempty"` // of the latest result, if it may write
+	OutOfScope   int           `json:"out_of_scope,omitempty"`
+	Dropped      int           `json:"dropped,omitempty"`
+	Checks       task.Outcome  `json:"checks"`
+	Disputed     bool          `json:"disputed,omitempty"` // a reviewer objects to its latest result
+	Failure      *task.Failure `json:"failure,omitempty"`
+	Placeholders []string      `json:"placeholders,omitempty"` // files that hold a masked credential's, and block it
+	task.IgnoredFiles
 }
 
 // Spend is what requests have used. Its cost is in millionths of a US dollar.
@@ -96,7 +98,10 @@ func describe(t *task.Task, work *task.Deliverable, standing task.Standing) Deli
 	}
 	if a := work.Result(); a != nil && !work.DoneByHand() && !work.Active() {
 		d.OutOfScope, d.Dropped, d.Checks = a.OutOfScope, len(a.Dropped), a.Checks.Outcome()
-		d.Disputed = t.Disputed(work)
+		d.Disputed, d.Placeholders = t.Disputed(work), a.Placeholders
+		if a.IgnoredTree != "" {
+			d.IgnoredFiles = a.IgnoredFiles
+		}
 		if work.Plan.Kind.Writes() {
 			d.Stat = &a.Stat
 		}

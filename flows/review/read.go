@@ -28,9 +28,14 @@ func resultOf(d *desk.Desk, sel task.Selection, work *task.Deliverable) (*task.A
 	return a, d.CheckStored(sel.Task, work, a)
 }
 
+// IgnoredOption, among Diff's options, adds the ignored files that are kept beside each result.
+const IgnoredOption = "--ignored"
+
 // Diff returns what 'git diff' shows of the selected results, one after another.
 // The text is a worker's, and may hold any byte.
 func Diff(ctx context.Context, d *desk.Desk, sel task.Selection, options, paths []string) ([]byte, error) {
+	withIgnored := slices.Contains(options, IgnoredOption)
+	options = slices.DeleteFunc(slices.Clone(options), func(o string) bool { return o == IgnoredOption })
 	var out bytes.Buffer
 	var none error
 	here, shown := git.User(filepath.Join(d.Project.Root, d.Project.Prefix)), false
@@ -48,7 +53,13 @@ func Diff(ctx context.Context, d *desk.Desk, sel task.Selection, options, paths 
 		if shown = true; headings && a.Stat.Files > 0 {
 			fmt.Fprintf(&out, "# %s\n", sel.Task.Ref(work))
 		}
-		diff, err := d.Clone.Diff(ctx, here, a.Baseline.Tree, a.Tree, options, paths)
+		tree := a.Tree
+		if withIgnored {
+			if tree, _, err = takeIgnored(d, a, func(string) bool { return true }); err != nil {
+				return nil, err
+			}
+		}
+		diff, err := d.Clone.Diff(ctx, here, a.Baseline.Tree, tree, options, paths)
 		if out.Write(diff); git.Exited(err, 1) {
 			return out.Bytes(), ErrDiffers
 		} else if err != nil {

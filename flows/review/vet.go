@@ -61,6 +61,9 @@ func (a *accepter) vetItem(g *guard, it *item) error {
 		return fault.Unverified.Errorf("%s changes what its scope does not name exactly: %s; nothing was changed.\nRead 'git dst diff %[1]s', then run 'git dst accept %[3]s %[1]s'",
 			it.Ref(), fault.Some(reasons), allowFlags(a.desk.Project.Prefix, guarded))
 	}
+	if err := a.vetPlaceholders(it, changes); err != nil {
+		return err
+	}
 	return a.vetEncodings(it, changes)
 }
 

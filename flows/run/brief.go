@@ -14,6 +14,7 @@ import (
 	"git-dst/flows/rig"
 	"git-dst/flows/task"
 	"git-dst/flows/transcript"
+	"git-dst/isolate/secret"
 	"git-dst/isolate/worker"
 	"git-dst/isolate/worker/tool"
 )
@@ -64,6 +65,9 @@ func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *rig.Reque
 	if err := a.mergeLast(ctx, last, req); err != nil {
 		return err
 	}
+	if req.Tree, req.Known, err = a.carryIgnored(last.IgnoredTree, req.Tree, req.Known); err != nil {
+		return err
+	}
 	path := task.Path(a.task.ID, a.work.Name, last.N)
 	// An attempt that crashed left no conversation, so an earlier one's is continued.
 	for n := last.N; n > 0 && len(job.Conversation) == 0; n-- {
@@ -81,6 +85,12 @@ func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *rig.Reque
 	}
 	if len(job.Conversation) == 0 && len(written) > 0 {
 		notes = append(notes, "An earlier attempt has already changed "+fault.Some(written)+".")
+	}
+	if a.record.IgnoredCount > 0 {
+		notes = append(notes, "The project's ignore rules match "+a.record.SomeIgnored()+". Such files are still here, but are no part of your result, and the checks run without them.")
+	}
+	if len(last.Placeholders) > 0 {
+		notes = append(notes, "Remove the "+secret.PlaceholderPrefix+"… placeholders from "+fault.Some(last.Placeholders)+": one is valid only in the file that it came from.")
 	}
 	if last.Baseline.Tree != a.record.Baseline.Tree {
 		notes = append(notes, "The project has changed since, and your work was merged with it; read files again before you edit them.")

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"git-dst/flows/baseline"
@@ -22,9 +22,6 @@ import (
 
 // maxDroppedListed bounds the ledger's list of dropped files; the log commit has them all.
 const maxDroppedListed = 100
-
-// maxIgnoredListed is enough to notice a fixture among build output.
-const maxIgnoredListed = 10
 
 // capture turns what changed in w into the attempt's result. If it cannot, the workspace is kept.
 func (a *attempt) capture(ctx context.Context, w *workspace.Workspace, shape view.Shape, foreign scope.Scope) {
@@ -46,39 +43,53 @@ func (a *attempt) capture(ctx context.Context, w *workspace.Workspace, shape vie
 // snapshot returns the full tree with what changed in w, and records what that cannot hold.
 func (a *attempt) snapshot(ctx context.Context, w *workspace.Workspace, shape view.Shape, foreign scope.Scope) (object.ID, error) {
 	writable := a.work.Plan.Writable()
-	captured := view.Captured{Tree: shape.Full}
-	if len(writable) > 0 {
-		changes, err := w.Changes()
-		if err != nil {
-			return "", fmt.Errorf("read the workspace: %w", err)
-		}
-		writes := view.Writes{Root: w.Root(), Excludes: a.desk.Project.Excludes(), Wanted: writable.Names}
-		for _, change := range changes {
-			switch {
-			case foreign.Covers(change.Path):
-			case change.Op == workspace.Removed:
-				writes.Removed = append(writes.Removed, change.Path)
-			case change.Op == workspace.Written:
-				writes.Files = append(writes.Files, change.Path)
-			}
-		}
-		if captured, err = view.Capture(ctx, a.desk.Clone, shape, writes); err != nil {
-			return "", err
+	if len(writable) == 0 {
+		return shape.Full, nil
+	}
+	changes, err := w.Changes()
+	if err != nil {
+		return "", fmt.Errorf("read the workspace: %w", err)
+	}
+	named := sync.OnceValue(a.namedInCalls)
+	writes := view.Writes{
+		Root: w.Root(), Excludes: a.desk.Project.Excludes(), Carried: a.record.IgnoredTree,
+		Wanted: writable.Names, Places: writable.Roots(), Meant: func(file string) bool { return named()[file] },
+	}
+	for _, change := range changes {
+		switch {
+		case foreign.Covers(change.Path):
+		case change.Op == workspace.Removed:
+			writes.Removed = append(writes.Removed, change.Path)
+		case change.Op == workspace.Written:
+			writes.Files = append(writes.Files, change.Path)
 		}
 	}
-	ignored := slices.DeleteFunc(captured.Ignored, func(file string) bool { return !writable.Covers(file) })
-	a.record.Ignored = ignored[:min(len(ignored), maxIgnoredListed)]
+	captured, err := view.Capture(ctx, a.desk.Clone, shape, writes)
+	if err != nil {
+		return "", err
+	}
 	for path, entry := range captured.Salvage {
 		a.logs[transcript.DroppedDir+path] = entry
 	}
+	for _, file := range captured.TooLarge {
+		a.record.Kept = w.Root()
+		captured.Dropped = append(captured.Dropped, view.Dropped{Path: file, Reason: "it is ignored, and too large to store; it is kept in " + w.Root()})
+	}
 	a.record.Dropped = append(a.record.Dropped, captured.Dropped[:min(len(captured.Dropped), maxDroppedListed-len(a.record.Dropped))]...)
-	return captured.Tree, nil
+	a.record.IgnoredFiles, err = task.KeepIgnored(a.desk.Clone.Objects, captured.Ignored)
+	return captured.Tree, err
 }
 
 func (a *attempt) commit(ctx context.Context, w *workspace.Workspace, shape view.Shape, foreign scope.Scope) (err error) {
 	r := a.record
 	if r.Tree, err = a.snapshot(ctx, w, shape, foreign); err != nil {
 		return err
+	}
+	if r.Tree, err = a.unmask(r.Tree); err != nil {
+		return err
+	}
+	if r.IgnoredTree != "" {
+		a.logs[transcript.IgnoredDir] = object.Entry{Mode: object.Directory, ID: r.IgnoredTree}
 	}
 	written, err := baseline.Written(a.desk, r)
 	if err != nil {

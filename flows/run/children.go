@@ -33,7 +33,7 @@ func (c *crew) hostTools(s *settings.Settings) (tools []provider.Function) {
 		tools = append(tools, provider.Function{
 			Name: delegateTool,
 			Description: "Give a part of your task to another agent and wait for its report. It starts from your files as they are, " +
-				"and knows only what you tell it. Afterwards /tmp, ignored files and running processes are gone. Roles:\n" + roster(s),
+				"and knows only what you tell it. Afterwards /tmp, build output and running processes are gone. Roles:\n" + roster(s),
 			Parameters: json.RawMessage(`{"type":"object","required":["role","task"],"properties":{"role":{"type":"string"},"task":{"type":"string"}}}`),
 		})
 	}

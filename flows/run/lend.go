@@ -37,6 +37,9 @@ func (s *shift) move(ctx context.Context, c *crew) error {
 	if err != nil {
 		return err
 	}
+	if tree, known, err = s.carryIgnored(s.record.IgnoredTree, tree, known); err != nil {
+		return err
+	}
 	s.moves++
 	next, err := rig.Open(ctx, s.desk, s.settings, c.siteOn(tree, s.workspaceDir(), known))
 	if err != nil {
@@ -44,7 +47,7 @@ func (s *shift) move(ctx context.Context, c *crew) error {
 	}
 	old := s.rig
 	s.rig = next
-	if err = s.saveManifest(); err != nil {
+	if err = s.saveManifest(); err != nil || s.record.Kept == old.Workspace.Root() {
 		old.Keep()
 	}
 	old.Close()

@@ -17,6 +17,7 @@ import (
 	"git-dst/flows/task"
 	"git-dst/flows/transcript"
 	"git-dst/isolate/relay"
+	"git-dst/isolate/secret"
 	"git-dst/isolate/worker"
 )
 
@@ -31,6 +32,7 @@ type shift struct {
 	log        *transcript.Writer
 	mail       *mailbox
 	budgets    []*relay.Budget
+	masker     *secret.Masker
 
 	spending sync.Mutex // a sandbox can still spend while an advisor is asked
 	spend    relay.Spend
@@ -40,7 +42,7 @@ type shift struct {
 }
 
 func (s *supervisor) newShift(a *attempt, log *transcript.Writer) *shift {
-	return &shift{attempt: a, supervisor: s, log: log, mail: s.mailbox(a.work), budgets: []*relay.Budget{
+	return &shift{attempt: a, supervisor: s, log: log, mail: s.mailbox(a.work), masker: a.newMasker(), budgets: []*relay.Budget{
 		relay.NewBudget("attempt", binding.AttemptLimit(a.settings), relay.Spend{}),
 		s.taskBudget(a.task, binding.TaskLimit(a.settings)),
 	}}
@@ -50,6 +52,7 @@ func (s *supervisor) newShift(a *attempt, log *transcript.Writer) *shift {
 func (s *shift) payer(b binding.Binding, own *relay.Spend) relay.Config {
 	return relay.Config{
 		Budgets: s.budgets,
+		Masker:  s.masker,
 		Pacer:   s.supervisor.pacer(b.Provider.Name, b.Provider.Concurrency),
 		OnSpend: func(delta relay.Spend) {
 			s.spending.Lock()
@@ -109,6 +112,7 @@ func (s *shift) turn(ctx context.Context, c *crew) (worker.Outcome, error) {
 		return outcome, err
 	}
 	job, on := c.job, s.log.Event
+	job.PlaceholderKey = s.masker.Key
 	if c.depth == 1 {
 		job.Messages = s.mail.open()
 		on = func(e worker.Event) {

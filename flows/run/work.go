@@ -59,6 +59,7 @@ func (s *supervisor) work(ctx context.Context, a *attempt, c *crew, log *transcr
 	shift := s.newShift(a, log)
 	outcome, err := shift.perform(ctx, c)
 	a.record.Spend = shift.spend
+	a.recordMasked(context.WithoutCancel(ctx), shift.masker.Masked())
 	if errors.Is(err, relay.ErrCap) {
 		err = fmt.Errorf("%w; the work so far is kept.\nRun 'git dst rework %s' to go on: each attempt gets --max-cost afresh, within the task's --max-task-cost", err, a.task.Ref(a.work))
 	}

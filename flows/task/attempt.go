@@ -39,15 +39,24 @@ type Attempt struct {
 	Tree     object.ID `json:"tree,omitempty"`   // the result's
 	Worked   bool      `json:"worked,omitempty"` // the worker finished by itself
 
-	Stat       clone.Stat           `json:"stat,omitzero"`
-	Conflicts  map[string]object.ID `json:"conflicts,omitempty"`    // with the last result, and each file as the worker got it
-	Ignored    []string             `json:"ignored,omitempty"`      // the first few new files in its scope that ignore rules left out
-	OutOfScope int                  `json:"out_of_scope,omitempty"` // files
-	Dropped    []view.Dropped       `json:"dropped,omitempty"`
-	Kept       string               `json:"kept,omitempty"` // the workspace, if it could not be captured
-	Checks     *Checks              `json:"checks,omitempty"`
-	Review     *Review              `json:"review,omitempty"`
-	Failure    *Failure             `json:"failure,omitempty"`
+	IgnoredFiles
+
+	Stat         clone.Stat           `json:"stat,omitzero"`
+	Conflicts    map[string]object.ID `json:"conflicts,omitempty"`    // with the last result, and each file as the worker got it
+	OutOfScope   int                  `json:"out_of_scope,omitempty"` // files
+	Dropped      []view.Dropped       `json:"dropped,omitempty"`
+	Masked       []Masked             `json:"masked,omitempty"`
+	Placeholders []string             `json:"placeholders,omitempty"` // files with a credential's placeholder that is not theirs
+	Kept         string               `json:"kept,omitempty"`         // the workspace, if it could not be captured whole
+	Checks       *Checks              `json:"checks,omitempty"`
+	Review       *Review              `json:"review,omitempty"`
+	Failure      *Failure             `json:"failure,omitempty"`
+}
+
+// Masked is a kind of credential that the provider was not shown.
+type Masked struct {
+	Kind string `json:"kind"`
+	File string `json:"file,omitempty"` // of the baseline; none if it came from the brief, a dependency or a command
 }
 
 // Path is TASK/NAME/N, which ends the names of an attempt's refs.

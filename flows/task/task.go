@@ -146,7 +146,9 @@ func (d *Deliverable) Result() *Attempt {
 
 // HoldsWork reports whether a worker has changed anything for d.
 func (d *Deliverable) HoldsWork() bool {
-	return slices.ContainsFunc(d.Attempts, func(a *Attempt) bool { return a.Stat.Files > 0 || len(a.Dropped) > 0 || a.Kept != "" })
+	return slices.ContainsFunc(d.Attempts, func(a *Attempt) bool {
+		return a.Stat.Files > 0 || a.IgnoredCount > 0 || len(a.Dropped) > 0 || a.Kept != ""
+	})
 }
 
 // Spend is what all of d's attempts have used.

@@ -15,6 +15,7 @@ const (
 	Report       = "report.md"
 	Conversation = "conversation.json"
 	CheckOutput  = "checks.txt"
+	IgnoredDir   = "ignored"
 	DroppedDir   = "dropped/"
 )
 

@@ -122,6 +122,17 @@ func (f *Finder) Find(path string) (Entry, error) {
 	return e, nil
 }
 
+// Free reports whether a file could be added at path without replacing anything.
+func (f *Finder) Free(path string) (bool, error) {
+	for dir := range Parents(path) {
+		if e, err := f.Find(dir); err != nil || e.Leaf().Exists() {
+			return false, err
+		}
+	}
+	e, err := f.Find(path)
+	return !e.Exists(), err
+}
+
 // List returns the directory at path, which is empty if there is none. It must not be changed.
 func (f *Finder) List(path string) (Tree, error) {
 	e, err := f.Find(path)

@@ -4,9 +4,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,15 +16,6 @@ import (
 	"git-dst/gitstate/object"
 )
 
-// The most that one result may change.
-const (
-	MaxBytes = 64 << 20
-	MaxFiles = 20_000
-)
-
-// errTooLarge means that the changes exceed MaxBytes or MaxFiles.
-var errTooLarge = errors.New("the result is too large")
-
 // Writes is what may have changed in a workspace in which nothing runs any more.
 type Writes struct {
 	Root    string
@@ -33,6 +24,11 @@ type Writes struct {
 
 	Excludes []byte                 // the user's ignore rules
 	Wanted   func(path string) bool // capture this new file even if it is ignored
+	Meant    func(path string) bool // the worker made this file on purpose, whatever directory it is in
+	Places   []string               // the work was asked for in these, so they hold no build output
+	// Carried is a tree of ignored files from earlier work. The view has them
+	// so that the worker can go on, but they are still new.
+	Carried object.ID
 }
 
 // Dropped is a change that a result cannot hold.
@@ -41,74 +37,93 @@ type Dropped struct {
 	Reason string `json:"reason"`
 }
 
-// Captured is a full tree with a workspace's changes.
+// Captured is a full tree with a workspace's changes. Every file that a worker
+// left is in one of its fields, unless it is evidently build output.
 type Captured struct {
-	Tree    object.ID
-	Dropped []Dropped
-	Ignored []string     // new files that ignore rules left out
-	Salvage object.Edits // the content of dropped files, so that it is not lost
+	Tree     object.ID
+	Ignored  object.Edits // new files that ignore rules keep out of Tree
+	TooLarge []string     // ignored files for which there was no room; only the workspace has them
+	Dropped  []Dropped
+	Salvage  object.Edits // the content of dropped files
 }
 
 // Capture applies the changes made to a view to its full tree. It trusts
 // nothing but the files' own bytes and modes.
 func Capture(ctx context.Context, c *clone.Clone, shape Shape, w Writes) (Captured, error) {
-	k := capture{clone: c, shape: shape, root: w.Root, before: object.NewFinder(c.Objects, shape.Tree), edits: object.Edits{}}
-	for _, path := range w.Removed {
-		k.edits[path] = object.Entry{}
+	k := capture{Writes: w, clone: c, shape: shape, before: object.NewFinder(c.Objects, shape.Tree), edits: object.Edits{}}
+	k.Files = slices.DeleteFunc(slices.Clone(w.Files), func(path string) bool { return path == ".git" || strings.HasPrefix(path, ".git/") })
+	if err := k.remove(); err != nil {
+		return Captured{}, err
 	}
-	files, err := k.selectFiles(ctx, w)
+	if err := k.findIgnored(ctx); err != nil {
+		return Captured{}, err
+	}
+	files, err := k.selectFiles()
 	if err != nil {
 		return Captured{}, err
 	}
-	for _, path := range files {
-		if err := k.add(path); err != nil {
+	for _, f := range files {
+		if err := k.add(f.path); err != nil {
 			return Captured{}, err
 		}
 	}
-	return k.finish()
+	return k.finish(ctx)
 }
 
 type capture struct {
-	clone   *clone.Clone
-	shape   Shape
-	root    string
-	before  *object.Finder
-	edits   object.Edits // to the view's tree
-	dropped []Dropped
-	ignored []string
-	bytes   int64
+	Writes
+	clone  *clone.Clone
+	shape  Shape
+	before *object.Finder
+	edits  object.Edits // to the view's tree
+
+	carried  map[string]bool
+	ignored  map[string]bool // new or carried files that 'git add' would not take
+	output   map[string]bool // those of them that are evidently build output
+	tooLarge []string
+	dropped  []Dropped
 }
 
-// selectFiles leaves out Git's own files and new files that are ignored.
-func (k *capture) selectFiles(ctx context.Context, w Writes) ([]string, error) {
-	var files, fresh []string
-	for _, path := range w.Files {
-		if path == ".git" || strings.HasPrefix(path, ".git/") {
-			continue
+// remove deletes what was removed, and each directory whose place a file has taken, even a file that is left out.
+func (k *capture) remove() error {
+	for _, path := range k.Files {
+		if was, err := k.before.Find(path); err != nil {
+			return err
+		} else if was.Mode == object.Directory {
+			k.Removed = append(slices.Clip(k.Removed), path)
 		}
-		was, err := k.before.Find(path)
-		if err != nil {
+	}
+	for _, path := range k.Removed {
+		k.edits[path] = object.Entry{}
+	}
+	return nil
+}
+
+// written is a file of the workspace.
+type written struct {
+	path string
+	fs.FileInfo
+}
+
+// selectFiles returns the files to store: all that are not ignored, and as many of the others as are worth keeping and fit.
+func (k *capture) selectFiles() ([]written, error) {
+	var files, ignored []written
+	for _, path := range k.Files {
+		info, err := os.Lstat(filepath.Join(k.Root, path))
+		switch {
+		case err != nil:
 			return nil, err
-		}
-		if was.Leaf().Exists() || w.Wanted(path) {
-			files = append(files, path)
-		} else {
-			fresh = append(fresh, path)
-		}
-	}
-	all := slices.Clone(fresh)
-	fresh, err := k.unignored(ctx, fresh, w)
-	for i, taken := 0, fresh; i < len(all); i++ { // both are in the same order
-		if len(taken) > 0 && taken[0] == all[i] {
-			taken = taken[1:]
-		} else {
-			k.ignored = append(k.ignored, all[i])
+		case !k.ignored[path]:
+			files = append(files, written{path, info})
+		case info.Mode().IsRegular(), info.Mode()&fs.ModeSymlink != 0:
+			ignored = append(ignored, written{path, info})
 		}
 	}
-	if len(fresh) > MaxFiles {
-		return nil, fmt.Errorf("%w: it adds %d files, and the limit is %d", errTooLarge, len(fresh), MaxFiles)
+	ignored, err := k.withoutOutput(ignored)
+	if err != nil {
+		return nil, err
 	}
-	return append(files, fresh...), err
+	return k.withinLimits(files, ignored)
 }
 
 func (k *capture) drop(path, reason string) {
@@ -126,10 +141,7 @@ func (k *capture) add(path string) error {
 	if err != nil {
 		return err
 	}
-	mode, data, err := readFile(filepath.Join(k.root, path), MaxBytes)
-	if errors.Is(err, errTooLarge) && was.Mode.IsFile() { // it may only have been touched
-		mode, data, err = readFile(filepath.Join(k.root, path), k.shownSize(was))
-	}
+	mode, data, err := readFile(filepath.Join(k.Root, path), math.MaxInt64) // withinLimits has allowed for it
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
@@ -147,9 +159,6 @@ func (k *capture) add(path string) error {
 		id = was.ID // still the content that its pointer names
 	}
 	if id != was.ID {
-		if k.bytes += int64(len(data)); k.bytes > MaxBytes {
-			return fmt.Errorf("%w: with %s it passes the limit of %d MiB", errTooLarge, path, MaxBytes>>20)
-		}
 		if id, err = k.clone.Objects.Write(object.BlobKind, data); err != nil {
 			return err
 		}
@@ -158,17 +167,8 @@ func (k *capture) add(path string) error {
 	return nil
 }
 
-// shownSize is the most that the view can have had in a file.
-func (k *capture) shownSize(file object.Entry) int64 {
-	data, _ := k.clone.Objects.Read(file.ID) // unreadable, it allows for nothing
-	if p, ok := clone.ParsePointer(data); ok {
-		return p.Size
-	}
-	return int64(len(data))
-}
-
-// finish carries the view's changes over to the full tree.
-func (k *capture) finish() (Captured, error) {
+// finish carries the view's changes over to the full tree, and sets the ignored files aside.
+func (k *capture) finish(ctx context.Context) (Captured, error) {
 	after, err := object.Edit(k.clone.Objects, k.shape.Tree, k.edits)
 	if err != nil {
 		return Captured{}, err
@@ -177,20 +177,52 @@ func (k *capture) finish() (Captured, error) {
 	if err != nil {
 		return Captured{}, err
 	}
-	if len(changes) > MaxFiles {
-		return Captured{}, fmt.Errorf("%w: it changes %d files, and the limit is %d", errTooLarge, len(changes), MaxFiles)
+	aside, err := k.setAside(ctx, after, changes)
+	if err != nil {
+		return Captured{}, err
 	}
 	edits, salvage := object.Edits{}, object.Edits{}
 	for _, change := range changes {
-		if reason := k.shape.protects(change.Path); reason != "" {
+		switch reason := k.shape.protects(change.Path); {
+		case k.output[change.Path] && aside[change.Path].Exists():
+			delete(aside, change.Path)
+		case reason != "":
 			k.dropped = append(k.dropped, Dropped{change.Path, reason})
 			salvage[change.Path] = change.New
-		} else {
+			delete(aside, change.Path)
+		case !aside[change.Path].Exists():
 			edits[change.Path] = change.New
 		}
 	}
+	for path := range aside {
+		if k.carried[path] {
+			edits[path] = object.Entry{}
+		}
+	}
 	tree, err := object.Edit(k.clone.Objects, k.shape.Full, edits)
-	return Captured{tree, k.dropped, k.ignored, salvage}, err
+	return Captured{Tree: tree, Ignored: aside, TooLarge: k.tooLarge, Dropped: k.dropped, Salvage: salvage}, err
+}
+
+// setAside returns the ignored files in the tree after, less those that a file of the project has moved to.
+func (k *capture) setAside(ctx context.Context, after object.ID, changes []object.Change) (object.Edits, error) {
+	aside, tree := object.Edits{}, object.NewFinder(k.clone.Objects, after)
+	for path := range k.ignored {
+		e, err := tree.Find(path)
+		if err != nil {
+			return nil, err
+		}
+		if e.Leaf().Exists() {
+			aside[path] = e
+		}
+	}
+	if len(aside) == 0 {
+		return aside, nil
+	}
+	moved, err := k.moved(ctx, changes)
+	for _, path := range moved {
+		delete(aside, path)
+	}
+	return aside, err
 }
 
 // readFile returns a file's content or a link's target; anything else has no mode.

@@ -9,23 +9,51 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/object"
 )
 
-// unignored returns those of the new files that 'git add' would take. Git
+// findIgnored notes which of the new and carried files are ignored and not wanted.
+func (k *capture) findIgnored(ctx context.Context) error {
+	carried, err := object.Diff(k.clone.Objects, "", k.Carried)
+	if err != nil {
+		return err
+	}
+	fresh := object.Paths(carried)
+	k.carried = pathSet(fresh)
+	for _, file := range k.Files {
+		was, err := k.before.Find(file)
+		if err != nil {
+			return err
+		}
+		if !was.Leaf().Exists() {
+			fresh = append(fresh, file)
+		}
+	}
+	ignored, err := k.checkIgnore(ctx, slices.DeleteFunc(fresh, k.Wanted))
+	k.ignored = pathSet(ignored)
+	return err
+}
+
+func pathSet(paths []string) map[string]bool {
+	set := make(map[string]bool, len(paths))
+	for _, file := range paths {
+		set[file] = true
+	}
+	return set
+}
+
+// checkIgnore returns those of the new files that 'git add' would not take. Git
 // itself decides, in a scratch directory that holds only the ignore files.
-func (k *capture) unignored(ctx context.Context, fresh []string, w Writes) ([]string, error) {
+func (k *capture) checkIgnore(ctx context.Context, fresh []string) ([]string, error) {
 	if len(fresh) == 0 {
 		return nil, nil
 	}
-	rules, err := k.ignoreFiles(fresh, w)
-	if err != nil {
+	rules, err := k.ignoreFiles(fresh)
+	if err != nil || len(rules) == 0 && !hasPattern(k.Excludes) {
 		return nil, err
-	}
-	if len(rules) == 0 && !hasPattern(w.Excludes) {
-		return fresh, nil
 	}
 	scratch, err := k.clone.Scratch()
 	if err != nil {
@@ -33,7 +61,7 @@ func (k *capture) unignored(ctx context.Context, fresh []string, w Writes) ([]st
 	}
 	defer os.RemoveAll(scratch)
 	tree, excludes := filepath.Join(scratch, "tree"), filepath.Join(scratch, "excludes")
-	err = errors.Join(os.Mkdir(tree, 0o700), os.WriteFile(excludes, w.Excludes, 0o600))
+	err = errors.Join(os.Mkdir(tree, 0o700), os.WriteFile(excludes, k.Excludes, 0o600))
 	for name, data := range rules {
 		file := filepath.Join(tree, name)
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, data, 0o600))
@@ -50,11 +78,11 @@ func (k *capture) unignored(ctx context.Context, fresh []string, w Writes) ([]st
 	if err != nil && !git.Exited(err, 1) {
 		return nil, err
 	}
-	ignored := map[string]bool{}
-	for _, name := range git.Split(out) {
-		ignored[name] = true
+	ignored := git.Split(out)
+	for i, name := range ignored {
+		ignored[i] = strings.TrimPrefix(name, "./")
 	}
-	return slices.DeleteFunc(fresh, func(name string) bool { return ignored["./"+name] }), nil
+	return ignored, nil
 }
 
 // hasPattern reports whether an ignore file is more than comments, which is all that 'git init' writes.
@@ -68,10 +96,10 @@ func hasPattern(rules []byte) bool {
 }
 
 // ignoreFiles returns the ignore files above the new files, as the worker left them.
-func (k *capture) ignoreFiles(fresh []string, w Writes) (map[string][]byte, error) {
+func (k *capture) ignoreFiles(fresh []string) (map[string][]byte, error) {
 	const name = ".gitignore"
 	written := map[string]bool{}
-	for _, file := range w.Files {
+	for _, file := range k.Files {
 		if path.Base(file) == name {
 			written[file] = true
 		}
@@ -88,7 +116,7 @@ func (k *capture) ignoreFiles(fresh []string, w Writes) (map[string][]byte, erro
 		var err error
 		mode := object.Regular
 		if written[file] {
-			mode, data, err = readFile(filepath.Join(k.root, file), room)
+			mode, data, err = readFile(filepath.Join(k.Root, file), room)
 			room -= int64(len(data))
 		} else if !k.removed(file) {
 			data, err = k.before.Content(file)

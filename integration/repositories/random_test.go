@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,7 +38,8 @@ func randomEdits(r *rand.Rand, n int) string {
 	return "{ " + script.String() + "} 2>/dev/null"
 }
 
-// The same edits are made by a worker and, in a twin repository, by hand. The result must be what 'git add' takes.
+// The same edits are made by a worker and, in a twin repository, by hand. The result
+// must be what 'git add' takes, and the tracked files that moved to ignored names.
 func TestRandomEditsAreCapturedAsGitWould(t *testing.T) {
 	t.Parallel()
 	const rounds, editsPerRound = 8, 25
@@ -55,8 +57,10 @@ func TestRandomEditsAreCapturedAsGitWould(t *testing.T) {
 			u.Run("dst", "config", "set", "--project", "workspace", kind)
 			for range rounds {
 				edits := randomEdits(r, editsPerRound)
-				twin.Run("sh", "-c", edits+"; git add --all && git clean -qfdx")
+				twin.Run("sh", "-c", edits+"; git add --all")
 				u.Run("dst", "run", "-w", "Edit\n$ test -z \"$(git status --porcelain --ignored)\" && "+edits)
+				addMoved(twin, u.Run("dst", "diff", "--name-only", "--no-renames", "--diff-filter=A"))
+				twin.Run("git", "commit", "-q", "--allow-empty", "-m", "edits")
 				accept := []string{"accept", "--commit"}
 				for line := range strings.Lines(twin.Run("git", "ls-files")) {
 					accept = append(accept, "--allow", strings.TrimSpace(line)) // a link may be a loop, which is guarded
@@ -71,4 +75,16 @@ func TestRandomEditsAreCapturedAsGitWould(t *testing.T) {
 			}
 		})
 	}
+}
+
+// addMoved stages those of a result's added files that twin ignores, and removes its other ignored
+// files. Each must be explained by a deleted file that had its name or its content.
+func addMoved(twin harness.User, added string) {
+	ignored := strings.Fields(twin.Run("git", "ls-files", "--others", "--ignored", "--exclude-standard"))
+	for _, file := range strings.Fields(added) {
+		if slices.Contains(ignored, file) {
+			twin.Sh(`git add --force "$0"; git diff --cached --raw --no-abbrev --no-renames --diff-filter=D | grep -e "$(git rev-parse ":$0")" -e "[/	]${0##*/}$"`, file)
+		}
+	}
+	twin.Run("git", "clean", "-qfdx")
 }

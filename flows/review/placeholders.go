@@ -1,0 +1,40 @@
+package review
+
+import (
+	"slices"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/receipt"
+	"git-dst/gitstate/object"
+	"git-dst/isolate/secret"
+)
+
+// vetPlaceholders refuses files in which a placeholder stands for a credential
+// from somewhere else, unless they are allowed by name. They cannot work as the worker meant.
+func (a *accepter) vetPlaceholders(it *item, changes []object.Change) error {
+	before, after := object.NewFinder(a.desk.Clone.Objects, it.Base), object.NewFinder(a.desk.Clone.Objects, it.result.Tree)
+	var files []string
+	for _, change := range changes {
+		text, err := after.Content(change.Path)
+		if err != nil {
+			return err
+		}
+		if !secret.GainsPlaceholder(string(text), "") {
+			continue
+		}
+		switch original, err := before.Content(change.Path); {
+		case err != nil:
+			return err
+		case !secret.GainsPlaceholder(string(text), string(original)):
+		case slices.Contains(a.Allow, change.Path):
+			it.override(receipt.OverrideFile + change.Path)
+		default:
+			files = append(files, change.Path)
+		}
+	}
+	if len(files) > 0 {
+		return fault.Unverified.Errorf("%s has the placeholder of a masked credential in %s, which is not where it came from; nothing was changed.\n"+
+			"Run 'git dst rework %[1]s \"FEEDBACK\"', or 'git dst accept %[3]s %[1]s' and put the value in yourself", it.Ref(), fault.Some(files), allowFlags(a.desk.Project.Prefix, files))
+	}
+	return nil
+}

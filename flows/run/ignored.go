@@ -1,0 +1,56 @@
+package run
+
+import (
+	"path"
+	"strings"
+
+	"git-dst/flows/baseline"
+	"git-dst/flows/task"
+	"git-dst/flows/transcript"
+	"git-dst/gitstate/object"
+	"git-dst/gitstate/view"
+)
+
+// carryIgnored returns tree with the ignored files of earlier work, so that a
+// worker can go on with them, and records them as this attempt's. Where tree now
+// has something else in a file's place, the file stays with the earlier attempt.
+func (a *attempt) carryIgnored(ignored, tree object.ID, known view.Known) (object.ID, view.Known, error) {
+	store := a.desk.Clone.Objects
+	files, err := object.Diff(store, "", ignored)
+	if err != nil {
+		return "", nil, err
+	}
+	carried, present := object.Edits{}, object.NewFinder(store, tree)
+	for _, file := range files {
+		if free, err := present.Free(file.Path); err != nil {
+			return "", nil, err
+		} else if free {
+			carried[file.Path] = file.New
+		}
+	}
+	if a.record.IgnoredFiles, err = task.KeepIgnored(store, carried); err != nil {
+		return "", nil, err
+	}
+	if known, err = baseline.Knowing(a.desk, known, "", a.record.IgnoredTree); err != nil {
+		return "", nil, err
+	}
+	tree, err = object.Edit(store, tree, carried)
+	return tree, known, err
+}
+
+// namedInCalls returns the words of the worker's tool calls, as paths from the top of the
+// project. A file that a call names is the worker's own, even among build output.
+func (a *attempt) namedInCalls() map[string]bool {
+	entries, _ := transcript.NewReader(a.desk, a.task.ID, a.work.Name, a.record.N).Next() // capture reports an unreadable transcript
+	separates := func(r rune) bool { return strings.ContainsRune(" \t\r\n'\"`<>|&;(),=", r) }
+	named := map[string]bool{}
+	for _, entry := range entries {
+		if entry.Kind != transcript.Call {
+			continue
+		}
+		for _, word := range append(strings.FieldsFunc(entry.Text, separates), entry.Text) { // a whole one may be a path with spaces
+			named[path.Clean(strings.TrimPrefix(word, a.desk.Project.Root+"/"))] = true
+		}
+	}
+	return named
+}
