@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 	"sync"
+	"time"
 
 	"git-dst/isolate/provider"
 )
@@ -33,6 +34,7 @@ type Budget struct {
 	limit       Limit
 	spent, held Limit            // guarded by books
 	unbounded   map[string]int64 // as in Spend; guarded by books
+	share       *share           // nil unless other processes draw on it too
 }
 
 // books guards every budget, so that a request reserves in all of its budgets
@@ -114,6 +116,7 @@ func tryReserve(budgets []*Budget, want demand) (reservation, <-chan struct{}, e
 	defer books.Unlock()
 	var unbounded int64
 	for _, b := range budgets {
+		defer b.exchange()()
 		unbounded = max(unbounded, b.unbounded[want.model])
 	}
 	worst := func(limit int64) Spend {
@@ -128,6 +131,11 @@ func tryReserve(budgets []*Budget, want demand) (reservation, <-chan struct{}, e
 	}
 	s := worst(limit)
 	if slices.ContainsFunc(budgets, func(b *Budget) bool { return !b.fits(s, b.held) }) {
+		if slices.ContainsFunc(budgets, (*Budget).heldElsewhere) {
+			soon := make(chan struct{})
+			time.AfterFunc(shareRetry, func() { close(soon) })
+			return reservation{}, soon, nil
+		}
 		if books.released == nil {
 			books.released = make(chan struct{})
 		}
@@ -144,6 +152,7 @@ func (r reservation) settle(used Spend) {
 	books.Lock()
 	defer books.Unlock()
 	for _, b := range r.budgets {
+		defer b.exchange()()
 		b.held.add(r.worst, -1)
 		b.spent.add(used, 1)
 		b.unbounded = highest(b.unbounded, used.Unbounded)
