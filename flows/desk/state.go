@@ -29,6 +29,9 @@ func (d *Desk) bind(ctx context.Context) {
 	d.Dir = filepath.Join(settings.StateDir(), id)
 	d.Clone = clone.Open(cloneDir(d.Dir), d.Project.Format)
 	d.Ledger = d.Clone.Ledger
+	if id == d.Project.ID {
+		keepWitness(d.Dir, d.Project.CommonDir)
+	}
 }
 
 const idLength = 16
@@ -61,7 +64,7 @@ func (d *Desk) isCopy(ctx context.Context) bool {
 // Exists reports whether the project has state.
 func (d *Desk) Exists() bool {
 	_, err := os.Stat(d.Clone.Dir)
-	return !errors.Is(err, fs.ErrNotExist) && filepath.Base(d.Dir) == d.Project.ID
+	return !errors.Is(err, fs.ErrNotExist) && d.ID() == d.Project.ID
 }
 
 // Create makes the project's state, unless it exists.
@@ -75,15 +78,27 @@ func (d *Desk) Create(ctx context.Context) error {
 	return nil
 }
 
-func (d *Desk) create(ctx context.Context) error {
+// lockStates holds off others who would make, take or remove a project's state.
+func lockStates() (unlock func(), err error) {
 	if err := os.MkdirAll(settings.StateDir(), 0o700); err != nil {
-		return err
+		return nil, err
 	}
 	lock := flock.New(filepath.Join(settings.StateDir(), "create.lock"))
-	if err := lock.Lock(); err != nil {
+	return func() { _ = lock.Unlock() }, lock.Lock()
+}
+
+// settleAt records that the state belongs to p.
+func (d *Desk) settleAt(ctx context.Context, p *project.Project) error {
+	keepWitness(d.Dir, p.CommonDir)
+	return errors.Join(os.WriteFile(d.Path(homeFile), []byte(p.CommonDir), 0o600), os.WriteFile(d.Path(originFile), []byte(p.Origin(ctx)), 0o600))
+}
+
+func (d *Desk) create(ctx context.Context) error {
+	unlock, err := lockStates()
+	if err != nil {
 		return err
 	}
-	defer func() { _ = lock.Unlock() }()
+	defer unlock()
 	if id := project.IDAt(ctx, d.Project.CommonDir); id != d.Project.ID { // another process was quicker
 		d.Project.ID = id
 		d.bind(ctx)
@@ -91,10 +106,10 @@ func (d *Desk) create(ctx context.Context) error {
 	if err := os.MkdirAll(d.Dir, 0o700); err != nil {
 		return err
 	}
-	if err := errors.Join(os.WriteFile(d.Path(homeFile), []byte(d.Project.CommonDir), 0o600), d.Clone.Create()); err != nil {
+	if err := errors.Join(d.settleAt(ctx, d.Project), d.Clone.Create()); err != nil {
 		return err
 	}
-	if id := filepath.Base(d.Dir); id != d.Project.ID {
+	if id := d.ID(); id != d.Project.ID {
 		return d.Project.SetID(ctx, id)
 	}
 	return nil

@@ -33,7 +33,7 @@ func (c *Clone) Import(ctx context.Context, source Source, tree object.ID) error
 		return nil
 	}
 	var ids []object.ID
-	if known := c.sources(); len(known) > 0 {
+	if known := c.Imported(); len(known) > 0 {
 		ids, _ = object.Added(ctx, source.Repo, known[0], tree) // source may lack the known tree
 	}
 	var err error
@@ -74,8 +74,8 @@ func (c *Clone) Export(ctx context.Context, to git.Repo, known, tree object.ID) 
 	return err
 }
 
-// sources lists the imported trees, most recently used first.
-func (c *Clone) sources() []object.ID {
+// Imported lists the imported trees, most recently used first.
+func (c *Clone) Imported() []object.ID {
 	entries, _ := os.ReadDir(c.Ledger.RefPath(sourceRefs)) // absent before the first import
 	used := map[object.ID]time.Time{}
 	var trees []object.ID

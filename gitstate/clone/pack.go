@@ -27,7 +27,7 @@ func (c *Clone) Untidy() bool {
 // for its top-level directories named in cold.
 func (c *Clone) Pack(ctx context.Context, prune bool, cold ...string) error {
 	var old []string
-	for i, tree := range c.sources() {
+	for i, tree := range c.Imported() {
 		if i >= sourcesKept {
 			old = append(old, sourceRefs+string(tree))
 		}
