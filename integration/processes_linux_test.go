@@ -157,16 +157,17 @@ func TestTwentyProcessesShareTheSlotsInOrder(t *testing.T) {
 	other := u.In(filepath.Join(u.Dir, "..", "other"))
 	u.Run("git", "clone", "-q", ".", other.Dir)
 	projects := []harness.User{u, other}
+	u.Run("dst", "config", "set", "max_workers", fmt.Sprint(slots))
 	commands := make([]*exec.Cmd, processes)
 	for i := range commands {
-		commands[i] = projects[i%2].Command("dst", "run", "--max-workers", fmt.Sprint(slots), "--json", "Work")
+		commands[i] = projects[i%2].Command("dst", "run", "--json", "Work")
 		commands[i].Stdout = new(strings.Builder)
 		u.Start(commands[i])
 	}
-	// A ticket's number is its place in the queue, and its lock tells whose it is.
+	// A ticket's number is its place in its project's line, and its lock tells whose it is.
 	var tickets []string
 	u.Eventually("all have tickets", func() bool {
-		tickets, _ = filepath.Glob(filepath.Join(u.StateDir(), "queue/*.slot"))
+		tickets, _ = filepath.Glob(filepath.Join(u.StateDir(), "queue/projects/*/*.slot"))
 		mu.Lock()
 		defer mu.Unlock()
 		return len(tickets) == processes && active == slots && !slices.ContainsFunc(commands, func(cmd *exec.Cmd) bool { return ticketOf(cmd) == "" })
@@ -174,7 +175,7 @@ func TestTwentyProcessesShareTheSlotsInOrder(t *testing.T) {
 	slices.SortFunc(commands, func(a, b *exec.Cmd) int { return strings.Compare(ticketOf(a), ticketOf(b)) })
 	close(everyoneQueued)
 
-	var started []time.Time
+	started := map[string][]time.Time{}
 	for _, cmd := range commands {
 		var result overview.Task
 		if err := cmd.Wait(); err != nil || json.Unmarshal([]byte(fmt.Sprint(cmd.Stdout)), &result) != nil {
@@ -182,9 +183,9 @@ func TestTwentyProcessesShareTheSlotsInOrder(t *testing.T) {
 		}
 		var details []overview.Detail
 		u.Decode(u.In(cmd.Dir).Run("dst", "show", "--json", string(result.ID)), &details)
-		started = append(started, details[0].Attempt.Started)
+		started[cmd.Dir] = append(started[cmd.Dir], details[0].Attempt.Started)
 	}
-	if most != slots || !slices.IsSortedFunc(started, time.Time.Compare) {
+	if most != slots || !slices.IsSortedFunc(started[u.Dir], time.Time.Compare) || !slices.IsSortedFunc(started[other.Dir], time.Time.Compare) {
 		t.Errorf("%d ran at once, want %d; in queue order they started at %v", most, slots, started)
 	}
 }
@@ -193,7 +194,7 @@ func ticketOf(cmd *exec.Cmd) string {
 	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fdinfo/*", cmd.Process.Pid))
 	for _, descriptor := range descriptors {
 		info, _ := os.ReadFile(descriptor)
-		if file, _ := os.Readlink(strings.Replace(descriptor, "fdinfo", "fd", 1)); strings.HasSuffix(file, ".slot") && strings.Contains(string(info), "WRITE") {
+		if file, _ := os.Readlink(strings.Replace(descriptor, "fdinfo", "fd", 1)); strings.HasSuffix(file, ".slot") && strings.Contains(file, "/projects/") && strings.Contains(string(info), "WRITE") {
 			return file
 		}
 	}

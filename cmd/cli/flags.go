@@ -84,7 +84,7 @@ func settingFlags(fs *flag.FlagSet, keys ...string) settings.Flags {
 		"effort":           "how hard the model thinks, a `LEVEL` of auto, low, high or max",
 		"max_cost":         "cap each attempt at `USD`",
 		"max_task_cost":    "cap the task at `USD`",
-		"max_workers":      "run at most `N` workers at once, 1 to 64",
+		"max_workers":      "run at most `N` workers at once in this project, 1 to 64",
 		"model":            "use the model `NAME`",
 		"provider":         "use the provider `NAME`",
 		"runtime":          "the worker's `PROGRAM`: builtin, codex or claude",

@@ -4,6 +4,7 @@
 package lockfile
 
 import (
+	"context"
 	"os"
 	"sync"
 
@@ -38,4 +39,19 @@ func Released(file string) <-chan struct{} {
 		}()
 	}
 	return released
+}
+
+// AnyReleased returns a context that ends with ctx, or once one of files is not held.
+func AnyReleased(ctx context.Context, files ...string) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	for _, file := range files {
+		go func() {
+			select {
+			case <-Released(file):
+				cancel()
+			case <-ctx.Done():
+			}
+		}()
+	}
+	return ctx, cancel
 }

@@ -34,7 +34,7 @@ func Transcript(ctx context.Context, d *desk.Desk, sel task.Selection, follow bo
 	}
 	reader := transcript.NewReader(d, t.ID, name, n)
 	for seen := 0; ; {
-		ended := !t.Get(name).Attempts[n-1].Ended.IsZero() || !run.Supervised(d, t.ID)
+		ended := !t.Get(name).Attempts[n-1].Ended.IsZero() || !run.Supervised(d, t.ID, name)
 		entries, err := reader.Next()
 		for _, e := range entries {
 			each(e)

@@ -1,165 +1,130 @@
-// Package queue hands out worker slots first come, first served, across all of
-// a user's processes and projects.
+// Package queue hands out worker slots across all of a user's processes and projects.
 //
-// A ticket is two numbered files, each locked by its owner: one while it waits,
-// one until it leaves. Waiting is blocking on another ticket's lock, so nothing
-// polls, and the kernel frees the place of a process that dies.
+// A ticket passes two lines: its project's, and then the machine's. Only the head of
+// a project's line stands in the machine's, so projects take turns however much each
+// has asked for, and one that is at its own limit holds up no other.
 package queue
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"git-dst/flows/fault"
-	"git-dst/flows/lockfile"
 )
 
-const (
-	waitSuffix = ".waiting"
-	slotSuffix = ".slot"
-)
+// Limits say how many workers may run at once.
+type Limits struct {
+	Project int
+	Machine int // 0 if the user has set none
+	Default int // for such a machine, unless a project at work there allows more
+}
 
 // Ticket is a place in the queue, and then a slot.
 type Ticket struct {
-	dir           string
-	number        int
-	waiting, slot *flock.Flock
+	dir              string
+	project, machine *place // the second is nil until the ticket heads its project's line
 }
 
-// Join takes the last place in the queue kept in dir.
-func Join(dir string) (*Ticket, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	counter := filepath.Join(dir, "counter")
-	lock := flock.New(counter)
-	if err := lock.Lock(); err != nil {
-		return nil, err
-	}
-	defer func() { _ = lock.Unlock() }()
-	// The counter is its file's size: changed in one step, and never going back while a holder lives.
-	info, err := os.Stat(counter)
+// ProjectDir is where the queue kept in dir has a project's line.
+func ProjectDir(dir, project string) string { return filepath.Join(dir, "projects", project) }
+
+// Join takes a project's last place in the queue kept in dir.
+func Join(dir, project string) (*Ticket, error) {
+	p, err := join(ProjectDir(dir, project))
 	if err != nil {
 		return nil, err
 	}
-	t := &Ticket{dir: dir, number: int(info.Size()) + 1}
-	t.waiting, t.slot = flock.New(t.file(t.number, waitSuffix)), flock.New(t.file(t.number, slotSuffix))
-	if err := errors.Join(os.Truncate(counter, int64(t.number)), t.waiting.Lock(), t.slot.Lock()); err != nil {
-		t.Leave()
-		return nil, fmt.Errorf("join the queue: %w", err)
-	}
-	return t, nil
+	return &Ticket{dir: dir, project: p}, nil
 }
 
-func (t *Ticket) file(number int, suffix string) string {
-	return filepath.Join(t.dir, fmt.Sprintf("%012d%s", number, suffix))
-}
-
-// ahead returns the files with suffix of the earlier tickets, in order.
-func (t *Ticket) ahead(suffix string) (files []string, err error) {
-	entries, err := os.ReadDir(t.dir)
-	for _, entry := range entries {
-		digits, ok := strings.CutSuffix(entry.Name(), suffix)
-		if number, _ := strconv.Atoi(digits); ok && number < t.number {
-			files = append(files, t.file(number, suffix))
-		}
-	}
-	return files, err
-}
-
-// holders returns the slot files of the earlier tickets whose owners live.
-func (t *Ticket) holders() ([]string, error) {
-	files, err := t.ahead(slotSuffix)
-	return slices.DeleteFunc(files, func(file string) bool {
-		if lockfile.Held(file) {
-			return false
-		}
-		_ = os.Remove(strings.TrimSuffix(file, slotSuffix) + waitSuffix)
-		_ = os.Remove(file)
-		return true
-	}), err
-}
-
-// Free reports whether Wait would return at once.
-func (t *Ticket) Free(slots int) bool {
-	waiting, err := t.ahead(waitSuffix)
-	if err != nil || len(waiting) > 0 {
-		return false
-	}
-	holders, err := t.holders()
-	return err == nil && len(holders) < slots
-}
-
-// Try is Wait, but fails if no slot is free, or an earlier ticket is waiting for one.
-func (t *Ticket) Try(ctx context.Context, slots int) error {
-	const patience = time.Second // for earlier tickets that are just starting
-	full := fault.NoCapacity.Errorf("no worker slot is free, or others are queued (max_workers is %d).\nRun it without --no-wait to queue", slots)
-	if holders, err := t.holders(); err != nil || len(holders) >= slots {
-		return cmp.Or(err, full)
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, full)
-	defer cancel()
-	return t.Wait(ctx, slots)
-}
-
-// Wait returns once every earlier ticket has started and fewer than slots of them remain.
-func (t *Ticket) Wait(ctx context.Context, slots int) error {
-	for {
-		waiting, err := t.ahead(waitSuffix)
-		if err != nil {
+// Wait returns once the ticket has a slot. Before it waits for one, it tells
+// heldUp what it waits for; an error from there ends the waiting.
+func (t *Ticket) Wait(ctx context.Context, limits Limits, heldUp func(reason string) error) (err error) {
+	if t.machine == nil {
+		// The head of the project's line may itself be waiting for the machine.
+		if err := t.project.pass(ctx, limits.projectFull, limits.machineFull(occupied(t.dir)), heldUp); err != nil {
 			return err
 		}
-		if len(waiting) == 0 {
-			break
-		}
-		// Each waits for the nearest, so that a start wakes only the next in line.
-		nearest := waiting[len(waiting)-1]
-		if err := anyReleased(ctx, nearest); err != nil {
+		if t.machine, err = join(t.dir); err != nil {
 			return err
 		}
-		_ = os.Remove(nearest) // still there only if its owner died
-	}
-	for {
-		holders, err := t.holders()
-		if err != nil || len(holders) < slots {
-			return err
-		}
-		if err := anyReleased(ctx, holders...); err != nil {
+		// The size of a slot's file tells other tickets what its project allows.
+		if err := os.Truncate(t.machine.slot.Path(), int64(limits.Project)); err != nil {
 			return err
 		}
 	}
+	return t.machine.pass(ctx, limits.machineFull, "", heldUp)
+}
+
+// pass waits for p's turn. Given the holders ahead, full says why its line has no
+// room, or nothing; beyond says the same of the line that comes next.
+func (p *place) pass(ctx context.Context, full func(holders []string) string, beyond string, heldUp func(reason string) error) error {
+	const patience = time.Second // for earlier places that are only just starting
+	isFull := func(holders []string) bool { return full(holders) != "" }
+	holders, err := p.holders()
+	if err != nil {
+		return err
+	}
+	reason := cmp.Or(full(holders), beyond)
+	if reason == "" {
+		briefly, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		if err := p.wait(briefly, isFull); err == nil || briefly.Err() == nil || ctx.Err() != nil {
+			return err
+		}
+	}
+	if err := heldUp(cmp.Or(reason, "earlier work is waiting for a slot")); err != nil {
+		return err
+	}
+	return p.wait(ctx, isFull)
+}
+
+func (l Limits) projectFull(holders []string) string {
+	if len(holders) < l.Project {
+		return ""
+	}
+	return fmt.Sprintf("no worker slot is free in this project (its max_workers is %d)", l.Project)
+}
+
+func (l Limits) machineFull(holders []string) string {
+	slots := l.Machine
+	if slots == 0 {
+		slots = max(l.Default, l.Project)
+		for _, file := range holders {
+			if info, err := os.Stat(file); err == nil {
+				slots = max(slots, int(info.Size()))
+			}
+		}
+	}
+	if len(holders) < slots {
+		return ""
+	}
+	return fmt.Sprintf("no worker slot is free on this machine (max_workers is %d for all projects together)", slots)
+}
+
+// Try is Wait, but fails instead of queueing.
+func (t *Ticket) Try(ctx context.Context, limits Limits) error {
+	return t.Wait(ctx, limits, func(reason string) error {
+		return fault.NoCapacity.Errorf("%s.\nRun it without --no-wait to queue", reason)
+	})
 }
 
 // Started lets the next ticket start.
-func (t *Ticket) Started() { release(t.waiting) }
+func (t *Ticket) Started() {
+	if t.machine != nil {
+		t.machine.started()
+	}
+	t.project.started()
+}
 
 // Leave gives up the place or the slot.
 func (t *Ticket) Leave() {
-	release(t.waiting)
-	release(t.slot)
-}
-
-func release(lock *flock.Flock) {
-	_ = os.Remove(lock.Path())
-	_ = lock.Unlock()
-}
-
-func anyReleased(ctx context.Context, files ...string) error {
-	cases := []reflect.SelectCase{{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(ctx.Done())}}
-	for _, file := range files {
-		cases = append(cases, reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(lockfile.Released(file))})
+	if t.machine != nil {
+		t.machine.leave()
 	}
-	reflect.Select(cases)
-	return context.Cause(ctx)
+	t.project.leave()
 }

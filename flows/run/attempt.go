@@ -7,19 +7,16 @@ import (
 	"net/http"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"git-dst/flows/baseline"
 	"git-dst/flows/desk"
 	"git-dst/flows/fault"
 	"git-dst/flows/intake"
-	"git-dst/flows/queue"
 	"git-dst/flows/rig"
 	"git-dst/flows/route"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
 	"git-dst/flows/transcript"
-	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/project"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/worker"
@@ -64,45 +61,15 @@ func (a *attempt) fail(stage task.Stage, cause task.PreparationCause, err error)
 	}
 }
 
-// attempt waits for a slot and takes a deliverable from queued to settled. What
-// goes wrong is recorded in the ledger; only failing to do that is an error.
-func (s *supervisor) attempt(ctx context.Context, flags settings.Flags, name string, ticket *queue.Ticket) error {
-	_, current, err := s.desk.JustNow(ctx, flags)
-	if err == nil && !ticket.Free(current.MaxWorkers) {
-		if _, err := s.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
-			if t.Advance() {
-				tx.Say("%s: queue updated", t.ID)
-			}
-			return nil
-		}); err != nil {
-			return err
-		}
-	}
-	if err == nil {
-		err = ticket.Wait(ctx, current.MaxWorkers)
-	}
-	if ctx.Err() != nil {
-		return nil //nolint:nilerr // it never started, and the supervisor halts it
-	}
-	admission, turn := err, time.Now().UTC()
-	ticket.Started()
-	started := false
-	t, err := s.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
-		t.Advance()
-		work := t.Get(name)
-		if started = work != nil && work.Can(task.Start); !started { // whoever stopped it was quicker
-			return nil
-		}
-		tx.Say("%s: started", t.Ref(work))
-		return t.StartAt(work, turn)
-	})
-	if err != nil || !started {
-		return err
-	}
-	a := s.newAttempt(t, t.Get(name))
-	a.record.Failure = nil // of checks that were interrupted
-	if err := cmp.Or(admission, a.admit(ctx)); err != nil {
+// attempt takes an attempt that has started to its end. What goes wrong is
+// recorded in the ledger; only failing to do that is an error.
+func (s *supervisor) attempt(ctx context.Context, a *attempt) error {
+	if err := a.admit(ctx); err != nil {
 		a.fail(task.Preparation, task.Admission, err)
+	} else if err := s.openBudget(a); err != nil {
+		a.fail(task.Preparation, task.Environment, fault.Setup.Wrap(err))
+	}
+	if a.record.Failure != nil {
 		return a.settle()
 	}
 	if !a.record.Worked {

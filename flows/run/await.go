@@ -84,21 +84,26 @@ func Wait(ctx context.Context, d *desk.Desk, id task.ID, until func(*task.Task) 
 	changed, stop := Watch(d)
 	defer stop()
 	for {
-		supervised := Supervised(d, id)
-		t, err := task.Current(d.Ledger, id)
+		var found survey
+		t, err := atRest(d, id, func(t *task.Task) error {
+			found = surveyOf(d, t, t.Deliverables)
+			return nil
+		})
 		switch {
-		case err != nil, until != nil && until(t), !supervised && !t.Any(task.Queued, task.Running):
+		case err != nil, until != nil && until(t), len(found.locks) == 0 && !found.orphaned:
 			return t, err
-		case !supervised:
-			if _, err := recoverTask(ctx, d, id); err != nil {
+		case found.orphaned:
+			if err := recoverTask(ctx, d, id, nil); err != nil {
 				return t, err
 			}
 			continue
 		}
+		released, stop := lockfile.AnyReleased(ctx, found.locks...)
 		select {
 		case <-changed:
-		case <-lockfile.Released(lockFile(d, id)):
-		case <-ctx.Done():
+		case <-released.Done():
+		}
+		if stop(); ctx.Err() != nil {
 			return t, context.Cause(ctx)
 		}
 	}

@@ -5,7 +5,6 @@ package run
 import (
 	"cmp"
 	"context"
-	"slices"
 	"sync"
 	"time"
 
@@ -21,8 +20,8 @@ type Options struct {
 	Timeout time.Duration     // queue time included; 0 is none
 	Ticket  *queue.Ticket     // from Reserve, for the first attempt
 	Notify  func(text string) // optional; called concurrently with what the user should know before money is spent
-	Names   []string          // what was asked for, if not the whole task; it matters when another process supervises
-	claimed func()            // called once the task is sure to be supervised
+	Names   []string          // what was asked for, if not the whole task
+	claimed func()            // in the background: called whenever the work is sure to be supervised
 }
 
 // Reserve takes a slot, or fails if none is free. The ticket must be left.
@@ -31,11 +30,11 @@ func Reserve(ctx context.Context, d *desk.Desk, flags settings.Flags) (*queue.Ti
 	if err != nil {
 		return nil, err
 	}
-	ticket, err := queue.Join(queueDir())
+	ticket, err := joinQueue(d)
 	if err != nil {
 		return nil, err
 	}
-	if err := ticket.Try(ctx, s.MaxWorkers); err != nil {
+	if err := ticket.Try(ctx, limitsOf(s)); err != nil {
 		ticket.Leave()
 		return nil, err
 	}
@@ -64,43 +63,16 @@ func Prefetch(ctx context.Context, d *desk.Desk, flags settings.Flags) (stop fun
 	}
 }
 
-// Drive runs what was asked of a task, in this process unless another already
-// supervises it, and returns the task when no more can be done. If ctx ends or
-// time runs out, what was asked for is halted with its work kept.
+// Drive runs what was asked of a task, in this process, and returns the task when no more
+// can be done. If ctx ends or time runs out, that work is halted and kept. What other
+// commands have asked for is theirs: Drive may wait for it, and never stops it.
 func Drive(ctx context.Context, d *desk.Desk, id task.ID, o Options) (*task.Task, error) {
 	if o.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, o.Timeout, fault.Deadline.Errorf("the time limit of %s passed", o.Timeout))
 		defer cancel()
 	}
-	for {
-		s, err := claim(d, id)
-		if err != nil {
-			return nil, err
-		}
-		if o.claimed != nil {
-			o.claimed()
-		}
-		if s != nil {
-			s.options = o
-			runErr := s.run(ctx)
-			t, err := task.Current(d.Ledger, id)
-			return t, cmp.Or(runErr, err, context.Cause(ctx))
-		}
-		if o.Ticket != nil { // the supervisor takes its own, which would wait behind this one
-			o.Ticket.Leave()
-			o.Ticket = nil
-		}
-		asked := task.Selection{Names: o.Names}
-		finished := func(t *task.Task) bool {
-			return !slices.ContainsFunc(asked.Deliverables(t), (*task.Deliverable).Active)
-		}
-		if asked.Task, err = Wait(ctx, d, id, finished); asked.Task != nil && ctx.Err() != nil {
-			t, err := Halt(context.WithoutCancel(ctx), d, asked)
-			return t, cmp.Or(err, context.Cause(ctx))
-		}
-		if err != nil || !asked.Task.Runnable() || finished(asked.Task) {
-			return asked.Task, err
-		}
-	}
+	runErr := newSupervisor(d, id, o).run(ctx)
+	t, err := task.Current(d.Ledger, id)
+	return t, cmp.Or(runErr, err, context.Cause(ctx))
 }

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"git-dst/flows/desk"
 	"git-dst/flows/fault"
@@ -45,38 +47,49 @@ func (a *attempt) saveManifest() error {
 
 // Recover settles the work of every supervisor that has died, and says what it found.
 func Recover(ctx context.Context, d *desk.Desk) (notices []string, err error) {
-	entries, _ := os.ReadDir(d.Path(lockDir)) // no directory, no supervisors
-	for _, entry := range entries {
-		if id := task.ID(entry.Name()); !Supervised(d, id) {
-			found, recoverErr := recoverTask(ctx, d, id)
-			notices, err = append(notices, found...), errors.Join(err, recoverErr)
-		}
+	for _, id := range slices.Sorted(maps.Keys(abandoned(d))) {
+		err = errors.Join(err, recoverTask(ctx, d, id, func(text string) { notices = append(notices, text) }))
 	}
 	return notices, err
 }
 
-func recoverTask(ctx context.Context, d *desk.Desk, id task.ID) (notices []string, err error) {
-	s, err := claim(d, id)
-	if s == nil {
-		return nil, err
+// recoverTask ends what dead supervisors left queued or running in a task. Nothing is rerun by itself.
+func recoverTask(ctx context.Context, d *desk.Desk, id task.ID, notify func(text string)) error {
+	s := newSupervisor(d, id, Options{Notify: notify})
+	defer s.claims.abandon()
+	t, err := atRest(d, id, s.claimOrphans)
+	if err == nil {
+		err = s.settleOrphans(ctx, t)
 	}
-	defer func() { _ = s.lock.Unlock() }()
-	s.options.Notify = func(text string) { notices = append(notices, text) }
-	if err := s.settleOrphans(ctx); err != nil {
-		return notices, fmt.Errorf("recover %s: %w", id, err)
+	if err == nil {
+		_, err = atRest(d, id, func(*task.Task) error { return s.claims.release(func(string) bool { return false }) })
 	}
-	_, err = s.resign(false)
-	return notices, errors.Join(err, rig.Sweep(d))
+	if err != nil {
+		return fmt.Errorf("recover %s: %w", id, err)
+	}
+	return rig.Sweep(d)
 }
 
-// settleOrphans ends what an earlier supervisor left queued or running. Nothing is rerun by itself.
-func (s *supervisor) settleOrphans(ctx context.Context) error {
-	t, err := task.Current(s.desk.Ledger, s.id)
-	if err != nil || !t.Any(task.Queued, task.Running) {
-		return err
-	}
+// claimOrphans claims the work that needs recovery, and removes the other locks that were left.
+func (s *supervisor) claimOrphans(t *task.Task) error {
 	for _, work := range t.Deliverables {
-		if work.State == task.Running {
+		if work.In(task.Queued, task.Running) {
+			if err := s.claims.take(work.Name); err != nil {
+				return err
+			}
+		}
+	}
+	for _, file := range abandoned(s.desk)[s.id] {
+		if err := os.Remove(file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *supervisor) settleOrphans(ctx context.Context, t *task.Task) error {
+	for _, work := range t.Deliverables {
+		if work.State == task.Running && s.claims.has(work.Name) {
 			a := s.newAttempt(t, work)
 			a.salvage(context.WithoutCancel(ctx))
 			if err := a.settle(); err != nil {
@@ -85,9 +98,12 @@ func (s *supervisor) settleOrphans(ctx context.Context) error {
 			s.notify(t.Ref(work) + ": " + a.record.Failure.Message)
 		}
 	}
-	_, err = task.Update(s.desk.Ledger, s.id, func(tx *ledger.Tx, t *task.Task) (err error) {
+	if !t.Any(task.Queued) {
+		return nil
+	}
+	_, err := task.Update(s.desk.Ledger, s.id, func(tx *ledger.Tx, t *task.Task) (err error) {
 		for _, work := range t.Deliverables {
-			if work.State == task.Queued {
+			if work.State == task.Queued && s.claims.has(work.Name) {
 				tx.Say("%s: halted, as its supervisor died", t.Ref(work))
 				s.notify(fmt.Sprintf("%s: its supervisor died before it started.\nRun 'git dst resume %s'", t.Ref(work), t.ID))
 				err = errors.Join(err, t.Apply(work, task.Halt))

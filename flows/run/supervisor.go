@@ -3,36 +3,33 @@ package run
 import (
 	"cmp"
 	"context"
-	"path/filepath"
+	"slices"
 	"sync"
-
-	"github.com/gofrs/flock"
 
 	"git-dst/flows/desk"
 	"git-dst/flows/fault"
-	"git-dst/flows/queue"
+	"git-dst/flows/lockfile"
 	"git-dst/flows/rig"
-	"git-dst/flows/settings"
 	"git-dst/flows/task"
 	"git-dst/gitstate/ledger"
 	"git-dst/isolate/relay"
 )
 
-func queueDir() string { return filepath.Join(settings.StateDir(), "queue") }
-
-// supervisor runs one task's attempts. It takes and gives up its lock only under
-// the ledger's, so whoever has changed the task knows that it will be noticed.
+// supervisor runs the attempts that one command asked for. A task can have several, each
+// in its own process, so that no command's deadline, signal or death reaches another's work.
 type supervisor struct {
 	desk    *desk.Desk
 	id      task.ID
 	options Options
-	lock    *flock.Flock
+	claims  claims
 	checker *rig.Checker
 	batcher *batcher
 	edits   editList
 
+	wanted   map[string]bool // what it runs or, if another has claimed that, waits for
 	active   map[string]context.CancelCauseFunc
 	finished chan finish
+	lastTurn <-chan struct{} // closed when the latest attempt has left the queue
 
 	said      sync.Map // by text
 	mailboxes sync.Map // of *mailbox, by attempt
@@ -42,21 +39,26 @@ type supervisor struct {
 	pacers map[string]*relay.Pacer
 }
 
+func newSupervisor(d *desk.Desk, id task.ID, o Options) *supervisor {
+	return &supervisor{
+		desk: d, id: id, options: o, claims: claims{desk: d, id: id}, batcher: &batcher{ledger: d.Ledger, id: id},
+		active: map[string]context.CancelCauseFunc{}, finished: make(chan finish), pacers: map[string]*relay.Pacer{},
+	}
+}
+
 type finish struct {
-	name string
-	err  error // the ledger could not be written
+	name    string
+	started bool
+	err     error // the ledger could not be written
 }
 
 // errStopped is the cause when a user halts or cancels running work.
 var errStopped = fault.Interrupted.Errorf("it was stopped on request")
 
-// run returns when nothing more can start, or when ctx has ended and all is halted.
-func (s *supervisor) run(ctx context.Context) (err error) {
-	// After a failure the lock file stays, unlocked, so that the next command recovers the task.
-	defer func() { _ = s.lock.Unlock() }()
-	if err := s.settleOrphans(ctx); err != nil {
-		return err
-	}
+// run returns when nothing that is wanted can go on, or when ctx has ended and all its own work is halted.
+func (s *supervisor) run(ctx context.Context) error {
+	defer s.claims.abandon()
+	defer s.closeBudget()
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	s.checker = rig.NewChecker(ctx, s.desk)
@@ -64,93 +66,160 @@ func (s *supervisor) run(ctx context.Context) (err error) {
 	changed, stopWatching := Watch(s.desk)
 	defer stopWatching()
 
-	for ended := ctx.Done(); ; {
-		if err = cmp.Or(err, s.reconcile(ctx)); err != nil {
+	var ended []finish
+	for {
+		// Whatever this round sees, it is the next that deals with an end of ctx that comes after here.
+		stopping, interrupted := ctx.Err() != nil, ctx.Done()
+		if stopping {
+			interrupted = nil
+		}
+		others, over, err := s.reconcile(ctx, ended, stopping)
+		if err != nil {
 			abort(err)
-		}
-		if len(s.active) == 0 {
-			if err != nil {
-				return err
+			for len(s.active) > 0 {
+				delete(s.active, (<-s.finished).name)
 			}
-			if resigned, err := s.resign(ctx.Err() == nil); resigned || err != nil {
-				return err
-			}
-			continue
+			return err
 		}
+		if ended = nil; over {
+			return nil
+		} else if len(s.active)+len(others) == 0 {
+			continue // it has changed the task, and looks again
+		}
+		released, stop := lockfile.AnyReleased(context.WithoutCancel(ctx), others...)
 		select {
 		case f := <-s.finished:
-			delete(s.active, f.name)
-			err = cmp.Or(err, f.err)
+			ended = s.collect(f)
 		case <-changed:
-		case <-ended:
-			ended = nil
+		case <-released.Done():
+		case <-interrupted:
+		}
+		stop()
+	}
+}
+
+// collect returns first with every other attempt that has ended by now.
+func (s *supervisor) collect(first finish) (ended []finish) {
+	for f := first; ; {
+		delete(s.active, f.name)
+		ended = append(ended, f)
+		select {
+		case f = <-s.finished:
+		default:
+			return ended
 		}
 	}
 }
 
-// reconcile makes what is running match what the ledger asks for.
-func (s *supervisor) reconcile(ctx context.Context) error {
-	step := func(t *task.Task) bool {
-		if ctx.Err() != nil {
-			return haltUnstarted(t)
-		}
-		return t.Advance()
+// reconcile makes what is running match what the ledger asks for. It returns
+// the locks of the other supervisors that it waits for, or that its job is over.
+func (s *supervisor) reconcile(ctx context.Context, ended []finish, stopping bool) (others []string, over bool, err error) {
+	for _, f := range ended {
+		err = cmp.Or(err, f.err)
 	}
-	t, err := task.Current(s.desk.Ledger, s.id)
 	if err != nil {
-		return err
+		return nil, false, err
+	}
+	var found survey
+	t, err := atRest(s.desk, s.id, func(t *task.Task) error {
+		s.updateWanted(t, ended)
+		if err := s.updateClaims(t); err != nil {
+			return err
+		}
+		if !stopping {
+			found = surveyOf(s.desk, t, s.awaited(t))
+		}
+		if over = len(s.active)+len(found.locks) == 0 && !found.orphaned && !s.hasWork(t, stopping); over {
+			return s.claims.release(func(string) bool { return false })
+		}
+		return nil
+	})
+	if err == nil && s.options.claimed != nil {
+		s.options.claimed()
+	}
+	switch {
+	case err != nil, over:
+		return nil, over, err
+	case found.orphaned:
+		if err := recoverTask(ctx, s.desk, s.id, s.notify); err != nil {
+			return nil, false, err
+		}
+	}
+	return found.locks, false, s.dispatch(ctx, t, stopping)
+}
+
+// awaited returns what others run of the wanted deliverables and their needs.
+func (s *supervisor) awaited(t *task.Task) []*task.Deliverable {
+	wanted := slices.DeleteFunc(slices.Clone(t.Deliverables), func(work *task.Deliverable) bool { return !s.wanted[work.Name] })
+	return slices.DeleteFunc(t.Ordered(wanted...), func(work *task.Deliverable) bool { return s.claims.has(work.Name) })
+}
+
+// hasWork reports whether something of its own is yet to be started, or halted.
+func (s *supervisor) hasWork(t *task.Task, stopping bool) bool {
+	blocked := t.Lacking()
+	return slices.ContainsFunc(t.Deliverables, func(work *task.Deliverable) bool {
+		return s.claims.has(work.Name) && (work.State == task.Queued || work.State == task.Waiting && (stopping || !blocked[work.Name]))
+	})
+}
+
+// dispatch starts and stops the attempts at its own deliverables.
+func (s *supervisor) dispatch(ctx context.Context, t *task.Task, stopping bool) (err error) {
+	step := s.advance
+	if stopping {
+		step = s.haltUnstarted
 	}
 	// Work that is only joining the queue is recorded by its attempt, which may start at once.
-	if urgent := ctx.Err() != nil || t.Any(task.Queued); step(t) && urgent {
+	if urgent := stopping || t.Any(task.Queued); step(t) && urgent {
 		t, err = s.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
 			tx.Say("%s: queue updated", t.ID)
 			step(t)
 			return nil
 		})
-	}
-	if err != nil {
-		return err
+		if err != nil {
+			return err
+		}
 	}
 	s.deliver(t)
 	for _, work := range t.Deliverables {
 		switch cancel := s.active[work.Name]; {
 		case cancel != nil && (work.Stop != "" || !work.In(task.Queued, task.Running)):
 			cancel(errStopped)
-		case cancel == nil && work.State == task.Queued:
-			if err := s.begin(ctx, t, work.Name); err != nil {
-				return err
-			}
+		case cancel == nil && work.State == task.Queued && s.claims.has(work.Name):
+			s.begin(ctx, t, work)
 		}
+	}
+	if unused := s.options.Ticket; unused != nil { // it would hold up the very work that is waited for
+		unused.Leave()
+		s.options.Ticket = nil
 	}
 	return nil
 }
 
-// haltUnstarted halts what was asked for and has not started.
-func haltUnstarted(t *task.Task) (changed bool) {
+func (s *supervisor) advance(t *task.Task) (changed bool) { return t.Advance(s.claims.has) }
+
+// haltUnstarted halts what it has claimed and has not started.
+func (s *supervisor) haltUnstarted(t *task.Task) (changed bool) {
 	for _, work := range t.Deliverables {
-		if work.In(task.Waiting, task.Queued) {
+		if work.In(task.Waiting, task.Queued) && s.claims.has(work.Name) {
 			changed = t.Apply(work, task.Halt) == nil || changed
 		}
 	}
 	return changed
 }
 
-func (s *supervisor) begin(ctx context.Context, t *task.Task, name string) (err error) {
-	ticket := s.options.Ticket
-	if s.options.Ticket = nil; ticket == nil {
-		if ticket, err = queue.Join(queueDir()); err != nil {
-			return err
-		}
-	}
+func (s *supervisor) begin(ctx context.Context, t *task.Task, work *task.Deliverable) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	s.active[name] = cancel
+	s.active[work.Name] = cancel
+	next := s.nextTurn(work.Name, t.GrantsFor(work).Flags)
 	go func() {
-		err := s.attempt(ctx, t.GrantsFor(t.Get(name)).Flags, name, ticket)
-		ticket.Leave()
+		a, err := next.start(ctx)
+		if a != nil {
+			err = s.attempt(ctx, a)
+		}
+		next.leave()
 		cancel(nil)
-		s.finished <- finish{name, err}
+		s.finished <- finish{work.Name, a != nil, err}
 	}()
-	return nil
 }
 
 // notify tells the user something, once however many attempts meet it.

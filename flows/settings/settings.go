@@ -25,6 +25,9 @@ const CommittedFile = ".dst.toml"
 // Auto leaves a choice to the program or the plan.
 const Auto = "auto"
 
+// DefaultWorkers is max_workers where nothing sets it.
+const DefaultWorkers = 8
+
 // Access is what a worker may do to its copy of the tree.
 type Access string
 
@@ -58,6 +61,8 @@ type Settings struct {
 	Workspace    string
 	Sandbox      Sandbox
 
+	MachineWorkers int // the global max_workers, which bounds all projects together; 0 if there is none
+
 	Providers map[string]provider.Provider
 	Team      string // which roles are on offer
 	Roles     role.Roster
@@ -81,7 +86,7 @@ type Sandbox struct {
 func defaults() *Settings {
 	deepseek, openai := provider.DeepSeek(), provider.OpenAI()
 	return &Settings{
-		Enabled: true, Level: routing.LevelAuto, Access: Auto, Effort: Auto, Gate: "enforce", MaxWorkers: 8,
+		Enabled: true, Level: routing.LevelAuto, Access: Auto, Effort: Auto, Gate: "enforce", MaxWorkers: DefaultWorkers,
 		Provider: deepseek.Name, Model: "deepseek-flash", Runtime: worker.Builtin,
 		MaxCost: provider.Dollar, MaxTaskCost: 5 * provider.Dollar, MaxTokens: 20_000_000,
 		CheckTimeout: 30 * time.Minute, Workspace: Auto, Sandbox: Sandbox{MemoryMiB: sandbox.DefaultMemory >> 20, Processes: sandbox.DefaultProcesses},
@@ -104,10 +109,14 @@ type Sources struct {
 // Load resolves the settings.
 func Load(from Sources) (*Settings, error) {
 	s := defaults()
-	for _, file := range []string{GlobalFile(), from.ProjectFile} {
-		if err := s.load(file); err != nil {
-			return nil, err
-		}
+	if err := s.load(GlobalFile()); err != nil {
+		return nil, err
+	}
+	if s.origins["max_workers"] != "" {
+		s.MachineWorkers = s.MaxWorkers
+	}
+	if err := s.load(from.ProjectFile); err != nil {
+		return nil, err
 	}
 	if err := s.narrow(from.Committed); err != nil {
 		return nil, err

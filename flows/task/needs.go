@@ -97,12 +97,23 @@ func (t *Task) Runnable() bool {
 	})
 }
 
-// Advance queues what has all it needs, and unqueues what no longer has. It is
-// for the supervisor alone, and reports whether anything changed.
-func (t *Task) Advance() (changed bool) {
+// Lacking returns the names of the deliverables that cannot yet build on all that they need.
+func (t *Task) Lacking() map[string]bool {
+	g, names := t.graph(), map[string]bool{}
+	for _, d := range t.Deliverables {
+		if len(g.lacking(d)) > 0 {
+			names[d.Name] = true
+		}
+	}
+	return names
+}
+
+// Advance queues what has all it needs, and unqueues what no longer has. It is for a
+// supervisor alone, on the deliverables that are its own, and reports whether anything changed.
+func (t *Task) Advance(own func(name string) bool) (changed bool) {
 	g := t.graph()
 	for _, d := range t.Deliverables {
-		if !d.In(Waiting, Queued) {
+		if !d.In(Waiting, Queued) || !own(d.Name) {
 			continue
 		}
 		event := Queue

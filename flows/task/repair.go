@@ -45,6 +45,9 @@ func (t *Task) FollowUp(d *Deliverable) (err error) {
 	return err
 }
 
+// AwaitsRepair reports whether d waits because the plan, and no command, sent it back.
+func (d *Deliverable) AwaitsRepair() bool { return d.State == Waiting && d.repaired(len(d.Attempts)) }
+
 func (d *Deliverable) repairsUsed() (n int) {
 	for _, v := range d.Verdicts {
 		if v.Repair == ForChecks || v.Repair == ForFindings {

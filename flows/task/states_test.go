@@ -78,7 +78,7 @@ func obey(t *task.Task, command string) (err error) {
 	default:
 		err = t.Judge(t.Get(name), task.Verdict{Event: verb})
 	}
-	for t.Advance(); err == nil && t.Any(task.Queued, task.Running); t.Advance() {
+	for t.Advance(everything); err == nil && t.Any(task.Queued, task.Running); t.Advance(everything) {
 		d := t.Deliverables[slices.IndexFunc(t.Deliverables, func(d *task.Deliverable) bool { return d.In(task.Queued, task.Running) })]
 		if d.State == task.Queued {
 			err = t.Apply(d, task.Start)
@@ -145,5 +145,7 @@ func step(t *rapid.T, subject *task.Task) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	subject.Advance()
+	subject.Advance(everything)
 }
+
+func everything(string) bool { return true }
