@@ -42,7 +42,7 @@ func groups() []group {
 		{"Review", []command{statusCommand(), showCommand(), diffCommand(), logCommand(), checkCommand(), acceptCommand(), reworkCommand(), rejectCommand(), doneCommand(), boardCommand()}},
 		{"Teams", teamCommands()},
 		{"Prove", proveCommands()},
-		{"Maintain", slices.Concat(routingCommands(), []command{workspaceCommand(), sandboxCommand(), gcCommand(), versionCommand(), completionCommand(), completeCommand(), helpCommand()})},
+		{"Maintain", slices.Concat(routingCommands(), []command{workspaceCommand(), sandboxCommand(), gcCommand(), adoptCommand(), versionCommand(), completionCommand(), completeCommand(), helpCommand()})},
 	}
 }
 

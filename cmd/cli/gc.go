@@ -4,23 +4,31 @@ import (
 	"context"
 	"flag"
 
+	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
 	"git-dst/flows/upkeep"
 )
 
 func gcCommand() command {
 	return command{
-		name: "gc", usage: "[--dry-run] [ID]...", summary: "Remove caches and expired results, and pack the clone",
+		name: "gc", usage: "[--dry-run] ([ID]... | --gone [STATE]...)", summary: "Remove caches and expired results, and pack the clone",
 		help: `
 Results and logs expire 30 days after their task closes. Open work and kept
 workspaces stay unless you name them; that removes them now, and cancels what is
-open. It runs by itself when due.`,
+open. It runs by itself when due.
+
+--gone is for the state of checkouts that were deleted, and works anywhere. State with
+open work or unpushed receipts is listed, and stays unless you name it.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			var o upkeep.Options
 			fs.BoolVar(&o.DryRun, "dry-run", false, "only say what would go")
 			fs.BoolVar(&o.Auto, "auto", false, "do only what is due, keep the caches, and give way to another gc")
+			gone := fs.Bool("gone", false, "remove the state of checkouts that are gone; with --dry-run, list it")
 			return func(ctx context.Context, args []string) error {
+				if *gone {
+					return a.removeGone(ctx, args, o.DryRun)
+				}
 				c, err := a.collect(ctx, args, o)
 				if err != nil {
 					return err
@@ -37,6 +45,9 @@ open. It runs by itself when due.`,
 					if len(c.Kept) > 0 {
 						a.out.Printf("Kept for inspection: %s.\n", fault.Some(c.Kept))
 					}
+					if c.Gone > 0 {
+						a.out.Printf("Kept the state of %s now gone; 'git dst gc --gone --dry-run' lists it.\n", fault.Count(c.Gone, "checkout"))
+					}
 				})
 			}
 		},
@@ -52,4 +63,25 @@ func (a *app) collect(ctx context.Context, ids []string, o upkeep.Options) (upke
 		return upkeep.Collect(ctx, d, o)
 	}
 	return upkeep.Remove(ctx, d, ids, o.DryRun)
+}
+
+func (a *app) removeGone(ctx context.Context, ids []string, dryRun bool) error {
+	c, err := upkeep.RemoveGone(ctx, ids, dryRun)
+	if err != nil {
+		return err
+	}
+	return a.report(ctx, c, func() {
+		list := func(verb string, some []upkeep.Remains) {
+			for _, r := range some {
+				a.out.Printf("%s %s, of %s: %s.\n", verb, r.ID, terminal.Line(r.Checkout), terminal.Line(r.Contents()))
+			}
+		}
+		list(map[bool]string{true: "Would remove", false: "Removed"}[dryRun], c.Removed)
+		list(map[bool]string{true: "Would keep", false: "Kept"}[dryRun], c.Kept)
+		if len(c.Kept) > 0 {
+			a.notify("Run 'git dst adopt STATE' in a new clone to take one over, or 'git dst gc --gone STATE' to delete it with its work")
+		} else if len(c.Removed) == 0 {
+			a.out.Printf("No checkout that has state is gone.\n")
+		}
+	})
 }

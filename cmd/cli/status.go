@@ -10,6 +10,7 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/overview"
 	"git-dst/flows/task"
+	"git-dst/flows/upkeep"
 )
 
 func statusCommand() command {
@@ -51,7 +52,7 @@ func statusCommand() command {
 					}
 					a.printTasks(status.Tasks)
 					if !*all && len(args) == 0 {
-						a.mentionElsewhere(d)
+						a.mentionElsewhere(ctx, d)
 					}
 				}), damage)
 			}
@@ -59,7 +60,12 @@ func statusCommand() command {
 	}
 }
 
-func (a *app) mentionElsewhere(d *desk.Desk) {
+func (a *app) mentionElsewhere(ctx context.Context, d *desk.Desk) {
+	if d.Exists() { // or else opening it has said this
+		for _, offer := range upkeep.Offers(ctx, d) {
+			a.notify(offer)
+		}
+	}
 	if n := overview.Elsewhere(d); n > 0 {
 		a.notify("Other work trees have " + fault.Count(n, "open task") + "; --all lists every task")
 	}

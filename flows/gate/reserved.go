@@ -11,7 +11,7 @@ import (
 
 const (
 	// usersOnly is the commands that widen access, or that switch the gate.
-	usersOnly = "config set,config unset,on,off,detach,hooks remove,hook,sandbox,auth set,auth remove,approve,routing configure,routing import"
+	usersOnly = "config set,config unset,on,off,adopt,detach,hooks remove,hook,sandbox,auth set,auth remove,approve,routing configure,routing import"
 	// A flag that overrides a setting is a grant, as these are. A grant is the user's on
 	// every command but those that only report, so that a new flag or command is covered too.
 	grants  = "include yes with-sandbox"

@@ -31,6 +31,8 @@ type Book struct {
 	own    map[receipt.ID]bool              // accepted here, so the user's to sign
 	root   string                           // of the work tree, if there are own receipts
 
+	pushedFile string // empty unless the project has state
+
 	key        *sshsig.Signer // nil if the user has none
 	configured bool
 }

@@ -36,17 +36,27 @@ func (b *Book) adoptAll(ctx context.Context) error {
 		return err
 	}
 	defer d.Close()
-	tip, err := d.Ledger.ReadRef(notes.Ref)
-	if err != nil {
-		return err
+	if d.Exists() {
+		b.pushedFile = d.Path(pushedFile)
 	}
-	own, err := notes.Read(ctx, d.Clone.Git(), tip)
-	for _, lines := range own {
-		for _, line := range lines {
-			if e := b.learn(line); e.Err == nil {
-				b.Adopt(d.Project.Root, e.Record)
-			}
+	lines, err := ownLines(ctx, d)
+	for _, line := range lines {
+		if e := b.learn(line); e.Err == nil {
+			b.Adopt(d.Project.Root, e.Record)
 		}
 	}
 	return err
+}
+
+// ownLines returns the lines of the notes in a project's state.
+func ownLines(ctx context.Context, d *desk.Desk) (all []string, err error) {
+	tip, err := d.Ledger.ReadRef(notes.Ref)
+	if err != nil {
+		return nil, err
+	}
+	own, err := notes.Read(ctx, d.Clone.Git(), tip)
+	for _, lines := range own {
+		all = append(all, lines...)
+	}
+	return all, err
 }

@@ -102,11 +102,13 @@ func (b *Book) push(ctx context.Context, to notes.Remote) (*Exchange, error) {
 	}
 	x.Sent, x.Held = outgoing.Len(), len(b.absent(theirs, outgoing))
 	if x.Sent == 0 {
+		b.notePushed(theirs)
 		return x, nil
 	}
 	if err := to.Send(ctx, outgoing); err != nil {
 		return nil, remoteFault(to, err)
 	}
+	b.notePushed(theirs, outgoing)
 	// Under a refspec such as +refs/notes/*:refs/notes/*, Git has just replaced our notes with those sent.
 	return x, notes.Append(ctx, b.Git, b.stored.Without(outgoing).Without(theirs))
 }

@@ -38,10 +38,14 @@ type Collection struct {
 	Kept      []string `json:"kept"`                // attempts whose workspaces stay until they are named
 	Cancelled []string `json:"cancelled,omitempty"` // deliverables that were still open
 	Forgotten task.ID  `json:"forgotten,omitempty"` // a task whose record was damaged
+	Gone      int      `json:"gone,omitempty"`      // how many checkouts are gone and have left state, which is not touched
 }
 
 // Collect removes what is disposable, or finished and old, and packs the clone.
 func Collect(ctx context.Context, d *desk.Desk, o Options) (c Collection, err error) {
+	if !o.Auto {
+		c.Gone = countGone()
+	}
 	if !d.Exists() {
 		return c, nil
 	}
@@ -121,7 +125,7 @@ func (c *Collection) leftovers(d *desk.Desk) (dirs []string) {
 		switch a := t.Get(at.Name).Attempts[at.N-1]; {
 		case a.Kept != "":
 			c.Kept = append(c.Kept, task.Path(at.Task, at.Name, at.N))
-		case !a.Ended.IsZero() && !run.Supervised(d, at.Task):
+		case !a.Ended.IsZero() && !run.Supervised(d, at.Task, at.Name):
 			dirs = append(dirs, transcript.Dir(d, at.Task, at.Name, at.N))
 		}
 	}

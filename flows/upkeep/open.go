@@ -13,7 +13,8 @@ import (
 )
 
 // Open is desk.Open, after which it completes any interrupted accept and settles
-// the work of any dead supervisor. It tells notify what it did, or could not do.
+// the work of any dead supervisor. It tells notify what it did, or could not do,
+// and tells a fresh clone of the state that it could take over.
 func Open(ctx context.Context, dir string, notify func(text string)) (*desk.Desk, error) {
 	d, err := desk.Open(ctx, dir)
 	if err != nil {
@@ -22,6 +23,11 @@ func Open(ctx context.Context, dir string, notify func(text string)) (*desk.Desk
 	if _, err := d.Ledger.Read(); errors.Is(err, ledger.ErrVersion) {
 		d.Close()
 		return nil, err
+	}
+	if !d.Exists() {
+		for _, offer := range Offers(ctx, d) {
+			notify(offer)
+		}
 	}
 	for _, mend := range []func(context.Context, *desk.Desk) ([]string, error){review.Recover, run.Recover} {
 		notices, err := mend(ctx, d)
