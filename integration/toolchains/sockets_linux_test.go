@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"git-dst/integration/harness"
+	"git-dst/isolate/sandbox/sandboxtest"
 	"git-dst/isolate/scripted"
 )
 
@@ -30,17 +31,20 @@ func greet(u harness.User, name string) (path string) {
 func TestOnlyGrantedSocketsAnswer(t *testing.T) {
 	t.Parallel()
 	for _, kind := range workspaces {
-		u := harness.NewUser(t, scripted.FromBrief)
-		file, inDir, other := greet(u, "file"), greet(u, "directory"), greet(u, "ungranted")
-		u.Write("ask", `use IO::Socket::UNIX; print join(",", map { $s = IO::Socket::UNIX->new($_); $s ? <$s> : "none" } @ARGV), "\n"`)
-		u.CommitAll()
-		u.Run("dst", "config", "set", "workspace", kind)
-		u.Run("dst", "config", "set", "sandbox.sockets", file, filepath.Dir(inDir))
-		const answers = "file,directory,none"
-		ask := strings.Join([]string{"perl ask", file, inDir, other}, " ")
-		out := u.Run("dst", "run", "-w", "--check", "test $("+ask+") = "+answers+" && ! rm "+inDir, "Ask\n$ "+ask+" >answers")
-		if out += u.Run("dst", "diff"); !strings.Contains(out, "checks passed") || !strings.Contains(out, "+"+answers) {
-			t.Errorf("%s:\n%s", kind, out)
-		}
+		t.Run(kind, func(t *testing.T) {
+			sandboxtest.NeedWorkspace(t, kind)
+			u := harness.NewUser(t, scripted.FromBrief)
+			file, inDir, other := greet(u, "file"), greet(u, "directory"), greet(u, "ungranted")
+			u.Write("ask", `use IO::Socket::UNIX; print join(",", map { $s = IO::Socket::UNIX->new($_); $s ? <$s> : "none" } @ARGV), "\n"`)
+			u.CommitAll()
+			u.Run("dst", "config", "set", "workspace", kind)
+			u.Run("dst", "config", "set", "sandbox.sockets", file, filepath.Dir(inDir))
+			const answers = "file,directory,none"
+			ask := strings.Join([]string{"perl ask", file, inDir, other}, " ")
+			out := u.Run("dst", "run", "-w", "--check", "test $("+ask+") = "+answers+" && ! rm "+inDir, "Ask\n$ "+ask+" >answers")
+			if out += u.Run("dst", "diff"); !strings.Contains(out, "checks passed") || !strings.Contains(out, "+"+answers) {
+				t.Error(out)
+			}
+		})
 	}
 }
