@@ -18,7 +18,7 @@ var secretOptions = []struct {
 	{programs: "mysql* mariadb* 7z*", letters: "p", attached: true},
 	{programs: "sshpass mongo* login twine cypher-shell", letters: "p"},
 	{programs: "redis-* valkey-* http https", letters: "a"},
-	{programs: "sqlcmd bcp zip unzip mosquitto_*", letters: "P"},
+	{programs: "sqlcmd bcp zip unzip", letters: "P"},
 	{programs: "ldap*", letters: "w"},
 	{programs: "openssl", letters: "kK"},
 	{programs: "curl", letters: "uUbdFE", long: []string{"--user", "--proxy-user", "--data", "--form", "--json", "--cert"}},
