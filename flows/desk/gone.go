@@ -42,7 +42,19 @@ func sameFile(a, b string) bool {
 
 // Gone returns a desk for the state of each repository that no longer exists. Such a desk
 // has no work tree: its Project says only where that was. It must be closed.
-func Gone() (desks []*Desk) {
+func Gone() []*Desk {
+	suspects := unclaimed()
+	if CloseAll(suspects); len(suspects) == 0 {
+		return nil
+	}
+	// State that is just being made has no repository that names it yet.
+	if unlock, err := lockStates(); err == nil {
+		defer unlock()
+	}
+	return unclaimed()
+}
+
+func unclaimed() (desks []*Desk) {
 	entries, _ := os.ReadDir(settings.StateDir()) // no directory, no state
 	var states []string
 	for _, entry := range entries {
@@ -156,7 +168,7 @@ func withGone(id string, use func(*Desk) error) error {
 		return err
 	}
 	defer unlock()
-	gone := Gone()
+	gone := unclaimed()
 	defer CloseAll(gone)
 	old, err := Among(gone, id)
 	if err != nil {
