@@ -54,9 +54,12 @@ func (d *discovery) nodeModules(source, target string) error {
 	// Every package manager rewrites one of these when it installs.
 	state := stamp(source, source+"/.package-lock.json", source+"/.modules.yaml", source+"/.yarn-integrity", source+"/.yarn-state.yml")
 	d.stamps = append(d.stamps, state)
-	if !d.Overlay {
-		var err error
-		if source, err = d.mirror(source, state); err != nil {
+	before := len(d.kit.Hidden)
+	d.conceal(area{source, target}, nodeCaches...)
+	d.kit.Shared = append(d.kit.Shared, target)
+	if !d.Overlay && !d.describing {
+		var err error // a mirror must have the very files that are hidden: no fewer to mount on, and no more
+		if source, err = d.mirror(source, fmt.Sprint(state, d.kit.Hidden[before:])); err != nil {
 			return err
 		}
 	}

@@ -78,10 +78,11 @@ func (d *discovery) virtualEnv(source, target string) bool {
 	if !filepath.IsAbs(home) {
 		return false
 	}
-	if slices.ContainsFunc(d.kit.Mounts, func(m sandbox.Mount) bool { return m.Target == target }) {
+	if slices.Contains(d.environments, target) {
 		return true
 	}
-	d.mount(sandbox.Mount{Kind: sandbox.CopyOnWrite, Source: source, Target: target})
+	d.environments = append(d.environments, target)
+	d.shareEnvironment(area{source, target})
 	d.installation(filepath.Clean(home))
 	for _, name := range []string{"python", "python3"} { // either may be the link that leads out
 		d.follow(filepath.Join(source, "bin", name))

@@ -57,11 +57,11 @@ func TestInterpreterBehindUvsVersionLink(t *testing.T) {
 		pythons + "cpython-3.13.1/bin/python3":    "-> python3.13",
 		pythons + "cpython-3.13":                  "-> $HOME/" + pythons + "cpython-3.13.1",
 		".local/share/uv/credentials/tokens":      secret,
-		".local/bin/uv":                           says("uv"),
 		"project/.venv/pyvenv.cfg":                "home = $HOME/" + pythons + "cpython-3.13/bin",
 		"project/.venv/bin/python":                "-> $HOME/" + pythons + "cpython-3.13/bin/python3.13",
 	})
+	h.compiled(".local/bin/uv")
 	h.expect("python", "3.13.1")
 	h.env["PATH"] = "$HOME/.local/bin"
-	h.expect("python; uv", "3.13.1\nuv")
+	h.expect("python; uv uv", "3.13.1\nuv")
 }

@@ -29,6 +29,12 @@ type pick struct {
 
 // mountSelection shows the picks from cache at target, and returns how many are installed.
 func (d *discovery) mountSelection(name, cache, target string, picks []pick) (int, error) {
+	if len(picks) > 0 && isDir(cache) {
+		d.kit.Selected = append(d.kit.Selected, cache)
+	}
+	if d.describing {
+		return 0, nil
+	}
 	s := selection{cache: cache, dir: filepath.Join(d.StateDir, name)}
 	ids, err := s.update(picks)
 	if len(ids) > 0 {

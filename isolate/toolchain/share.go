@@ -27,9 +27,30 @@ func (d *discovery) mountShared() {
 			continue
 		}
 		mounted = append(mounted, target)
-		d.mount(sandbox.Mount{Source: source, Target: target})
+		d.mountArea(sandbox.ReadOnly, area{source, target})
 		d.stamps = append(d.stamps, stamp(source))
 	}
+	for _, dir := range unique(d.programDirs) {
+		bin := resolve(dir)
+		for _, target := range mounted {
+			if source := resolve(target); within(bin, source) {
+				d.hidePersonal(area{bin, target + strings.TrimPrefix(bin, source)}, filepath.Dir(dir))
+			}
+		}
+	}
+}
+
+// mountArea shows a, less what is private in it.
+func (d *discovery) mountArea(kind sandbox.Kind, a area) {
+	var covered []string
+	for _, m := range d.kit.Mounts {
+		if inside, ok := strings.CutPrefix(m.Target, a.target+"/"); ok && m.Kind == sandbox.Scratch {
+			covered = append(covered, inside)
+		}
+	}
+	d.conceal(a, covered...)
+	d.mount(sandbox.Mount{Kind: kind, Source: a.source, Target: a.target})
+	d.kit.Shared = append(d.kit.Shared, a.target)
 }
 
 // private reports whether sharing path would show the user's home, state or work.

@@ -32,6 +32,8 @@ type Project struct {
 	// ReadFile returns a file of the baseline. It must not follow a link out of it.
 	ReadFile func(path string) ([]byte, error)
 
+	Rules Rules
+
 	Commands []string // the shell commands that will run
 	Overlay  bool     // whether CopyOnWrite mounts are writable
 	StateDir string   // private and disposable, kept between runs
@@ -44,11 +46,20 @@ type Kit struct {
 	Cached      bool     // Env points build caches into CacheDir
 	Fingerprint string   // changes when the installed dependencies do
 	Warmer      string   // a command that fills CacheDir where the checks cannot run yet; may be empty
+
+	Shared   []string // the host's tools and dependencies, by their place in the sandbox
+	Selected []string // the host's caches, of which only what the lock files name is shared
+	Hidden   []Hidden
 }
 
 // Discover finds the tools and the installed dependencies of p.
-func Discover(p Project) (Kit, error) {
-	d := &discovery{Project: p, baseline: survey(p.Files)}
+func Discover(p Project) (Kit, error) { return discover(p, false) }
+
+// Describe is Discover, except that it writes nothing, so its Kit cannot be mounted.
+func Describe(p Project) (Kit, error) { return discover(p, true) }
+
+func discover(p Project, describing bool) (Kit, error) {
+	d := &discovery{Project: p, baseline: survey(p.Files), describing: describing}
 	d.tools()
 	d.ccache()
 	for _, language := range []func() error{d.golang, d.rust, d.node, d.python} {
@@ -57,6 +68,9 @@ func Discover(p Project) (Kit, error) {
 		}
 	}
 	d.mountShared()
+	if err := d.mountHidden(); err != nil {
+		return Kit{}, fmt.Errorf("hide private files among the tools: %w", err)
+	}
 	if d.kit.Cached {
 		d.setenv("XDG_CACHE_HOME", CacheDir)
 	}
@@ -74,6 +88,10 @@ type discovery struct {
 	path     []string // the sandbox's PATH
 	shared   []string // host paths to show read-only, at the same place
 	stamps   []string // what the fingerprint is made of
+
+	programDirs  []string // those of shared that may hold personal scripts
+	environments []string // the virtual environments that are mounted, by their place
+	describing   bool
 }
 
 func (d *discovery) mount(m sandbox.Mount) { d.kit.Mounts = append(d.kit.Mounts, m) }

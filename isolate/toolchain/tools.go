@@ -55,15 +55,16 @@ func (d *discovery) carry(dir string) []string {
 		return d.unshim(filepath.Dir(dir))
 	case isSystem(dir):
 		d.installation(dir) // it may be a link out of the system's directories
-	case dir == filepath.Join(d.Home, ".local/bin"):
-		d.userPrograms(dir)
+	case dir == d.userBin():
+		d.userPrograms()
 	case dir == filepath.Join(d.cargoHome(), "bin"):
-		d.share(dir)
+		d.sharePrograms(dir)
 		d.rustup()
-	case within(dir, d.locate("PNPM_HOME", d.dataHome(), "pnpm")):
-		d.pnpmHome(d.locate("PNPM_HOME", d.dataHome(), "pnpm"))
+	case within(dir, d.pnpmDir()):
+		d.pnpmHome(d.pnpmDir())
+		d.sharePrograms(dir)
 	case slices.Contains([]string{d.goBin(), filepath.Join(d.Home, ".bun/bin"), filepath.Join(d.Home, ".deno/bin")}, dir):
-		d.share(dir)
+		d.sharePrograms(dir)
 	case withinAny(dir, d.managedInstalls()):
 		d.share(strings.TrimSuffix(dir, "/bin"))
 	case !d.installation(dir):
@@ -83,6 +84,8 @@ func (d *discovery) installation(bin string) bool {
 		return slices.ContainsFunc(markers, func(marker string) bool { return exists(prefix, marker) })
 	}
 	switch {
+	case bin == d.userBin():
+		d.userPrograms()
 	case filepath.Base(bin) != "bin" || prefix == d.Home || has("pyvenv.cfg", ".git"):
 		return false
 	case has("pkg/include/textflag.h", "lib/jrt-fs.jar"): // Go, a JDK
@@ -128,21 +131,35 @@ func (d *discovery) lookPath(program string) string {
 	return ""
 }
 
-// userPrograms shares ~/.local/bin with the places where pip, pipx and uv keep what it starts.
-func (d *discovery) userPrograms(bin string) {
+func (d *discovery) userBin() string { return filepath.Join(d.Home, ".local/bin") }
+
+// userPrograms shares ~/.local/bin with the places where installers keep what it starts.
+func (d *discovery) userPrograms() {
+	bin := d.userBin()
+	if slices.Contains(d.programDirs, bin) {
+		return
+	}
+	d.sharePrograms(bin)
 	local := filepath.Dir(bin)
-	d.share(bin, local+"/pipx/venvs", d.dataHome()+"/pipx/venvs",
+	d.share(local+"/pipx/venvs", d.dataHome()+"/pipx/venvs",
 		d.locate("UV_TOOL_DIR", d.dataHome(), "uv/tools"), d.locate("UV_PYTHON_INSTALL_DIR", d.dataHome(), "uv/python"))
 	if packages := children(local+"/lib", "python3*"); len(packages) > 0 {
 		d.share(packages...)
 		d.setenv("PYTHONUSERBASE", local)
 	}
-	d.installation(bin)
+	// Node, Python or Rust may have ~/.local as its prefix. The rest of its lib is the user's.
+	d.share(local+"/lib/node_modules", local+"/lib/rustlib", local+"/include/node")
+	d.share(slices.Concat(children(local+"/lib", "lib*.so*"), children(local+"/include", "python3*"))...)
 }
+
+// pnpmParts are the directories that pnpm keeps in its home.
+var pnpmParts = []string{"bin", "dist", "global", "store", "nodejs", "nodejs_current", ".tools"}
+
+func (d *discovery) pnpmDir() string { return d.locate("PNPM_HOME", d.dataHome(), "pnpm") }
 
 // pnpmHome shares pnpm's own programs without its store, which has every project's packages.
 func (d *discovery) pnpmHome(home string) {
-	d.share(home)
+	d.sharePrograms(home)
 	if store := filepath.Join(home, "store"); resolve(store) == filepath.Join(resolve(home), "store") && !d.private(home) {
 		d.mount(sandbox.Mount{Kind: sandbox.Scratch, Target: store})
 	}

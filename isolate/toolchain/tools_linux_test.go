@@ -22,6 +22,7 @@ func TestToolsUnderHome(t *testing.T) {
 		".config/mise/config.toml":                         "[env]\nKEY = '" + secret + "'\n[tools]\nnode = 'lts'\nripgrep = ['14']",
 		".local/share/mise/trusted-configs/another/secret": secret,
 	}
+	const pnpmLauncher = "#!/bin/sh\n" + `basedir=$(dirname "$(echo "$0" | sed -e 's,\\,/,g')")` + "\necho pnpm"
 	for name, c := range map[string]struct {
 		home, project      files
 		path, script, want string
@@ -57,17 +58,17 @@ func TestToolsUnderHome(t *testing.T) {
 		},
 		"programs": {
 			home: files{
-				"go/bin/lint": says("lint"), "go/src/other/main.go": secret,
+				"go/bin/lint": "-> /bin/echo", "go/src/other/main.go": secret,
 				".local/bin/black": "-> $HOME/.local/share/pipx/venvs/black/bin/black",
 				".local/bin/mine":  "-> $HOME/other/bin/mine", "other/bin/mine": says(secret),
 				".local/bin/node": "-> ../../node-22/bin/node", "node-22/bin/node": says("22"),
 				".local/share/pipx/venvs/black/bin/black": says("black"),
 				".local/share/keyrings/login":             secret,
 			},
-			path: "$HOME/go/bin:$HOME/.local/bin", script: "lint; black; node", want: "lint\nblack\n22",
+			path: "$HOME/go/bin:$HOME/.local/bin", script: "lint lint; black; node", want: "lint\nblack\n22",
 		},
 		"pnpm": {
-			home: files{".local/share/pnpm/pnpm": says("pnpm"), ".local/share/pnpm/store/v10/file": secret},
+			home: files{".local/share/pnpm/pnpm": pnpmLauncher, ".local/share/pnpm/store/v10/file": secret},
 			path: "$HOME/.local/share/pnpm", script: "pnpm", want: "pnpm",
 		},
 		"personal directories": {
