@@ -85,7 +85,7 @@ func configSetCommand() command {
 				if err != nil {
 					return err
 				}
-				if err := settings.Save(file, assignments...); err != nil {
+				if err := a.save(ctx, file, assignments); err != nil {
 					return err
 				}
 				return a.report(ctx, map[string]string{"file": file}, func() {

@@ -19,8 +19,8 @@ func workspaceCommand() command {
 
 func workspaceCheckCommand() command {
 	return command{
-		name: "check", usage: "[DIR]", summary: "List what is withheld from workers, and exit 78 if none could start",
-		help: "It reads only the names and modes in HEAD, and creates nothing.",
+		name: "check", usage: "[DIR]", summary: "List what workers see and what they do not, and exit 78 if none could start",
+		help: "It covers HEAD, the withhold rules, and the tools and dependencies that are shared.\nIt creates nothing.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			return func(ctx context.Context, args []string) error {
@@ -53,11 +53,37 @@ func (a *app) printTree(tree doctor.Tree) {
 	for _, path := range tree.Submodules {
 		a.out.Printf("submodule  %s (visible if checked out; writes in it are reported and left out)\n", terminal.Line(path))
 	}
+	for _, r := range tree.Unmatched {
+		if r.Global() {
+			a.out.Printf("unused     %s (a rule for all projects, with nothing to withhold in this one)\n", terminal.Line(r.Text))
+		} else {
+			a.out.Paint(terminal.Yellow, "unmatched  %s (this rule of %s matches nothing)\n", terminal.Line(r.Text), r.Origin)
+		}
+	}
+	a.printHost(tree)
 	if len(tree.Withheld) > 0 {
 		a.out.Printf("To show workers a withheld file, run 'git dst config set --project expose PATH'.\n")
 	}
 	for _, blocker := range tree.Blockers {
 		a.out.Paint(terminal.Red, "blocked: %s\n", sentence(blocker))
+	}
+}
+
+func (a *app) printHost(tree doctor.Tree) {
+	for _, path := range tree.Shared {
+		a.out.Printf("shared     %s\n", terminal.Line(path))
+	}
+	for _, path := range tree.Selected {
+		a.out.Printf("shared     %s (only the packages in the lock files)\n", terminal.Line(path))
+	}
+	for _, path := range tree.Granted {
+		a.out.Printf("shared     %s (whole, by your settings)\n", terminal.Line(path))
+	}
+	for _, h := range tree.Hidden {
+		a.out.Printf("hidden     %s (%s)\n", terminal.Line(h.Path), h.Reason)
+	}
+	if len(tree.Hidden) > 0 {
+		a.out.Printf("To show workers a hidden file, add its path to the setting 'sandbox.mounts'.\n")
 	}
 }
 

@@ -73,7 +73,7 @@ func For(ctx context.Context, d *desk.Desk, head project.Head, s *settings.Setti
 			return b, err
 		}
 	}
-	b.Known = s.Secret(b.Known)
+	b.Known, b.Withhold = s.Secret(b.Known), s.Withhold
 	b.Commit, err = object.WriteCommit(d.Clone.Objects, object.Commit{Tree: b.Tree, Message: describe(b)})
 	return b, err
 }
@@ -95,13 +95,16 @@ func Written(d *desk.Desk, a *task.Attempt) ([]string, error) {
 	return d.Clone.Changed(a.Baseline.Tree, a.Tree)
 }
 
-// Knowing returns known plus what a worker wrote from one tree to another.
+// Knowing returns known plus what a worker wrote from one tree to another. Its edit of a
+// file that is not known does not count: the rest of that file may since have been withheld.
 func Knowing(d *desk.Desk, known view.Known, from, to object.ID) (view.Known, error) {
 	changes, err := object.Diff(d.Clone.Objects, from, to)
 	all := view.Known{}
 	maps.Copy(all, known)
 	for _, change := range changes {
-		all[change.Path] = change.New.ID
+		if _, isKnown := known[change.Path]; isKnown || !change.Old.Leaf().Exists() {
+			all[change.Path] = change.New.ID
+		}
 	}
 	return all, err
 }

@@ -33,11 +33,17 @@ func (d *Desk) JustNow(ctx context.Context, flags settings.Flags) (project.Head,
 
 func (d *Desk) read(ctx context.Context, flags settings.Flags, oldest time.Duration) (project.Head, *settings.Settings, error) {
 	head, team, headErr := d.latest.get(ctx, d.Project, time.Now().Add(-oldest))
-	s, err := settings.Load(settings.Sources{ProjectFile: d.SettingsFile(), Committed: team, Flags: flags})
+	s, err := d.SettingsWith(team, flags)
 	if err != nil {
 		return head, nil, err
 	}
 	return head, s, headErr
+}
+
+// SettingsWith returns the settings in force if HEAD's team file has that content.
+func (d *Desk) SettingsWith(committed []byte, flags settings.Flags) (*settings.Settings, error) {
+	trees := []string{d.Project.Root, d.Project.MainRoot()}
+	return settings.Load(settings.Sources{ProjectFile: d.SettingsFile(), Committed: committed, WorkTrees: trees, Flags: flags})
 }
 
 func (r *reading) get(ctx context.Context, p *project.Project, since time.Time) (_ project.Head, _ []byte, err error) {

@@ -19,7 +19,7 @@ func (d *Desk) Relative(typed []string) ([]string, error) {
 	for i, name := range typed {
 		entry := d.Project.Prefix + strings.TrimSpace(name)
 		if filepath.IsAbs(name) {
-			entry = d.underRoot(name)
+			entry = scope.Under(d.Project.Root, name)
 		}
 		var err error
 		if entries[i], err = scope.Clean(entry); err != nil || strings.TrimSpace(name) == "" {
@@ -32,16 +32,6 @@ func (d *Desk) Relative(typed []string) ([]string, error) {
 // Absent returns those scope entries that name a path at which the work tree has nothing.
 func (d *Desk) Absent(entries []string) []string {
 	return slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return scope.IsGlob(entry) || d.Site().Has(path.Clean(entry)) })
-}
-
-// underRoot returns an absolute path from the top of the work tree, if it leads there.
-func (d *Desk) underRoot(name string) string {
-	for dir := path.Clean(name); dir != "/"; dir = path.Dir(dir) {
-		if resolved, _ := filepath.EvalSymlinks(dir); resolved == d.Project.Root {
-			return "." + strings.TrimPrefix(path.Clean(name), dir)
-		}
-	}
-	return name
 }
 
 // Resolve finds what the user named; see task.Resolve.

@@ -2,22 +2,26 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"git-dst/flows/attach"
 	"git-dst/flows/desk"
+	"git-dst/flows/fault"
 	"git-dst/flows/gate"
 	"git-dst/flows/githooks"
-	"git-dst/gitstate/project"
 )
 
-// checkHead finds a repository that has nothing to start from.
-func checkHead(ctx context.Context, d *desk.Desk) []Finding {
-	if _, _, err := d.Now(ctx, nil); errors.Is(err, project.ErrNoCommits) {
+// checkHead finds a repository that has nothing to start from, and withhold rules that match nothing in it.
+func checkHead(ctx context.Context, d *desk.Desk) (findings []Finding) {
+	_, s, err := d.Now(ctx, nil)
+	if err != nil {
 		return []Finding{failure("project", err)}
 	}
-	return nil
+	for _, notice := range d.RuleNotices(ctx, s.ProjectRules(), nil) {
+		detail, fix := fault.Split(notice)
+		findings = append(findings, Finding{"withhold", Note, detail, strings.TrimSuffix(fix, ".")})
+	}
+	return findings
 }
 
 // checkCoordinators says whether each agent that the project is attached to will run our hooks.

@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"git-dst/flows/desk"
+	"git-dst/flows/settings"
 	"git-dst/flows/task"
 	"git-dst/gitstate/object"
 	"git-dst/isolate/sandbox"
@@ -36,6 +37,7 @@ type generation struct {
 	Head     object.ID // the tree it was warmed on
 	View     object.ID // that tree's view
 	Commands []string
+	Withhold []string  // the rules of that view
 	Owed     string    // a command that is still to run, when there is time
 	Born     time.Time // when the first of its line was made
 	Made     time.Time
@@ -51,9 +53,12 @@ func generations(d *desk.Desk) []string {
 	return dirs
 }
 
-func latestGeneration(d *desk.Desk) (g generation, ok bool) {
-	for _, g.dir = range generations(d) {
-		if data, err := os.ReadFile(filepath.Join(g.dir, generationFile)); err == nil && json.Unmarshal(data, &g) == nil && time.Since(g.Born) < cacheLife {
+// latestGeneration passes over any that may have been built from what s withholds.
+func latestGeneration(d *desk.Desk, s *settings.Settings) (generation, bool) {
+	for _, dir := range generations(d) {
+		g := generation{dir: dir}
+		data, err := os.ReadFile(filepath.Join(dir, generationFile))
+		if err == nil && json.Unmarshal(data, &g) == nil && time.Since(g.Born) < cacheLife && !s.WithholdsMoreThan(g.Withhold) {
 			return g, true
 		}
 	}
@@ -77,7 +82,7 @@ func (r *Rig) mountCache(kind workspace.Kind, readOnly bool) (sandbox.Mount, err
 	if err := os.MkdirAll(layer, 0o700); err != nil {
 		return sandbox.Mount{}, err
 	}
-	if g, ok := latestGeneration(r.desk); ok {
+	if g, ok := latestGeneration(r.desk, r.settings); ok {
 		lease := g.lock()
 		r.released = append(r.released, func() { _ = lease.Unlock() })
 		outdated, err := r.olderThan(g)
@@ -128,7 +133,7 @@ func (r *Rig) outdateCache(ctx context.Context) error {
 // publishCache makes what the stopped rig built for req, since began, the latest generation.
 func (r *Rig) publishCache(req Request, outcome task.Outcome, began time.Time) error {
 	now := time.Now()
-	g := generation{Head: req.Tree, View: r.View.Tree, Born: r.cache.Born, Made: now}
+	g := generation{Head: req.Tree, View: r.View.Tree, Withhold: r.settings.Withhold, Born: r.cache.Born, Made: now}
 	g.Settled = began.Truncate(time.Second).Add(time.Second + clockTick)
 	if r.cache.dir == "" {
 		g.Born = now

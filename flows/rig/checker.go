@@ -48,7 +48,7 @@ func (c *Checker) Close() {
 // Warm starts to run commands on head, the tree of the user's own HEAD, unless
 // the build cache has their output already or is being warmed.
 func (c *Checker) Warm(s *settings.Settings, head object.ID, commands []string) {
-	g, _ := latestGeneration(c.desk)
+	g, _ := latestGeneration(c.desk, s)
 	cold := slices.ContainsFunc(commands, func(command string) bool { return !slices.Contains(g.Commands, command) })
 	current := !cold && g.Head == head
 	if len(commands) == 0 || current && g.Owed == "" || os.MkdirAll(c.desk.CachePath(buildDir), 0o700) != nil {
@@ -70,7 +70,7 @@ func (c *Checker) Warm(s *settings.Settings, head object.ID, commands []string) 
 			_ = c.warm(s, Request{Tree: head, Commands: commands}) // a cold cache is only slower
 		}
 		close(done)
-		if g, _ := latestGeneration(c.desk); g.Owed != "" {
+		if g, _ := latestGeneration(c.desk, s); g.Owed != "" {
 			_ = c.warm(s, Request{Tree: head, Commands: []string{g.Owed}})
 		}
 		trimCache(c.desk, 1)

@@ -128,13 +128,9 @@ func (r *Rig) discover(req Request, kind workspace.Kind) error {
 	if err != nil {
 		return err
 	}
-	home, _ := os.UserHomeDir() // without one, nothing is shared from it
-	r.Kit, err = toolchain.Discover(toolchain.Project{
-		Root: r.desk.Project.Root, MainRoot: r.desk.Project.MainRoot(), Home: home, Getenv: os.Getenv,
-		Files: files, ReadFile: r.View.ReadFile,
-		Commands: slices.Concat(req.Commands, []string{r.settings.Prepare, r.settings.Sandbox.Service}),
-		Overlay:  kind == workspace.Overlay, StateDir: r.desk.CachePath("toolchain"),
-	})
+	p := host(r.desk, r.settings, req.Commands)
+	p.Files, p.ReadFile, p.Overlay = files, r.View.ReadFile, kind == workspace.Overlay
+	r.Kit, err = toolchain.Discover(p)
 	return err
 }
 

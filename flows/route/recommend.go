@@ -63,6 +63,6 @@ func readHead(d *desk.Desk, store object.Store, flags settings.Flags) (*object.F
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err := settings.Load(settings.Sources{ProjectFile: d.SettingsFile(), Committed: committed, Flags: flags})
+	s, err := d.SettingsWith(committed, flags)
 	return files, s, err
 }

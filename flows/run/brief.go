@@ -71,6 +71,9 @@ func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *rig.Reque
 	path := task.Path(a.task.ID, a.work.Name, last.N)
 	// An attempt that crashed left no conversation, so an earlier one's is continued.
 	for n := last.N; n > 0 && len(job.Conversation) == 0; n-- {
+		if b := a.work.Attempts[n-1].Baseline; b.Tree != "" && a.settings.WithholdsMoreThan(b.Withhold) {
+			break // it may quote a file that is now withheld
+		}
 		if job.Conversation, err = transcript.Stored(a.desk, task.Path(a.task.ID, a.work.Name, n), transcript.Conversation); err != nil {
 			return err
 		}

@@ -51,6 +51,7 @@ func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Wr
 	if a.rig, err = rig.Open(ctx, a.desk, a.settings, req); err != nil {
 		return c, err
 	}
+	s.warnOfRules(ctx, a)
 	if withheld := a.rig.View.Withheld; len(withheld) > 0 {
 		c.job.Context += "\nThese tracked files are withheld from you; do not create them: " + fault.Some(withheld) + ".\n"
 	}

@@ -11,6 +11,7 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/task"
 	"git-dst/flows/transcript"
+	"git-dst/gitstate/object"
 	"git-dst/isolate/worker/tool"
 	"git-dst/routing"
 )
@@ -38,7 +39,7 @@ func (a *attempt) evidence(ctx context.Context, room int) (string, error) {
 		if result == nil || work.DoneByHand() {
 			continue
 		}
-		diff, err := a.desk.Clone.Diff(ctx, a.desk.Project.Git(), result.Baseline.Tree, result.Tree, []string{"--stat", "--patch"}, nil)
+		diff, err := a.visibleDiff(ctx, result)
 		if err != nil {
 			return "", err
 		}
@@ -50,6 +51,21 @@ func (a *attempt) evidence(ctx context.Context, room int) (string, error) {
 			quote(tool.Clip(string(diff), min(room, maxDiffBytes)/len(needs))), result.Checks.Outcome(), quote(tool.Clip(string(output), maxOutputBytes)))
 	}
 	return text.String() + verdictFormat, nil
+}
+
+// visibleDiff returns a result's diff, less the files that are withheld from this attempt.
+func (a *attempt) visibleDiff(ctx context.Context, result *task.Attempt) ([]byte, error) {
+	store, policy := a.desk.Clone.Objects, a.settings.Policy(a.record.Baseline.Known)
+	changes, err := object.Diff(store, result.Baseline.Tree, result.Tree)
+	if err != nil {
+		return nil, err
+	}
+	hidden := slices.DeleteFunc(changes, func(c object.Change) bool { return !policy.Hide(c.Path, c.New.ID) })
+	visible, err := object.Pick(store, result.Tree, result.Baseline.Tree, object.Paths(hidden))
+	if err != nil {
+		return nil, err
+	}
+	return a.desk.Clone.Diff(ctx, a.desk.Project.Git(), result.Baseline.Tree, visible, []string{"--stat", "--patch"}, nil)
 }
 
 // takeReview records the verdict in a reviewer's report.

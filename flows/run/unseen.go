@@ -70,6 +70,18 @@ func unseenNotice(ctx context.Context, d *desk.Desk, ref string, head project.He
 	return fmt.Sprintf("%s will not see your uncommitted edits to %s. --include PATH or --dirty adds them.", ref, fault.Some(uncommitted))
 }
 
+// rulesChecked is the key under which a supervisor remembers that it has looked at the withhold rules.
+type rulesChecked struct{}
+
+// warnOfRules names the withhold rules that match nothing, once for all attempts.
+func (s *supervisor) warnOfRules(ctx context.Context, a *attempt) {
+	if _, done := s.said.LoadOrStore(rulesChecked{}, true); !done {
+		for _, notice := range a.desk.RuleNotices(ctx, a.settings.ProjectRules(), a.rig.View.Withheld) {
+			s.notify(notice)
+		}
+	}
+}
+
 // Unseen returns the notices that Options.Notify would get, for work that will run
 // in the background. Whatever fails here is met again, and reported, by its attempts.
 func Unseen(ctx context.Context, d *desk.Desk, t *task.Task) (notices []string) {
@@ -77,6 +89,7 @@ func Unseen(ctx context.Context, d *desk.Desk, t *task.Task) (notices []string) 
 	if err != nil {
 		return nil
 	}
+	notices = d.RuleNotices(ctx, s.ProjectRules(), nil)
 	all, _ := baseline.Uncommitted(ctx, d, s, concerns(t))
 	for _, work := range t.Deliverables {
 		inScope := within(all, work)

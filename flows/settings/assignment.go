@@ -8,20 +8,31 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+
+	"git-dst/flows/scope"
 )
 
 // Assignment is a key and its new value as typed: one word, or several for a list.
 type Assignment struct {
 	Key   string
 	Words []string
+
+	// FromTop, in a project, turns a path as it was typed into one from the top.
+	FromTop func(typed string) string
 }
 
 // Assignments returns f as assignments to save.
 func (f Flags) Assignments() (all []Assignment) {
 	for _, key := range slices.Sorted(maps.Keys(f)) {
-		all = append(all, Assignment{key, []string{f[key]}})
+		all = append(all, Assignment{Key: key, Words: []string{f[key]}})
 	}
 	return all
+}
+
+// NamesPaths reports whether a's value is paths in the project.
+func (a Assignment) NamesPaths() bool {
+	key := canonical(a.Key)
+	return key == "withhold" || key == "expose"
 }
 
 // Literal returns the value as it is saved, if it is valid.
@@ -64,6 +75,9 @@ func (a Assignment) parse() (toml.Key, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
+	if paths, ok := v.(list[string]); ok && a.FromTop != nil {
+		v = list[string]{paths.field, func(typed string) (string, error) { return paths.parse(a.locate(key[0], typed)) }}
+	}
 	if items, isList := decoded.V.([]any); isList && isTOML {
 		raw = items
 	} else if key[0] == "checks" && unquoted(a.Words) {
@@ -78,6 +92,14 @@ func (a Assignment) parse() (toml.Key, string, error) {
 	}
 	err = v.set(raw)
 	return key, literal(v.get()), err
+}
+
+// locate returns an item of a list as it is to be saved. A bare name is withheld at any depth, so it stays one.
+func (a Assignment) locate(key, typed string) string {
+	if key == "expose" || key == "withhold" && !scope.IsBare(scope.Slashed(typed)) {
+		return a.FromTop(typed)
+	}
+	return typed
 }
 
 // unquoted reports whether words look like one command that the shell has split.

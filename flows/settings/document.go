@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/BurntSushi/toml"
 )
@@ -22,6 +23,7 @@ func (v *visitor) UnmarshalTOML(raw any) error { return (*v)(raw) }
 
 func (d *document) visit(p toml.Primitive, v visitor) error { return d.PrimitiveDecode(p, &v) }
 
+// refuse returns err, which may be nil, as an error at p.
 func (d *document) refuse(p toml.Primitive, err error) error {
 	return d.visit(p, func(any) error { return err })
 }
@@ -38,16 +40,23 @@ func (d *document) each(p toml.Primitive, f func(name string, p toml.Primitive) 
 	if err := errors.Join(err, d.PrimitiveDecode(p, &t)); err != nil {
 		return err
 	}
-	return t.each(f)
+	return d.entries(t, f)
 }
 
-func (t table) each(f func(name string, p toml.Primitive) error) error {
+// entries calls f for those of t, and returns the mistake that comes first in the file.
+func (d *document) entries(t table, f func(name string, p toml.Primitive) error) (first error) {
 	for _, name := range slices.Sorted(maps.Keys(t)) {
-		if err := f(name, t[name]); err != nil {
-			return err
+		if err := f(name, t[name]); err != nil && (first == nil || d.rank(err) < d.rank(first)) {
+			first = err
 		}
 	}
-	return nil
+	return first
+}
+
+// rank is the place, among the document's keys, of the one that err is about.
+func (d *document) rank(err error) int {
+	at, _ := errors.AsType[toml.ParseError](err)
+	return slices.IndexFunc(d.Keys(), func(key toml.Key) bool { return strings.HasPrefix(key.String()+".", at.LastKey+".") })
 }
 
 // entryDecoder applies a top-level entry, whose name is canonical.
@@ -67,7 +76,7 @@ func walk(text string, decode entryDecoder) error {
 	if err := d.checkRepeats(); err != nil {
 		return err
 	}
-	return top.each(func(name string, p toml.Primitive) error { return decode(d, toml.Key{canonical(name)}.String(), p) })
+	return d.entries(top, func(name string, p toml.Primitive) error { return decode(d, toml.Key{canonical(name)}.String(), p) })
 }
 
 // checkRepeats refuses two spellings of one key, since neither is known to be the one meant.
@@ -79,7 +88,7 @@ func (d *document) checkRepeats() error {
 		}
 		name, spelt := canonicalKey(key).String(), key.String()
 		if other, seen := spellings[name]; seen && other != spelt {
-			return fmt.Errorf("%s and %s are the same key, and it is set twice", other, spelt)
+			return toml.ParseError{LastKey: spelt, Message: fmt.Sprintf("%s and %s are the same key, and it is set twice", other, spelt)}
 		}
 		spellings[name] = spelt
 	}

@@ -53,11 +53,13 @@ func Text(data []byte) (string, error) {
 // explain makes an error in the text of file name that file, and the line if it can.
 func explain(err error, file, text string) error {
 	if at, ok := errors.AsType[toml.ParseError](err); ok {
-		hint := ""
-		if !parses(text) {
-			hint = syntax.Hint(text, at.Position.Line)
+		line, hint := at.Position.Line, ""
+		if parses(text) {
+			line = lineOf(text, parseKey(at.LastKey), line)
+		} else {
+			hint = syntax.Hint(text, line)
 		}
-		return fault.Setup.Errorf("%s:%d: %s%s.\nCorrect that line", file, at.Position.Line, strings.TrimSuffix(at.Message, "."), hint)
+		return fault.Setup.Errorf("%s:%d: %s%s.\nCorrect that line", file, line, strings.TrimSuffix(at.Message, "."), hint)
 	} else if err != nil {
 		return fault.Setup.Errorf("%s: %s.\nCorrect that file", file, strings.TrimPrefix(err.Error(), "toml: "))
 	}
@@ -65,12 +67,14 @@ func explain(err error, file, text string) error {
 }
 
 // load applies one of the user's own files.
-func (s *Settings) load(file string) error {
+func (s *Settings) load(file string, workTrees []string) error {
 	text, err := readFile(file)
 	if err != nil {
 		return err
 	}
-	return explain(walk(text, s.decoder(file)), file, text)
+	err = walk(text, s.decoder(file))
+	s.addRules(s.Withhold, file, workTrees)
+	return explain(err, file, text)
 }
 
 // decoder applies the entries of one of the user's own files.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"git-dst/flows/fault"
 	"git-dst/flows/scope"
@@ -38,7 +39,7 @@ func (s *Settings) keys() []key {
 		{"check_timeout", duration{&s.CheckTimeout}},
 		{"prepare", text{&s.Prepare, anyText}},
 		{"dirty", boolean{&s.Dirty}},
-		{"withhold", list[string]{&s.Withhold, scope.Clean}},
+		{"withhold", list[string]{&s.Withhold, scope.CleanRule}},
 		{"expose", list[string]{&s.Expose, scope.Clean}},
 		{"workspace", choice(&s.Workspace, Auto, "overlay", "copy")},
 		{"sandbox.mounts", list[string]{&s.Sandbox.Mounts, hostPath}},
@@ -65,7 +66,18 @@ func (s *Settings) lookup(name string) (value, error) {
 	for _, k := range keys {
 		names = append(names, k.name)
 	}
+	if table, rest, _ := strings.Cut(name, "."); IsKey(rest) {
+		return nil, misplaced(rest, table)
+	}
+	if name == verifyTable || isVerifyRule(name) {
+		return nil, fmt.Errorf("%q is misplaced; the [%s] table belongs in a project's %s", name, verifyTable, CommittedFile)
+	}
 	return nil, fmt.Errorf("unknown key %q; %s, providers.NAME.…, roles.NAME.…, teams.NAME.…", name, fault.Choices(names))
+}
+
+// misplaced is the error for a setting that was added to the end of a file, and so to its last table.
+func misplaced(name, table string) error {
+	return fmt.Errorf("%q is not a key of [%s]; move it above the first table", name, table)
 }
 
 // set gives a key a value from a file or a command line.

@@ -16,8 +16,9 @@ import (
 // Save sets keys in one of the user's files, leaving its other lines as they are.
 // It saves nothing unless every value can work.
 func Save(file string, assignments ...Assignment) error {
-	return edit(file, func(text string) (string, error) {
+	return edit(file, func(before string) (string, error) {
 		var keys []toml.Key
+		text := before
 		for _, a := range assignments {
 			key, value, err := a.parse()
 			if err != nil {
@@ -27,11 +28,12 @@ func Save(file string, assignments ...Assignment) error {
 		}
 		s := defaults()
 		if file != GlobalFile() {
-			_ = s.load(GlobalFile()) // it may describe a provider or team; its own faults are reported when it is used
+			_ = s.load(GlobalFile(), nil) // it may describe a provider or team; its own faults are reported when it is used
 		}
 		text, err := Text([]byte(text)) // it may now be past a limit
 		if err := explain(cmp.Or(err, walk(text, s.decoder(file))), file, text); err != nil {
-			return "", err
+			// A mistake that was there already is named by its line in the file as it stays.
+			return "", cmp.Or(explain(walk(before, defaults().decoder(file)), file, before), err)
 		}
 		for _, key := range keys {
 			if err := s.check(key); err != nil {

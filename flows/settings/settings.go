@@ -19,7 +19,7 @@ import (
 	"git-dst/routing/role"
 )
 
-// CommittedFile is the committed settings file. It is read from HEAD, and can loosen nothing.
+// CommittedFile is the committed settings file. It can loosen nothing.
 const CommittedFile = ".dst.toml"
 
 // Auto leaves a choice to the program or the plan.
@@ -56,7 +56,8 @@ type Settings struct {
 	CheckTimeout time.Duration
 	Prepare      string
 	Dirty        bool
-	Withhold     []string
+	Withhold     []string // of all files together
+	Rules        []Rule   // the same, ready to match
 	Expose       []string
 	Workspace    string
 	Sandbox      Sandbox
@@ -101,24 +102,25 @@ type Flags map[string]string
 
 // Sources is where settings come from, besides the user's global file.
 type Sources struct {
-	ProjectFile string // the user's own settings for this project; none if empty
-	Committed   []byte // the content of CommittedFile
+	ProjectFile string   // the user's own settings for this project; none if empty
+	Committed   []byte   // the content of CommittedFile
+	WorkTrees   []string // the top of this one, then of the main one; none outside a project
 	Flags       Flags
 }
 
 // Load resolves the settings.
 func Load(from Sources) (*Settings, error) {
 	s := defaults()
-	if err := s.load(GlobalFile()); err != nil {
+	if err := s.load(GlobalFile(), from.WorkTrees); err != nil {
 		return nil, err
 	}
 	if s.origins["max_workers"] != "" {
 		s.MachineWorkers = s.MaxWorkers
 	}
-	if err := s.load(from.ProjectFile); err != nil {
+	if err := s.load(from.ProjectFile, from.WorkTrees); err != nil {
 		return nil, err
 	}
-	if err := s.narrow(from.Committed); err != nil {
+	if err := s.loadTeam(from); err != nil {
 		return nil, err
 	}
 	s.flags = from.Flags

@@ -42,6 +42,8 @@ func (s *Settings) overlay(d *document, v reflect.Value, key string, p toml.Prim
 			i := slices.Index(names, canonical(name))
 			if i < 0 && strings.IndexAny(name, "0123456789") == 0 { // the end of a name such as gpt-4.1
 				return d.refuse(p, fmt.Errorf("unknown key %q in %s; put a name that has a dot in double quotes", name, key))
+			} else if i < 0 && IsKey(canonical(name)) {
+				return d.refuse(p, misplaced(name, key))
 			} else if i < 0 {
 				return d.refuse(p, fmt.Errorf("unknown key %q in %s; %s", name, key, fault.Choices(names)))
 			}

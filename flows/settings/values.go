@@ -135,6 +135,10 @@ func (v list[T]) set(raw any) error {
 	}
 	*v.field = nil
 	for _, item := range items {
+		switch item.(type) {
+		case map[string]any, []map[string]any, []any:
+			return errors.New(`this is not a list of values; write it like ["a", "b"]`)
+		}
 		parsed, err := v.parse(scalar(item))
 		if err != nil {
 			return fmt.Errorf("%q %w", scalar(item), err)

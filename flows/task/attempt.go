@@ -71,6 +71,7 @@ type Baseline struct {
 	Pending  []string       `json:"pending,omitempty"`  // accepted, uncommitted deliverables that it includes
 	Needs    map[string]int `json:"needs,omitempty"`    // the attempt that it took of each deliverable it needs
 	Known    view.Known     `json:"known,omitempty"`    // files with secret-looking names that workers may see
+	Withhold []string       `json:"withhold,omitempty"` // the rules that were in force
 }
 
 // Stage is a part of an attempt.

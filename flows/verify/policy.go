@@ -7,9 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
-
-	"github.com/BurntSushi/toml"
 
 	"git-dst/flows/fault"
 	"git-dst/flows/provenance"
@@ -21,15 +18,9 @@ import (
 
 // Policy is the [verify] table of the team's file.
 type Policy struct {
-	AllowFailedChecks bool     `toml:"allow_failed_checks" json:"allow_failed_checks"`
-	AllowOverrides    bool     `toml:"allow_overrides"     json:"allow_overrides"`
-	RequireChecks     bool     `toml:"require_checks"      json:"require_checks"`
-	RequireSignature  bool     `toml:"require_signature"   json:"require_signature"`
-	Forbid            []string `toml:"forbid"              json:"forbid,omitempty"`          // what no worker may write
-	AllowedSigners    string   `toml:"allowed_signers"     json:"allowed_signers,omitempty"` // a file
-	Maintainers       []string `toml:"maintainers"         json:"maintainers,omitempty"`     // the signers who may waive
+	settings.Verify
 
-	Source string `toml:"-" json:"source"` // where it was read, for people
+	Source string `json:"source"` // where it was read, for people
 
 	signers sshsig.Allowed // nil if the policy names none
 }
@@ -76,7 +67,7 @@ func loadPolicy(b *provenance.Book, start object.ID, opts Options) (*Policy, err
 		}
 	}
 	if err == nil {
-		err = p.decode(text, opts.PolicyFile != "")
+		err = p.decode(text, opts.PolicyFile)
 	}
 	if opts.Flags.AllowedSigners != "" {
 		read = os.ReadFile
@@ -92,20 +83,16 @@ func loadPolicy(b *provenance.Book, start object.ID, opts Options) (*Policy, err
 
 // decode reads the [verify] table, which the team's file has beside other
 // settings, and a file that was named for it cannot lack.
-func (p *Policy) decode(data []byte, named bool) error {
-	text, err := settings.Text(data)
-	if err != nil {
-		return err
+func (p *Policy) decode(data []byte, named string) error {
+	rules, found, err := settings.ReadVerify(data, cmp.Or(named, settings.CommittedFile))
+	switch {
+	case err != nil:
+		return errors.New(fault.Problem(err)) // a commit's file cannot be corrected, so the advice differs
+	case named != "" && !found:
+		return errors.New("it has no [verify] table")
 	}
-	meta, err := toml.Decode(text, &struct{ Verify *Policy }{p})
-	top, _ := toml.Decode(text, new(Policy)) // only to learn which keys above the table are rules
-	for _, key := range meta.Undecoded() {
-		// A misspelt or misplaced rule must not pass as no rule.
-		if len(key) > 1 || named && !meta.IsDefined("verify") || !slices.ContainsFunc(top.Undecoded(), func(other toml.Key) bool { return slices.Equal(key, other) }) {
-			err = cmp.Or(err, fmt.Errorf("%s is not a rule of the [verify] table", key))
-		}
-	}
-	return err
+	p.Verify = rules
+	return nil
 }
 
 func (p *Policy) complete(flags Flags, read func(string) ([]byte, error)) error {
