@@ -1,7 +1,16 @@
 // Package secret finds credentials in text.
+//
+// The rules are our own because every tool call of an agent starts this program.
+// Linking gitleaks, betterleaks or the detectors of veles adds 1.5 to 3 ms to
+// each start, which more than doubles our initialisation, and 6 to 11 MB.
+// DefangLabs/secret-detector is light, but knows about a dozen services. Here
+// the rules are constant tables, and nothing is compiled.
 package secret
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Match is the place of one secret value in a text.
 type Match struct {
@@ -9,26 +18,52 @@ type Match struct {
 	Kind       string // short lower-case words with hyphens, such as "github-token"
 }
 
-// Find returns the secrets in text, in order. They never overlap, and none
-// spans a line break.
+// Find returns the secrets in text, in order. They never overlap, and none spans
+// a line break: each line of a private key is a match. The text may be a file,
+// or output that shows one with line numbers, as a diff or as a quoted string.
+// Samples and placeholders are no secrets. The time taken is linear.
 func Find(text string) []Match {
-	var found []Match
+	text = flatten(text)
+	tokens, named := findByWord(text)
+	return merge(slices.Concat(tokens, findKeys(text), findURLPasswords(text), named))
+}
+
+// findByWord applies the rules that start from a word: a token's prefix, or a secret's name.
+func findByWord(text string) (tokens, named []Match) {
+	shapes, names := newShapeFinder(text), nameFinder{text: text}
 	for start := 0; start < len(text); start++ {
-		end := start
-		for end < len(text) && isWord(text[end]) {
-			end++
+		if !word.has(text[start]) {
+			continue
 		}
-		switch word := text[start:end]; {
-		case strings.HasPrefix(word, "ghp_") && len(word) >= 40:
-			found = append(found, Match{start, end, "github-token"})
-		case strings.HasPrefix(word, "AKIA") && len(word) == 20 && !strings.HasSuffix(word, "EXAMPLE"):
-			found = append(found, Match{start, end, "aws-access-key"})
+		end := word.skip(text, start)
+		if start > 0 && text[start-1] == '%' && end-start > 2 { // as in token%3D…
+			start += 2
+		}
+		if m, ok := shapes.at(start); ok {
+			tokens = append(tokens, m)
+		}
+		if m, ok := names.after(start, end); ok {
+			named = append(named, m)
 		}
 		start = end
 	}
-	return found
+	return tokens, named
 }
 
-func isWord(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+// merge sorts matches and joins those that overlap. Of two that start together, the earlier gives the kind.
+func merge(matches []Match) []Match {
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.Start, b.Start) })
+	var merged []Match
+	for _, m := range matches {
+		if last := len(merged) - 1; last >= 0 && m.Start < merged[last].End {
+			merged[last].End = max(merged[last].End, m.End)
+		} else {
+			merged = append(merged, m)
+		}
+	}
+	return merged
 }
+
+// longValue is the length from which a rule does not look inside a value that it
+// has read. That keeps the time linear on text such as "sk-sk-sk-…".
+const longValue = 200
