@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -170,4 +171,38 @@ func TestAnAgentsWorkOutlivesItsCancelledCallAndAnothersInterrupt(t *testing.T) 
 	s.Must(person.Process.Signal(syscall.SIGINT))
 	s.exits(person, 130)
 	s.finishesUndisturbed("b")
+}
+
+func TestATasksCapHoldsAcrossTheCommandsThatRunIt(t *testing.T) {
+	const steps, limit = 12, 6000 // in millionths of a dollar; either worker alone would pass it
+	u := newProject(t, scripted.FromBrief)
+	brief := "Spend\n@usage 1000 300" + strings.Repeat("\n$ sleep 0.2", steps)
+	u.Write("../plan.toml", fmt.Sprintf("[[deliverables]]\nid = 'a'\nbrief = '''%s'''\n[[deliverables]]\nid = 'b'\nbrief = '''%[1]s'''\n", brief))
+	id, _, _ := strings.Cut(u.Run("dst", "plan", "../plan.toml"), " ")
+	for _, name := range []string{"a", "b"} {
+		u.Run("dst", "run", "--detach", "--max-task-cost", "0.006", "--task", id+"/"+name)
+	}
+	u.Dst(70, "spending cap reached", "wait", id)
+	if spend := u.Recorded(id).Spend(); spend.Cost > limit || spend.Requests < 2 {
+		t.Errorf("%d requests cost %v", spend.Requests, spend.Cost)
+	}
+}
+
+func TestAQuestionDoesNotWaitForTheWholeOfALargePlan(t *testing.T) {
+	const size = 100
+	u := newProject(t, scripted.FromBrief)
+	other := u.In(filepath.Join(u.Dir, "..", "other"))
+	u.Run("git", "clone", "-q", ".", other.Dir)
+	u.Run("dst", "config", "set", "max_workers", "2")
+	u.Write("../plan.toml", strings.Repeat("[[deliverables]]\nbrief = '@sleep 1s'\n", size))
+	id := u.Run("dst", "run", "--detach", "--plan", "../plan.toml")
+	defer u.Run("dst", "cancel", id)
+	u.Eventually("the plan is at work", func() bool { return len(u.Provider.Requests()) >= 2 })
+	for _, asker := range []harness.User{other, u} {
+		before := len(u.Provider.Requests())
+		asker.Run("dst", "run", "Question\n@say ok")
+		if passed := len(u.Provider.Requests()) - before; passed > size/2 {
+			t.Fatalf("%d requests went before the question in %s", passed, asker.Dir)
+		}
+	}
 }
