@@ -10,10 +10,11 @@ import (
 func (s *supervisor) openBudget(a *attempt) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	limit := a.task.Cap(binding.TaskLimit(a.settings))
 	if s.budget != nil {
+		s.budget.SetLimit(limit) // the user may have changed it since the first attempt
 		return nil
 	}
-	limit := a.task.Cap(binding.TaskLimit(a.settings))
 	s.budget, err = relay.OpenBudget("task", limit, s.desk.Path("budgets"), string(s.id), func() (relay.Spend, error) {
 		t, err := task.Current(s.desk.Ledger, s.id)
 		if err != nil {

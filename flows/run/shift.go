@@ -14,7 +14,6 @@ import (
 
 	"git-dst/flows/binding"
 	"git-dst/flows/fault"
-	"git-dst/flows/task"
 	"git-dst/flows/transcript"
 	"git-dst/isolate/relay"
 	"git-dst/isolate/secret"
@@ -44,7 +43,7 @@ type shift struct {
 func (s *supervisor) newShift(a *attempt, log *transcript.Writer) *shift {
 	return &shift{attempt: a, supervisor: s, log: log, mail: s.mailbox(a.work), masker: a.newMasker(), budgets: []*relay.Budget{
 		relay.NewBudget("attempt", binding.AttemptLimit(a.settings), relay.Spend{}),
-		s.taskBudget(a.task, binding.TaskLimit(a.settings)),
+		s.budget,
 	}}
 }
 
@@ -141,17 +140,6 @@ func (s *shift) disconnect() {
 	s.rig.Stop()
 	s.server.Close()
 	s.relay.Close()
-}
-
-// taskBudget returns the budget that the task's attempts share.
-func (s *supervisor) taskBudget(t *task.Task, limit relay.Limit) *relay.Budget {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.budget == nil {
-		s.budget = relay.NewBudget("task", t.Cap(limit), t.Spend())
-	}
-	s.budget.SetLimit(t.Cap(limit)) // the user may have changed it since the first attempt
-	return s.budget
 }
 
 func (s *supervisor) pacer(name string, concurrency int) *relay.Pacer {

@@ -97,7 +97,11 @@ func (u *turn) wait(ctx context.Context) (err error) {
 // heldUp tells the user, and through the ledger every other door, what the work waits for.
 func (u *turn) heldUp(reason string) error {
 	u.notify(string(u.id) + " has work in the queue: " + reason)
-	note := u.advance
+	note := func(t *task.Task) (changed bool) {
+		changed = u.advance(t) || t.HeldUp != reason
+		t.HeldUp = reason
+		return changed
+	}
 	if t, err := task.Current(u.desk.Ledger, u.id); err != nil || !note(t) {
 		return err
 	}

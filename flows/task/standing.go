@@ -69,7 +69,9 @@ func (t *Task) describe(g graph, d *Deliverable, earlier map[string]Standing) St
 		}
 	case Waiting:
 		return t.describeWaiting(g, d, earlier)
-	case Queued, Running:
+	case Queued:
+		s.Reason, s.Next = t.HeldUp, "git dst wait "+string(t.ID)
+	case Running:
 		s.Next = "git dst wait " + string(t.ID)
 	case Halted:
 		s.Next = command("resume")

@@ -40,6 +40,7 @@ type Task struct {
 	Closed         time.Time           `json:"closed,omitzero"`
 	Coordinator    provider.Usage      `json:"coordinator_tokens,omitzero"` // zero if unknown
 	Experiment     *Experiment         `json:"experiment,omitempty"`
+	HeldUp         string              `json:"held_up,omitempty"` // what its queued work last had to wait for
 	Deliverables   []*Deliverable      `json:"deliverables"`
 
 	Advice []string `json:"-"` // routing's, for whoever has just registered the plan
