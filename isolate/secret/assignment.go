@@ -11,15 +11,16 @@ type value struct {
 // valueAfter returns the value of the name at text[start:end], in the syntax of
 // any common language, settings file, header or command line.
 func valueAfter(text string, start, end int) (value, bool) {
-	i := end
-	if q := blank.skip(text, i); quote.at(text, q) && (q == i || !alnum.at(text, q+1)) && isQuotedName(text, start, text[q]) {
+	i, before := end, beforeName(text, start)
+	if q := blank.skip(text, i); quote.at(text, q) && strings.HasSuffix(before, text[q:q+1]) {
 		i = q + 1
 	}
 	i, _ = skipAny(text, i, "]")
 	i, sign := skipAny(text, blank.skip(text, i), ":=", "=>", "?=", "=", ":-", ":", ">", ",", "(")
 	tight := i == end+1 && !blank.at(text, i)
 	i = pastValueKey(text, pastType(text, blank.skip(text, i)))
-	if i == end {
+	// A comma gives a value only to a first argument, as in define("PASSWORD", "…").
+	if i == end || sign == "," && !strings.HasSuffix(strings.TrimRight(before, ` "'`), "(") {
 		return value{}, false
 	}
 	if prefixed, _ := skipAny(text, i, "b", "r", "u", "@", "[]byte("); quote.at(text, blank.skip(text, prefixed)) {
@@ -28,13 +29,14 @@ func valueAfter(text string, start, end int) (value, bool) {
 	if sign == "," || sign == "(" {
 		return value{}, false
 	}
-	name := text[start:end]
 	stops := `;,<)\`
-	isVariable := sign == "=" && tight && kindsIn(name)&lower == 0
+	shouted := kindsIn(text[start:end])&lower == 0
+	isVariable := shouted && sign == "=" && tight
 	if isVariable {
 		stops = `;\`
 	}
-	if n := base64URL.skipBack(text[max(start-40, 0):start], min(start, 40)) + max(start-40, 0); n > 0 && strings.IndexByte("?&", text[n-1]) >= 0 {
+	inQuery := strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&")
+	if inQuery {
 		stops += "&#"
 	}
 	v := value{start: i, end: i}
@@ -44,19 +46,23 @@ func valueAfter(text string, start, end int) (value, bool) {
 	whole := v.end == len(text) || text[v.end] != masked
 	v.end = v.start + len(strings.TrimRight(text[v.start:v.end], ".,)}]"))
 	// Between words, as in .netrc or in prose, it takes more to be sure.
-	if sign == "" && !isRandom(text[v.start:v.end]) {
+	if sign == "" && (v.end-v.start < 12 || !isRandom(text[v.start:v.end])) {
 		return v, false
 	}
-	inConnectionString := sign == "=" && tight && start > 0 && text[start-1] == ';'
-	v.literal = isVariable && !strings.HasSuffix(text[v.start:v.end], "(") || inConnectionString || sign == ">"
+	inList := sign == "=" && tight && (inQuery || strings.HasSuffix(before, ";")) // a URL or a connection string
+	v.literal = isVariable && !strings.Contains(text[v.start:v.end], "(") || inList || sign == ">" ||
+		shouted && sign == ":" && alnum.all(text[v.start:v.end]) // a variable in YAML
 	return v, whole && !equals.at(text, i)
 }
 
-// isQuotedName reports whether the name whose last word starts at start was opened by the quote q.
-func isQuotedName(text string, start int, q byte) bool {
-	from := max(start-100, 0)
-	i := from + (base64URL|dot|plusSlash).skipBack(text[from:start], start-from)
-	return i > 0 && (text[i-1] == q || text[i-1] == ':')
+// beforeName returns a little of what stands before the name whose last word starts at start.
+func beforeName(text string, start int) string {
+	near := text[max(start-100, 0):start]
+	i := (base64URL | dot).skipBack(near, len(near))
+	if i > 1 && near[i-1] == ':' && alnum.has(near[i-2]) { // as in "Database:Password"
+		i = alnum.skipBack(near, i-1)
+	}
+	return near[:i]
 }
 
 // skipAny skips the first of some strings that text has at i.

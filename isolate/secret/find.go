@@ -18,14 +18,27 @@ type Match struct {
 	Kind       string // short lower-case words with hyphens, such as "github-token"
 }
 
+func (m Match) length() int { return m.End - m.Start }
+
 // Find returns the secrets in text, in order. They never overlap, and none spans
 // a line break: each line of a private key is a match. The text may be a file,
 // or output that shows one with line numbers, as a diff or as a quoted string.
 // Samples and placeholders are no secrets. The time taken is linear.
 func Find(text string) []Match {
+	// One secret can hide another that runs into it, so look again without those found.
+	const mostRounds = 5
+	var found []Match
 	text = flatten(text)
-	tokens, named := findByWord(text)
-	return merge(slices.Concat(tokens, findKeys(text), findURLPasswords(text), named))
+	for range mostRounds {
+		tokens, named := findByWord(text)
+		more := slices.Concat(tokens, findKeys(text), findURLPasswords(text), named)
+		if len(more) == 0 {
+			break
+		}
+		found = merge(append(found, more...))
+		text = without(text, found)
+	}
+	return found
 }
 
 // findByWord applies the rules that start from a word: a token's prefix, or a secret's name.

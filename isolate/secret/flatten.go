@@ -45,6 +45,17 @@ func flatten(text string) string {
 	return string(flat)
 }
 
+// without returns a flat text as it would be with placeholders for matches, which are in order.
+func without(text string, matches []Match) string {
+	flat := []byte(text)
+	for _, m := range matches {
+		for i := m.Start; i < m.End || i < len(flat) && word.has(flat[i]); i++ {
+			flat[i] = masked
+		}
+	}
+	return string(flat)
+}
+
 // unescape reads the escape at i, however often it was quoted. c is 0 if it is of no interest.
 func unescape(text string, i int) (c byte, end int) {
 	for i < len(text) && text[i] == '\\' {

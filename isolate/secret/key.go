@@ -24,7 +24,8 @@ func (b block) end() int   { return b[len(b)-1].End }
 // findKeys finds the lines of private keys. It starts from the base64 and not
 // from the BEGIN line, which may have been cut off, or may be only a mention.
 func findKeys(text string) (found []Match) {
-	blocks := findBlocks(text)
+	const fewLines = 8
+	blocks, isExcerpt := findBlocks(text), strings.Count(text, "\n") <= fewLines
 	for i, b := range blocks {
 		from, to := max(b.start()-widestGap, 0), min(b.end()+widestGap, len(text))
 		if i > 0 {
@@ -34,9 +35,17 @@ func findKeys(text string) (found []Match) {
 			to = min(to, blocks[i+1].start())
 		}
 		opened, closed := openedBy(text[from:b.start()]), closedBy(text[b.end():to])
-		if b.isPrivate(text, opened, closed) {
-			found = append(found, b...)
-			found = append(found, b.shortLine(text[:to], closed == private)...)
+		switch {
+		case opened == private, closed == private:
+			if body := b.body(text); wordShare(body) < 0.7 && !strings.Contains(body, "EXAMPLE") {
+				found = append(append(found, b...), b.shortLine(text[:to], closed == private)...)
+			}
+		case opened == noArmour && closed == noArmour:
+			for _, part := range b.evenParts() {
+				if part.looksPrivate(text, isExcerpt) {
+					found = append(append(found, part...), part.shortLine(text[:min(part.end()+widestGap, to)], false)...)
+				}
+			}
 		}
 	}
 	return append(found, findLastLines(text)...)
@@ -44,7 +53,8 @@ func findKeys(text string) (found []Match) {
 
 func findBlocks(text string) (blocks []block) {
 	// A long run must cover one of the places that are looked at.
-	for i := shortestLine - 1; i < len(text); i += shortestLine {
+	const stride = shortestLine - len("==")
+	for i := stride - 1; i < len(text); i += stride {
 		if !base64Std.has(text[i]) {
 			continue
 		}
@@ -75,7 +85,7 @@ func base64At(text string, i int) Match {
 
 // isBodyLine tells base64 from a hash in hexadecimal, and from the path that grep puts before a line.
 func isBodyLine(text string, line Match) bool {
-	if line.End-line.Start < shortestLine {
+	if line.length() < shortestLine {
 		return false
 	}
 	inPath := (dot|hyphen|underscore).at(text, line.End) && alnum.at(text, line.End+1) || strings.HasPrefix(text[line.End:], ":")
@@ -85,7 +95,7 @@ func isBodyLine(text string, line Match) bool {
 // isFull reports whether more could follow the last line.
 func (b block) isFull(text string) bool {
 	last := b[len(b)-1]
-	return last.End-last.Start <= widestLine && text[last.End-1] != '='
+	return last.length() <= widestLine && text[last.End-1] != '='
 }
 
 func (b block) goesOnAt(text string, next int) bool {
@@ -93,21 +103,35 @@ func (b block) goesOnAt(text string, next int) bool {
 	return b.isFull(text) && len(gap) <= widestGap && strings.Count(gap, "\n") <= 3 && !hasArmour(gap)
 }
 
-func (b block) isPrivate(text string, opened, closed armour) bool {
+// evenParts splits b where the width changes, but for a shorter last line.
+func (b block) evenParts() (parts []block) {
+	for len(b) > 0 {
+		n, width := 1, b[0].length()
+		for n < len(b) && b[n-1].length() == width && b[n].length() <= width {
+			n++
+		}
+		parts, b = append(parts, b[:n]), b[n:]
+	}
+	return parts
+}
+
+// body returns the start of b's lines, joined.
+func (b block) body(text string) string {
 	const enough = 16 << 10 // a certificate chain may come first
 	var joined strings.Builder
 	for _, line := range b {
 		joined.WriteString(text[line.Start:min(line.End, line.Start+enough-joined.Len())])
 	}
-	body := joined.String()
-	switch {
-	case opened == private, closed == private:
-		return isRandom(body) && !strings.Contains(body, "EXAMPLE")
-	case opened == public, closed == public:
-		return false
-	}
+	return joined.String()
+}
+
+// looksPrivate judges a block that has no armour. One line of noise could be
+// anything, so it counts only in a short excerpt, or where grep has picked it out.
+func (b block) looksPrivate(text string, isExcerpt bool) bool {
+	body := b.body(text)
 	data, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(body, "=")) // what comes before a cut will do
-	return holdsKey(data) || b.isMiddleOfKey(text, body, data)
+	picked := strings.HasSuffix(text[:b.start()], ":") && digit.at(text, b.start()-2)
+	return holdsKey(data) || (len(b) > 1 || isExcerpt || picked) && b.isMiddleOfKey(text, body, data)
 }
 
 // holdsKey knows a private key by its first bytes, or as text that was encoded once more.
@@ -136,15 +160,15 @@ func holdsKey(data []byte) bool {
 // isMiddleOfKey judges lines without armour: they are bare, as wide as those of
 // PEM or OpenSSH, no more than a key has, and noise with no sign of a certificate.
 func (b block) isMiddleOfKey(text, body string, data []byte) bool {
-	const mostLines, shortOutput = 110, 400
-	width := b[0].End - b[0].Start
-	if width != 64 && width != 70 || len(b) > mostLines || len(b) == 1 && len(text) > shortOutput {
+	const mostLines = 110
+	width := b[0].length()
+	if width != 64 && width != 70 || len(b) > mostLines {
 		return false
 	}
 	isOdd := func(line Match) bool {
 		after := blank.skip(text, line.End)
 		endsLine := after == len(text) || text[after] == '\n' || quote.skip(text, after) == len(text)
-		return !endsLine || line.End-line.Start > width || strings.HasSuffix(text[:line.Start], "sha384-")
+		return !endsLine || strings.HasSuffix(text[:line.Start], "sha384-")
 	}
 	if slices.ContainsFunc(b, isOdd) || !isRandom(body) || strings.HasPrefix(body, "MI") {
 		return false
@@ -176,7 +200,7 @@ func (b block) shortLine(text string, closed bool) []Match {
 	if closed && start > b.end() && alnum.at(text, start) {
 		return []Match{base64At(text, start)}
 	}
-	for n := 0; n < 3; n++ {
+	for range 3 {
 		if start = index(text, start, "\n") + 1; start == 0 {
 			break
 		}
@@ -199,7 +223,7 @@ func findLastLines(text string) (found []Match) {
 		if lineEnd < 0 || labelAt(text[i+len("-END "):]) != private {
 			continue
 		}
-		if m, ok := base64Ending(text[from:], lineEnd); ok && m.End-m.Start < shortestLine && isEvidentlyBase64(text[from:][m.Start:m.End]) {
+		if m, ok := base64Ending(text[from:], lineEnd); ok && m.length() < shortestLine && isEvidentlyBase64(text[from:][m.Start:m.End]) {
 			found = append(found, Match{from + m.Start, from + m.End, privateKey})
 		}
 	}

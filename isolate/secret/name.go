@@ -35,6 +35,16 @@ var names = []name{
 	{ending: "sig", kind: "signed-url", real: isURLSignature},
 }
 
+// nameEnds rules out most words at a glance, by their last two letters.
+var nameEnds = func() (ends [1 << 10]bool) {
+	for _, n := range names {
+		ends[endHash(n.ending)] = true
+	}
+	return ends
+}()
+
+func endHash(w string) int { return int(w[len(w)-2]&31)<<5 | int(w[len(w)-1]&31) }
+
 // isPassword reports whether value is evidently a password, be it chosen by a person.
 func isPassword(value string) bool {
 	if len(value) < 8 || isPlace(value) || isSample(value) {
@@ -45,7 +55,7 @@ func isPassword(value string) bool {
 	case kinds&letter == 0:
 		return false
 	case kinds&digit == 0:
-		return len(value) >= 12 && kinds&letter == letter && wordShare(value) < 0.5
+		return len(value) >= 12 && kinds&letter == letter && wordShare(value) < 0.3
 	case kinds&symbol != 0, kinds&letter == letter && kinds&(underscore|dot) == 0:
 		return true
 	}
@@ -55,13 +65,14 @@ func isPassword(value string) bool {
 // isKey reports whether value is evidently a key that a machine made.
 func isKey(value string) bool {
 	kinds := kindsIn(value)
-	return len(value) >= 16 && kinds&letter != 0 && (kinds&digit != 0 || kinds&letter == letter && wordShare(value) < 0.5) &&
+	return len(value) >= 16 && kinds&letter != 0 && (kinds&digit != 0 || kinds&letter == letter && wordShare(value) < 0.4) &&
 		!strings.ContainsAny(value, `\()[]{}<>*^`) && isRandom(value) && !isPlace(value) && !isSample(value)
 }
 
 // isPlace reports whether value says where a secret is kept.
 func isPlace(value string) bool {
-	return strings.Contains(value, "://") || strings.HasPrefix(value, "arn:") || strings.Contains(value, "/") && !isRandom(value)
+	return strings.Contains(value, "://") || strings.HasPrefix(value, "arn:") || strings.HasPrefix(value, "urn:") ||
+		strings.Contains(value, "/") && !isRandom(value)
 }
 
 func isBasicAuth(value string) bool {
@@ -129,13 +140,13 @@ func nameAt(text string, start, end int) *name {
 	case "pass", "PASS":
 		return &names[0]
 	}
-	if len(w) < 3 {
+	if len(w) < 3 || !nameEnds[endHash(w)] {
 		return nil
 	}
 	for i := range names {
 		n := &names[i]
 		at := len(w) - len(n.ending)
-		if at < 0 || w[len(w)-1]|' ' != n.ending[len(n.ending)-1] || !strings.EqualFold(w[at:], n.ending) {
+		if at < 0 || !strings.EqualFold(w[at:], n.ending) {
 			continue
 		}
 		if before := text[:start+at]; (n.only == nil || endsInAny(before, n.only)) && !endsInAny(before, n.never) {

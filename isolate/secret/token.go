@@ -180,7 +180,9 @@ func (s shape) match(text string, start, end int) (Match, bool) {
 		}
 	case "discord-webhook", "slack-webhook":
 		body = body[strings.LastIndexByte(body, '/')+1:]
-		start = end - len(body)
+		if start = end - len(body); len(body) < 20 {
+			return Match{}, false
+		}
 	}
 	// A short body of one case can be pronounceable by chance, and is no name anyway.
 	isName := wordShare(body) > 0.8 && (len(body) > 27 || !(upper | digit).all(body))

@@ -5,11 +5,32 @@ import "strings"
 const urlPassword = "url-password"
 
 // findURLPasswords finds the password in scheme://user:password@host, and in the
-// forms that the drivers for MySQL and Oracle take.
+// forms that curl and the drivers for MySQL and Oracle take.
 func findURLPasswords(text string) (found []Match) {
-	for at := index(text, 0, "@"); at >= 0; at = index(text, at+1, "@") {
-		if m, ok := passwordBefore(text, at); ok {
-			found = append(found, m)
+	for at := index(text, 0, "@"); at >= 0; {
+		end := unquoted.skip(text, at)
+		if strings.Contains(text[unquoted.skipBack(text, at):end], ":") {
+			for ; at >= 0; at = index(text[:end], at+1, "@") {
+				if m, ok := passwordBefore(text, at); ok {
+					found = append(found, m)
+				}
+			}
+		}
+		at = index(text, end, "@")
+	}
+	return append(found, findCurlPasswords(text)...)
+}
+
+// findCurlPasswords finds the password in -u user:password.
+func findCurlPasswords(text string) (found []Match) {
+	for _, option := range []string{"-u ", "--user "} {
+		for i := index(text, 0, option); i >= 0; i = index(text, i+1, option) {
+			start := quote.skip(text, blank.skip(text, i+len(option)))
+			end := unquoted.skip(text, start)
+			_, password, _ := strings.Cut(strings.TrimRight(text[start:end], `\;`), ":")
+			if start += strings.IndexByte(text[start:end], ':') + 1; isPassword(password) && !strings.Contains(password, "$") {
+				found = append(found, Match{start, start + len(password), "password"})
+			}
 		}
 	}
 	return found
@@ -23,7 +44,7 @@ func passwordBefore(text string, at int) (Match, bool) {
 	}
 	from := max(at-longest, 0)
 	before, host := text[from:at], text[at+1:]
-	before = before[(unquoted).skipBack(before, len(before)):]
+	before = before[unquoted.skipBack(before, len(before)):]
 	separator := ":"
 	if i := strings.LastIndex(before, "://"); i >= 0 {
 		before = strings.TrimLeft(before[i+1:], "/")

@@ -6,7 +6,7 @@ import (
 )
 
 // wordShare returns the share of a value's letters and digits that form
-// something like words: near 1 for names and prose, about 0.15 for random text.
+// something like words: near 1 for names and prose, under 0.1 for random text.
 func wordShare(value string) float64 {
 	inWords, all := 0, 0
 	for start := 0; start < len(value); {
@@ -33,32 +33,36 @@ func wordShare(value string) float64 {
 	return float64(inWords) / float64(all)
 }
 
+// followers has, for each letter, those that often follow it in English.
+var followers = [26]string{
+	"bcdfgiklmnprstuvwxy", "aeijlorsuy", "acehiklortuy", "adeilorsuy", "abcdefglmnpqrstvwxy", "aefilortuy", "aeghilnorsu",
+	"aeimortu", "abcdefglmnoprstvxz", "aeosu", "aeis", "adefilostuvy", "abeilmopsu", "acdefgiklnostuvy", "abcdfgiklmnoprstuvwx",
+	"adehiloprstu", "lu", "acdegiklmnorstuvy", "acehiklopqstuwy", "acehilmoprstuy", "abcefgilmnprst", "aeio", "aehinors", "eipt",
+	"elmnopst", "aeio",
+}
+
+// canBeSaid lets a long word have a rare pair of letters, as where two words meet.
 func canBeSaid(letters string) bool {
-	if len(letters) < 3 {
-		return false
-	}
-	vowels, consonantsInARow := 0, 0
-	for i := range len(letters) {
-		if strings.IndexByte("aeiouy", letters[i]|' ') >= 0 {
-			vowels, consonantsInARow = vowels+1, 0
-		} else if consonantsInARow++; consonantsInARow > 4 {
-			return false
+	rare := 0
+	for i := 1; i < len(letters); i++ {
+		if strings.IndexByte(followers[(letters[i-1]|' ')-'a'], letters[i]|' ') < 0 {
+			rare++
 		}
 	}
-	return vowels*6 >= len(letters)
+	return len(letters) >= 3 && rare <= len(letters)/6
 }
 
 // isRandom reports whether a machine seems to have made value up.
-func isRandom(value string) bool { return wordShare(value) < 0.6 }
+func isRandom(value string) bool { return wordShare(value) < 0.55 }
 
 var (
 	// sampleMarks are too long to turn up in a real token by chance.
 	sampleMarks = []string{
-		"example", "xxxxxx", "0000000", "aaaaaaaaaaaa", "1234567", "abcdefg", "redacted", "placeholder", "changeme", "deadbeef", "*****",
+		"example", "xxxxxx", "0000000", "aaaaaaaaaaaa", "1234567", "0102030405", "abcdefg", "redacted", "placeholder", "changeme", "deadbeef", "*****",
 	}
 	// sampleWords give away a value that a person wrote.
 	sampleWords = []string{
-		"pass", "pwd", "p@ss", "p4ss", "secret", "s3cr", "token", "test", "fake", "dummy", "sample", "mock", "demo", "your", "change",
+		"pass", "p@ss", "p4ss", "secret", "s3cr", "token", "test", "fake", "dummy", "sample", "mock", "demo", "your", "change",
 		"invalid", "wrong", "foo", "xxx", "***", "...", "abc", "12345",
 	}
 )
@@ -74,7 +78,7 @@ func isSample(value string) bool {
 		return true
 	}
 	// A short word can be chance in a value that is otherwise random.
-	return containsAny(value, sampleWords) && (len(value) < 12 || wordShare(value) > 0.4 || strings.Contains(value, "..."))
+	return containsAny(value, sampleWords) && (len(value) < 12 || wordShare(value) > 0.3 || strings.Contains(value, "..."))
 }
 
 // isTemplate reports whether a program or a reader is to put something in value's place.
