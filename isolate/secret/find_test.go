@@ -142,7 +142,7 @@ func TestCertificatesAndPublicKeysAreLeft(t *testing.T) {
 	}
 }
 
-var anyPlaceholder = regexp.MustCompile(placeholderStart + `\w+`)
+var anyPlaceholder = regexp.MustCompile(PlaceholderPrefix + `\w+`)
 
 // checkPromises checks what holds of any text.
 func checkPromises(t *testing.T, text string) {
@@ -154,7 +154,7 @@ func checkPromises(t *testing.T, text string) {
 		if m.Start < end || m.End <= m.Start || m.Kind == "" || strings.ContainsAny(text[m.Start:m.End], "\r\n") || slices.ContainsFunc(placeholders, touches) {
 			t.Fatalf("bad match %v in %q", m, text)
 		}
-		rest.WriteString(text[end:m.Start] + placeholderStart + "3fa9c1")
+		rest.WriteString(text[end:m.Start] + PlaceholderPrefix + "3fa9c1")
 		end = m.End
 	}
 	rest.WriteString(text[end:])

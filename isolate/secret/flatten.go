@@ -5,11 +5,8 @@ import (
 	"strings"
 )
 
-const (
-	placeholderStart = "DST_MASKED_"
-	// masked stands for each byte of a placeholder. It is in no charset.
-	masked = '\x1A'
-)
+// masked stands for each byte of a placeholder. It is in no charset.
+const masked = '\x1A'
 
 // flatten undoes what quoting and colouring have done to a text, and blanks out
 // placeholders, so that the rules need know of neither. Every byte keeps its place:
@@ -37,7 +34,7 @@ func flatten(text string) string {
 	for i := index(text, 0, "\x1B"); i >= 0; i = index(text, i+1, "\x1B") {
 		fill(i, colourEnd(text, i+1), ' ')
 	}
-	for i := index(text, 0, placeholderStart); i >= 0; i = index(text, i, placeholderStart) {
+	for i := index(text, 0, PlaceholderPrefix); i >= 0; i = index(text, i, PlaceholderPrefix) {
 		end := word.skip(text, i)
 		fill(i, end, masked)
 		i = end
