@@ -46,6 +46,9 @@ func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Wr
 		return c, err
 	}
 	if c.site = req; c.Advisory() {
+		if err := a.saveManifest(); err != nil {
+			return c, err
+		}
 		return c, c.Confirm(ctx)
 	}
 	if a.rig, err = rig.Open(ctx, a.desk, a.settings, req); err != nil {

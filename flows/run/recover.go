@@ -29,6 +29,8 @@ type manifest struct {
 	Shape   view.Shape
 	Foreign []string
 	Moves   int
+
+	Advisory bool // there is no workspace
 }
 
 func (a *attempt) manifestFile() string { return filepath.Join(a.dir, "manifest") }
@@ -38,8 +40,12 @@ func (a *attempt) saveManifest() error {
 	if err := errors.Join(a.desk.Ledger.KeepBallast(), a.desk.Clone.Objects.Sync()); err != nil {
 		return err
 	}
+	m := manifest{Record: *a.record, Moves: a.moves, Advisory: a.rig == nil}
+	if a.rig != nil {
+		m.Shape, m.Foreign = a.rig.View.Shape, a.rig.Foreign
+	}
 	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(manifest{*a.record, a.rig.View.Shape, a.rig.Foreign, a.moves}); err != nil {
+	if err := gob.NewEncoder(&data).Encode(m); err != nil {
 		return err
 	}
 	return durable.WriteFile(a.manifestFile(), data.Bytes())
@@ -130,12 +136,18 @@ func (a *attempt) salvage(ctx context.Context) {
 		a.fail(task.Preparation, task.Environment, fault.Worker.Errorf("its supervisor died before the worker started.\nRun 'git dst rework %s'", ref))
 		return
 	}
-	var w *workspace.Workspace
 	if err == nil {
 		*a.record, a.moves = m.Record, m.Moves
-		w, err = workspace.Reopen(a.workspaceDir())
 	}
 	a.record.Spend = transcript.Spent(a.desk, a.task.ID, a.work.Name, a.record.N)
+	if m.Advisory {
+		a.fail(task.Work, task.Environment, fault.Worker.Errorf("its supervisor died before the answer was recorded.\nRun 'git dst rework %s' to ask again", ref))
+		return
+	}
+	var w *workspace.Workspace
+	if err == nil {
+		w, err = workspace.Reopen(a.workspaceDir())
+	}
 	if err != nil {
 		a.record.Kept = a.workspaceDir()
 		a.fail(task.Capture, "", fault.Worker.Errorf("its supervisor died, and its workspace cannot be read: %w.\nIt is kept in %s; 'git dst gc %s' removes it", err, a.record.Kept, ref))
