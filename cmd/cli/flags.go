@@ -81,7 +81,7 @@ func settingFlags(fs *flag.FlagSet, keys ...string) settings.Flags {
 		"access":           "what workers may do, a `LEVEL` of auto, read-only or full-access",
 		"check_timeout":    "stop a check after `TIME`",
 		"delegation_level": "how much to delegate, a `LEVEL` of auto, 25, 50 or 75",
-		"effort":           "how hard the model thinks, a `LEVEL` of auto, low, high or max",
+		"effort":           "how hard the model thinks, a `LEVEL` such as auto, low, medium, high or max",
 		"max_cost":         "cap each attempt at `USD`",
 		"max_task_cost":    "cap the task at `USD`",
 		"max_workers":      "run at most `N` workers at once in this project, 1 to 64",

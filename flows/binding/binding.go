@@ -25,18 +25,14 @@ type Binding struct {
 	Effort   provider.Effort
 	Runtime  worker.Runtime // none for an advisory role
 
-	key        string // read by Confirm
-	needsPrice bool   // the user gave this run a cap in dollars
+	key      string // read by Confirm
+	unpriced unpricedRule
 }
 
 // For returns the binding of a deliverable. It asks the provider nothing.
 func For(s *settings.Settings, planned plan.Deliverable) (b Binding, err error) {
 	if planned.Role == "" {
-		b = caller(s)
-		if b.Provider, err = s.ChosenProvider(); err == nil {
-			b.Effort, err = b.Limits().Level(s.EffortFor(planned.Effort))
-		}
-		return b, err
+		return plain(s, planned.Effort)
 	}
 	r, err := s.Role(planned.Role)
 	if err != nil {
@@ -49,8 +45,21 @@ func For(s *settings.Settings, planned plan.Deliverable) (b Binding, err error) 
 	return caller(s).bind(s, r)
 }
 
+// plain returns the binding of work that has no role.
+func plain(s *settings.Settings, planned provider.Effort) (b Binding, err error) {
+	b = caller(s)
+	if b.Provider, err = s.ChosenProvider(); err != nil {
+		return b, err
+	}
+	m := b.Limits()
+	if b.Effort, err = m.Level(cmp.Or(s.EffortFor(planned), m.DefaultEffort())); err != nil {
+		return b, fault.Setup.Errorf("%s on %s: %w.\nGive --effort one of those, or run 'git dst config set effort LEVEL'", b.Model, b.Provider.Name, err)
+	}
+	return b, nil
+}
+
 func caller(s *settings.Settings) Binding {
-	return Binding{Provider: provider.Provider{Name: s.Provider}, Model: s.Model, Runtime: s.Runtime, needsPrice: s.Flagged("max_cost", "max_task_cost")}
+	return Binding{Provider: provider.Provider{Name: s.Provider}, Model: s.Model, Runtime: s.Runtime, unpriced: unpricedRuleOf(s)}
 }
 
 // Child returns the binding of a role that b calls on. It has no more than b has.
@@ -67,7 +76,7 @@ func (b Binding) Child(s *settings.Settings, name string) (Binding, error) {
 
 // bind gives r what it names, and otherwise b's provider, model and runtime. Effort is never inherited.
 func (b Binding) bind(s *settings.Settings, r role.Role) (bound Binding, err error) {
-	bound = Binding{Role: r, Model: cmp.Or(r.Model, b.Model), Effort: provider.Effort(r.Effort), needsPrice: b.needsPrice}
+	bound = Binding{Role: r, Model: cmp.Or(r.Model, b.Model), Effort: provider.Effort(r.Effort), unpriced: b.unpriced}
 	if r.Kind == role.Subagent {
 		bound.Runtime = cmp.Or(worker.Runtime(r.Runtime), b.Runtime)
 	}
@@ -97,11 +106,9 @@ func (b Binding) Job(job worker.Job) worker.Job {
 
 // Confirm reads the key and, if the role names a provider, model or effort,
 // checks them against the provider's own list, which costs nothing.
+// It also checks that the caps can hold. Nothing is spent without it.
 func (b *Binding) Confirm(ctx context.Context) (err error) {
 	limits := b.Limits()
-	if limits.Price == nil && b.needsPrice {
-		return fault.Setup.Errorf("%s has no price, so a cap in dollars cannot hold; nothing was spent.\n%s", b.Model, priceAdvice(b.Provider.Name))
-	}
 	if b.key, err = auth.Key(b.Provider); err != nil {
 		return err
 	}
@@ -118,7 +125,7 @@ func (b *Binding) Confirm(ctx context.Context) (err error) {
 	}
 	// The relay holds requests to what it finds here.
 	b.Provider.Models = map[string]provider.Model{b.Model: limits}
-	return nil
+	return b.CheckPrice() // last, since a misspelt model has no price either
 }
 
 // unfit explains that b's provider lacks something that the role needs.

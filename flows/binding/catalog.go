@@ -60,8 +60,8 @@ func List(ctx context.Context, s *settings.Settings) (Catalog, error) {
 	for _, name := range slices.Sorted(maps.Keys(roster)) {
 		r := roster[name]
 		r.Provider, r.Model = cmp.Or(r.Provider, s.Provider), cmp.Or(r.Model, s.Model)
-		_, err := For(s, plan.Deliverable{Role: name})
-		c.Roles = append(c.Roles, Offer{r, cmp.Or(fault.Problem(err), c.lack(r))})
+		b, err := For(s, plan.Deliverable{Role: name})
+		c.Roles = append(c.Roles, Offer{r, cmp.Or(fault.Problem(err), c.lack(r), fault.Problem(b.CheckPrice()))})
 	}
 	return c, nil
 }

@@ -1,10 +1,7 @@
 package binding
 
 import (
-	"fmt"
-
 	"git-dst/flows/settings"
-	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 )
 
@@ -23,16 +20,4 @@ func AttemptLimit(s *settings.Settings) relay.Limit {
 func TaskLimit(s *settings.Settings) relay.Limit {
 	const tasksWorth = 5 // attempts, where the cap is in tokens
 	return relay.Limit{Cost: s.MaxTaskCost, Tokens: tasksWorth * int64(s.MaxTokens)}
-}
-
-// Unpriced says that only tokens are capped on one of p's models, and how to change that. If it has a price, both are "".
-func Unpriced(s *settings.Settings, p provider.Provider, model string) (notice, advice string) {
-	if p.Model(model).Price != nil {
-		return "", ""
-	}
-	return fmt.Sprintf("%s has no price, so an attempt stops at %d tokens (max_tokens), whatever they cost", model, s.MaxTokens), priceAdvice(p.Name)
-}
-
-func priceAdvice(provider string) string {
-	return fmt.Sprintf("Check the model's name, or give it a price under providers.%s.models", provider)
 }

@@ -10,24 +10,20 @@ import (
 	"git-dst/flows/auth"
 	"git-dst/flows/binding"
 	"git-dst/flows/fault"
+	"git-dst/flows/plan"
 	"git-dst/flows/settings"
 	"git-dst/isolate/provider"
 )
 
 // AddProvider checks the chosen provider. Unless live, it reads no key and sends nothing.
 func (r *Report) AddProvider(ctx context.Context, s *settings.Settings, live bool) {
-	p, err := s.ChosenProvider()
-	if err == nil {
-		_, err = p.Model(s.Model).Level(s.EffortFor(""))
-	}
+	b, err := binding.For(s, plan.Deliverable{})
 	if err != nil {
 		r.add(failure("provider", err))
 		return
 	}
+	p := b.Provider
 	r.add(Finding{Name: "provider", Status: OK, Detail: fmt.Sprintf("%s on %s, at %s", s.Model, p.Name, p.BaseURL)})
-	if notice, advice := binding.Unpriced(s, p, s.Model); notice != "" {
-		r.add(Finding{"price", Note, notice, advice})
-	}
 	switch source := auth.Source(p); {
 	case source != "":
 		r.add(Finding{Name: "key", Status: OK, Detail: "from " + source})
@@ -41,6 +37,12 @@ func (r *Report) AddProvider(ctx context.Context, s *settings.Settings, live boo
 	}
 	if live && r.Ready {
 		r.add(checkService(ctx, p, s.Model))
+	}
+	// This comes last, so that the service is still asked whether it knows a model that has no price.
+	if err := b.CheckPrice(); err != nil {
+		r.add(failure("price", err))
+	} else if notice, advice := b.Unpriced(); notice != "" {
+		r.add(Finding{"price", Note, notice, advice})
 	}
 }
 

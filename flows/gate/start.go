@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"git-dst/flows/agent"
+	"git-dst/flows/binding"
 	"git-dst/flows/task"
 	"git-dst/isolate/sandbox"
 )
@@ -63,7 +65,8 @@ func (s *session) describe(p deliverable) string {
 	facts := []string{string(p.Plan.Kind)}
 	switch {
 	case p.ByWorker():
-		facts = append(facts, "worker", "effort "+string(s.settings.EffortFor(p.Plan.Effort)), string(p.State))
+		b, _ := binding.For(s.settings, p.Plan) // a setup that cannot run is the launch's to refuse
+		facts = append(facts, "worker", "effort "+cmp.Or(string(b.Effort), "default"), string(p.State))
 	case p.native():
 		facts = append(facts, fmt.Sprintf("native agent %s (%s: %.100q)", p.marker(), p.Plan.NativeException.Code, p.Plan.DelegationReason))
 		if len(p.Dispatches) > 0 {

@@ -31,7 +31,7 @@ func read(text string) (plan.Plan, error) { return plan.Read(strings.NewReader(t
 
 func TestEverySpellingGivesTheSamePlan(t *testing.T) {
 	want := plan.Plan{Title: "Write the lexer.", Classification: plan.Substantial, Deliverables: []plan.Deliverable{
-		{ID: "lexer", Brief: "Write the lexer.\nKeep it small.", Kind: "implementation", Executor: routing.Worker, Scope: plan.List{"lexer/"}, Effort: "high", Features: routing.Features{Risk: "low"}},
+		{ID: "lexer", Brief: "Write the lexer.\nKeep it small.", Kind: "implementation", Executor: routing.Worker, Scope: plan.List{"lexer/"}, Effort: "medium", Features: routing.Features{Risk: "low"}},
 		{ID: "2", Brief: "Review it", Kind: "research", Executor: routing.Worker, Needs: plan.List{"lexer"}},
 	}}
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
@@ -44,7 +44,7 @@ func TestEverySpellingGivesTheSamePlan(t *testing.T) {
 		"UTF-16":       wide,
 		"case":         strings.NewReplacer("brief", "Brief", "medium", " Medium ", "low", "LOW ").Replace(sample),
 		"JSON": `
-			{"deliverables": [{"id": "lexer", "brief": "Write the lexer.\nKeep it small.", "scope": ["lexer/"], "effort": "high", "features": {"Risk": "low"}},
+			{"deliverables": [{"id": "lexer", "brief": "Write the lexer.\nKeep it small.", "scope": ["lexer/"], "effort": "medium", "features": {"Risk": "low"}},
 			{"brief": "Review it", "needs": ["lexer"]}]}`,
 	} {
 		got, err := read(text)

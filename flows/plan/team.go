@@ -40,6 +40,8 @@ func (d *Deliverable) completeEffort(problems *Problems) {
 		d.Effort = provider.Effort(level)
 		return
 	}
-	choose(d.ID+".effort", &d.Effort, "", []provider.Effort{provider.Low, provider.High, provider.Max, "medium", auto}, problems)
-	d.Effort, _ = provider.ParseEffort(string(d.Effort))
+	choose(d.ID+".effort", &d.Effort, "", append(provider.Efforts(), auto), problems)
+	if d.Effort == auto {
+		d.Effort = ""
+	}
 }

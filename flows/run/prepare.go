@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"git-dst/flows/baseline"
-	"git-dst/flows/binding"
 	"git-dst/flows/fault"
 	"git-dst/flows/rig"
 	"git-dst/flows/transcript"
@@ -20,7 +19,7 @@ func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Wr
 	if c, err = a.choose(); err != nil {
 		return c, err
 	}
-	if notice, _ := binding.Unpriced(a.settings, c.Provider, c.Model); notice != "" {
+	if notice, _ := c.Unpriced(); notice != "" {
 		s.notify(notice)
 	}
 	// 'git status' is the slowest step on a large tree, so it runs beside the others.

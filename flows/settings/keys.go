@@ -25,7 +25,7 @@ func (s *Settings) keys() []key {
 		{"enabled", boolean{&s.Enabled}},
 		{"delegation_level", choice(&s.Level, routing.Levels()...)},
 		{"access", choice(&s.Access, Auto, ReadOnly, FullAccess)},
-		{"effort", effort{choice(&s.Effort, Auto, provider.Low, provider.High, provider.Max)}},
+		{"effort", choice(&s.Effort, slices.Insert(provider.Efforts(), 0, Auto)...)},
 		{"gate", choice(&s.Gate, "enforce", "advise")},
 		{"max_workers", integer{&s.MaxWorkers, 1, 64}},
 		{"provider", text{&s.Provider, keyword}},

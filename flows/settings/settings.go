@@ -51,6 +51,8 @@ type Settings struct {
 	MaxCost     provider.Cost // of an attempt
 	MaxTaskCost provider.Cost
 	MaxTokens   int // of an attempt on a model that has no price
+	// AllowUnpriced is set when the user's own files give max_tokens, and so accept a cap that is not in dollars.
+	AllowUnpriced bool
 
 	Checks       []string // for work that writes and names none
 	CheckTimeout time.Duration
@@ -120,6 +122,7 @@ func Load(from Sources) (*Settings, error) {
 	if err := s.load(from.ProjectFile, from.WorkTrees); err != nil {
 		return nil, err
 	}
+	s.AllowUnpriced = s.origins["max_tokens"] != "" // before the committed file can lower it
 	if err := s.loadTeam(from); err != nil {
 		return nil, err
 	}
@@ -167,12 +170,12 @@ func (s *Settings) MayWrite() bool {
 	return s.Access == FullAccess || s.Access == Auto && s.Level.FullAccess()
 }
 
-// EffortFor returns the effort of work for which a plan chose planned, or nothing.
+// EffortFor returns the effort that is asked of work for which a plan chose planned. Either may be nothing.
 func (s *Settings) EffortFor(planned provider.Effort) provider.Effort {
 	if s.Effort != Auto {
 		return s.Effort
 	}
-	return cmp.Or(planned, provider.High)
+	return planned
 }
 
 // CheckEnabled fails if delegation is off.

@@ -111,16 +111,6 @@ func (v oneOf[S]) set(raw any) error {
 	return nil
 }
 
-// effort also takes the provider's other names for its levels.
-type effort struct{ oneOf[provider.Effort] }
-
-func (v effort) set(raw any) error {
-	if level, err := provider.ParseEffort(scalar(raw)); err == nil && level != "" {
-		raw = level
-	}
-	return v.oneOf.set(raw)
-}
-
 // list takes a lone item as a list of one.
 type list[T any] struct {
 	field *[]T

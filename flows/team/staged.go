@@ -60,8 +60,8 @@ func Read(ctx context.Context, d *desk.Desk, t *task.Task) (Proposal, error) {
 		var m Member
 		if work := t.Get(planned.ID); work.ByWorker() {
 			b, err := binding.For(s, planned)
-			m = Member{b.Provider.Name, b.Model, b.Effort, b.Runtime, fault.Problem(err)}
-			if b.Limits().Price == nil {
+			m = Member{b.Provider.Name, b.Model, b.Effort, b.Runtime, fault.Problem(cmp.Or(err, b.CheckPrice()))}
+			if notice, _ := b.Unpriced(); notice != "" {
 				p.MaxTokens = binding.TaskLimit(s).Tokens
 			}
 			p.NeedsAccess = p.NeedsAccess || work.Can(task.Launch) && planned.Kind.Writes() && !s.MayWrite()

@@ -54,7 +54,7 @@ type Model struct {
 	OffPeak   *OffPeak `toml:"off_peak"` // nil: one price at all hours
 	Context   int      `toml:"context"`
 	MaxOutput int      `toml:"max_output"`
-	Efforts   []string `toml:"efforts"` // empty: effort is never sent
+	Efforts   []string `toml:"efforts"` // empty: unknown
 
 	WantsReasoning bool `toml:"-"` // it refuses a past reply without reasoning_content
 }

@@ -114,10 +114,25 @@ func TestCostAsText(t *testing.T) {
 	}
 }
 
-func TestParseEffort(t *testing.T) {
-	for in, want := range map[string]Effort{"low": Low, " Medium": High, "MAX": Max, "ultra": ""} {
-		if got, err := ParseEffort(in); got != want || (err != nil) != (want == "") {
-			t.Errorf("%q = %q, %v", in, got, err)
+func TestAnEffortIsSentAsAskedOrRefused(t *testing.T) {
+	const refused = "refused"
+	for _, c := range []struct {
+		levels      string
+		asked, want Effort
+	}{
+		{"low medium high", Medium, Medium},
+		{"low high max", Medium, High},
+		{"low max", Medium, refused},
+		{"low high", Max, refused},
+		{"", Medium, Medium},
+		{"", "", ""},
+	} {
+		got, err := Model{Efforts: strings.Fields(c.levels)}.Level(c.asked)
+		if err != nil {
+			got = refused
+		}
+		if got != c.want {
+			t.Errorf("%q of %q: %q, want %q", c.asked, c.levels, got, c.want)
 		}
 	}
 }

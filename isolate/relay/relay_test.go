@@ -112,7 +112,7 @@ func TestSendsOnlyWhatTheServerTakes(t *testing.T) {
 		got, body = req, make([]byte, req.ContentLength)
 		_, _ = req.Body.Read(body)
 	}))
-	c.Key, c.Provider.Efforts, c.Provider.MaxTokensField = "", nil, provider.MaxCompletionTokens
+	c.Key, c.Effort, c.Provider.Efforts, c.Provider.MaxTokensField = "", "", nil, provider.MaxCompletionTokens
 	post(t.Context(), New(c), chatPath+"?model=dear", `{"messages":[],"max_tokens":7,"service_tier":"priority","reasoning_effort":"max","stream":1}`)
 	if want := `{"max_completion_tokens":7,"model":"cheap","messages":[]}`; string(body) != want {
 		t.Errorf("body = %s, want %s", body, want)

@@ -10,7 +10,7 @@ import {alert, facts} from '../parts.js';
 const EDITED = ['id', 'brief', 'kind', 'executor', 'scope', 'checks', 'acceptance', 'needs', 'role', 'model', 'effort'];
 
 // What a plan takes as it is written for work that has no role.
-const PLAIN_EFFORTS = ['low', 'high', 'max'];
+const PLAIN_EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
 
 export const titleOf = d => (d.brief ?? '').split('\n')[0];
 
