@@ -1,12 +1,15 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
 	"time"
 
+	"git-dst/flows/fault"
 	"git-dst/flows/settings"
+	"git-dst/gitstate/object"
 	"git-dst/gitstate/project"
 )
 
@@ -37,7 +40,17 @@ func (d *Desk) read(ctx context.Context, flags settings.Flags, oldest time.Durat
 	if err != nil {
 		return head, nil, err
 	}
-	return head, s, headErr
+	return head, s, cmp.Or(d.checkTeamFileIsAtTop(), headErr)
+}
+
+// checkTeamFileIsAtTop fails if a team file lies between the user's directory and the top, where its rules would seem to apply and not do so.
+func (d *Desk) checkTeamFileIsAtTop() error {
+	for dir := range object.Parents(d.Project.Prefix) {
+		if file := dir + "/" + settings.CommittedFile; d.Site().Has(file) {
+			return fault.Setup.Errorf("%s would have no effect: only the one at the top of the repository is read.\nMove its settings there, with paths from the top", file)
+		}
+	}
+	return nil
 }
 
 // SettingsWith returns the settings in force if HEAD's team file has that content.
