@@ -26,9 +26,6 @@ func (d Deliverable) Facts() []string {
 	if d.Dropped > 0 {
 		facts = append(facts, fault.Count(d.Dropped, "write")+" left out")
 	}
-	if len(d.Placeholders) > 0 {
-		facts = append(facts, "stray placeholders in "+fault.Count(len(d.Placeholders), "file"))
-	}
 	if d.IgnoredCount > 0 {
 		facts = append(facts, fault.Count(d.IgnoredCount, "ignored file")+" kept")
 	}

@@ -82,6 +82,8 @@ func (t *Task) describe(g graph, d *Deliverable, earlier map[string]Standing) St
 			s.Reason, s.Next = d.Last().Checks.Explain(), command("rework")+` "FEEDBACK"`
 		} else if d.Last().OutOfScope > 0 {
 			s.Reason, s.Next = "it wrote outside its scope, which 'accept' takes only with --allow-out-of-scope", command("show")
+		} else if files := d.Last().Placeholders; len(files) > 0 {
+			s.Reason, s.Next = "the placeholder of a credential from elsewhere is in "+fault.Some(files), command("rework")+` "FEEDBACK"`
 		}
 		return t.remark(d, s)
 	case Accepted:

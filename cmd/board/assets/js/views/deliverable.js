@@ -28,16 +28,13 @@ export function deliverableView(task, d, attempt) {
     earlier
       ? alert([t('This is attempt {0} of {1}.', n, d.attempts), ' ', h('a', {href: `#/task/${d.id}`}, t('Show the latest'))], 'idle')
       : d.label !== 'waiting' && alert(d.label === d.state && explain(d.failure) || d.reason, tone(d)),
-    !earlier && besideTheResult(d),
+    !earlier && d.ignored && ignoredFiles(d),
     loaded(read(n ? `deliverable/${d.id}/${n}` : `deliverable/${d.id}`), tabs));
 }
 
-function besideTheResult({ignored, ignored_count: all, placeholders}) {
-  const more = all - ignored?.length;
-  return [
-    ignored && alert([t('Kept beside the result, because Git ignores them: {0}', list(ignored)), more > 0 && ` ${t('and {0} more', more)}`], 'warn'),
-    placeholders && alert(t('These files hold the placeholder of a credential from elsewhere: {0}', list(placeholders)), 'warn'),
-  ];
+function ignoredFiles({ignored, ignored_count: all}) {
+  const names = all > ignored.length ? [...ignored, t('{0} more', all - ignored.length)] : ignored;
+  return alert(t('Kept beside the result, because Git ignores them: {0}', list(names)), 'warn');
 }
 
 const links = (name, some) => some.length > 0 && h('span', name, some.map((d, i) => [i ? ', ' : ' ', h('a.mono', {href: `#/task/${d.id}`}, d.name)]));
