@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"git-dst/flows/match"
@@ -55,11 +54,7 @@ func (w *worktree) awaited() (*ledger.Snapshot, []string, error) {
 func (w *worktree) pending() (p pending, err error) {
 	s, names, err := w.awaited()
 	for _, name := range names {
-		line, err := s.Get(pendingDir + "/" + name)
-		if err != nil {
-			return p, err
-		}
-		r, err := receipt.Parse(strings.TrimSpace(string(line)))
+		r, err := readPending(s, name)
 		switch {
 		case err != nil:
 			return p, err

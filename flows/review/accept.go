@@ -36,7 +36,7 @@ type Acceptance struct {
 	Branch    string     `json:"branch,omitempty"`    // that got any commits; HEAD if it is detached
 	Skipped   []string   `json:"skipped,omitempty"`   // deliverables that are open and were not ready
 	Conflicts []string   `json:"conflicts,omitempty"` // files that now have markers, or if binary were left alone
-	Spared    []string   `json:"spared,omitempty"`    // files that someone changed in the meantime
+	Kept      []string   `json:"kept,omitempty"`      // new files, each with a version that was saved in the meantime
 }
 
 // Warnings says what is left for the user to see to. File names in them are a worker's text.
@@ -45,7 +45,7 @@ func (a *Acceptance) Warnings() (warnings []string) {
 		text  string
 		items []string
 	}{
-		{"Resolve the conflicts in ", a.Conflicts}, {"Left alone, as it changed meanwhile: ", a.Spared}, {"Not ready: ", a.Skipped},
+		{"Resolve the conflicts in ", a.Conflicts}, {keptSaves, a.Kept}, {"Not ready: ", a.Skipped},
 	} {
 		if len(list.items) > 0 {
 			warnings = append(warnings, list.text+fault.Some(list.items))
@@ -66,6 +66,7 @@ type Landed struct {
 	Checks  *task.Checks `json:"checks,omitempty"` // on the tree that was landed, if they ran on it
 	Verdict task.Verdict `json:"verdict"`
 	Commit  object.ID    `json:"commit,omitempty"` // in the project, if one was made
+	Again   bool         `json:"again,omitempty"`  // it was accepted before: it gets new receipts, and no new verdict
 }
 
 // Ref is TASK/NAME.
@@ -77,6 +78,10 @@ type item struct {
 	work     *task.Deliverable
 	result   *task.Attempt
 	toCommit object.ID // the tree to commit for it; none if it adds nothing to HEAD
+
+	// Of one that was accepted before:
+	awaited bool // it and its receipts still await a commit
+	missing bool // the work tree lacks some of it
 }
 
 func (it *item) override(what string) {
@@ -125,6 +130,9 @@ func Accept(ctx context.Context, d *desk.Desk, sel task.Selection, o Options) (*
 		return nil, err
 	}
 	if err := a.planCommits(ctx); err != nil {
+		return nil, err
+	}
+	if err := a.dropPresent(); err != nil {
 		return nil, err
 	}
 	// Planned once before the checks, to refuse early, and again after, as they may take long.

@@ -21,12 +21,19 @@ func (a *accepter) choose(sel task.Selection) error {
 		return err
 	}
 	selected, taken := sel.Deliverables(a.task), map[string]bool{}
+	// A task's accepted results come back only if they are named, or if nothing else of it can be meant.
+	putBack := sel.Exact() || !slices.ContainsFunc(selected, func(work *task.Deliverable) bool { return work.Can(task.Accept) })
 	var refusal error
 	for _, work := range a.task.Ordered(selected...) {
 		if !slices.Contains(selected, work) {
 			continue
 		}
-		it, err := a.take(work, taken, sel.Exact())
+		var it *item
+		if work.State == task.Accepted {
+			it, err = a.takeAgain(work, putBack)
+		} else {
+			it, err = a.take(work, taken, sel.Exact())
+		}
 		switch {
 		case err == nil:
 			a.items, taken[work.Name] = append(a.items, it), true
@@ -52,20 +59,12 @@ func (a *accepter) take(work *task.Deliverable, taken map[string]bool, named boo
 	if err := a.task.CheckNotProposal(work); err != nil {
 		return nil, err
 	}
-	if uncommitted, err := a.uncommitted(work, named); err != nil {
+	if err := a.task.Check(work, task.Accept); err != nil {
 		return nil, err
-	} else if !uncommitted {
-		if err := a.task.Check(work, task.Accept); err != nil {
-			return nil, err
-		}
 	}
-	it := &item{work: work, result: result, Landed: Landed{
-		Task: a.task.ID, Name: work.Name, Attempt: result.N, Base: result.Baseline.Tree, Head: a.head.Tree,
-		Verdict: task.Verdict{Event: task.Accept, By: a.By, Attempt: result.N, At: time.Now().UTC()},
-	}}
-	var err error
-	if it.Files, err = baseline.Written(a.desk, result); err != nil || work.State == task.Accepted {
-		return it, err
+	it, err := a.newItem(work)
+	if err != nil {
+		return nil, err
 	}
 	for _, doubt := range []struct {
 		holds, byName  bool // byName: it is not overridden for a whole task
@@ -90,15 +89,11 @@ func (a *accepter) take(work *task.Deliverable, taken map[string]bool, named boo
 	return it, nil
 }
 
-// uncommitted reports whether work is accepted and not committed, so that it can be committed or, if named, put back.
-func (a *accepter) uncommitted(work *task.Deliverable, named bool) (bool, error) {
-	if !a.Commit && !named || work.State != task.Accepted {
-		return false, nil
-	}
-	s, err := a.desk.Ledger.Read()
-	if err != nil {
-		return false, err
-	}
-	pending, err := baseline.ReadPending(s, a.desk.Project.Worktree())
-	return slices.ContainsFunc(pending, func(p baseline.Pending) bool { return p.Ref == a.task.Ref(work) }), err
+func (a *accepter) newItem(work *task.Deliverable) (*item, error) {
+	result := work.Result()
+	files, err := baseline.Written(a.desk, result)
+	return &item{work: work, result: result, Landed: Landed{
+		Task: a.task.ID, Name: work.Name, Attempt: result.N, Base: result.Baseline.Tree, Head: a.head.Tree, Files: files,
+		Verdict: task.Verdict{Event: task.Accept, By: a.By, Attempt: result.N, At: time.Now().UTC()},
+	}}, err
 }

@@ -39,12 +39,13 @@ func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined o
 		if err != nil {
 			return today, "", err
 		}
-		// One that was accepted before adds something only if the user has undone it since.
-		if it.work.State == task.Accepted && (len(conflicts) > 0 || merged == combined) {
-			if !a.Commit {
-				return today, "", a.task.Check(it.work, task.Accept)
+		if it.work.State == task.Accepted {
+			// If it is in today's baseline or only awaits its commit, a conflict is with the results that were built on it.
+			present := merged == combined || len(conflicts) > 0 && (slices.Contains(today.Pending, it.Ref()) || a.Commit && it.awaited)
+			it.missing, it.Again = !present, !present || !it.awaited
+			if present {
+				continue
 			}
-			continue
 		}
 		combined = merged
 		if err := a.conflict([]*item{it}, "newer changes to", conflicts); err != nil {
@@ -71,6 +72,8 @@ func (a *accepter) conflict(items []*item, with string, files []string) error {
 		if slices.ContainsFunc(files, clone.MovedAside) {
 			files = clone.OwnNames(files)
 			next = fmt.Sprintf("Run 'git dst rework %s' to have it redone on HEAD", ref)
+		} else if items[0].Again {
+			next = fmt.Sprintf("It was accepted before. To put it in again with conflict markers, run 'git dst accept --conflicts %s'", ref)
 		}
 		return fault.Conflict.Errorf("%s conflicts with %s %s; nothing was changed.\n%s", ref, with, fault.Some(files), next)
 	}

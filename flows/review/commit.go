@@ -48,7 +48,8 @@ func (a *accepter) commitAll(ctx context.Context) error {
 			continue
 		}
 		if err := a.commit(ctx, it, planned); err != nil {
-			return fault.Unverified.Errorf("%s is accepted into the work tree, but not committed: %w\nRemove the cause, and run 'git dst accept --commit %[1]s' again", it.Ref(), err)
+			return fault.Unverified.Errorf("%s is accepted into the work tree, but not committed: %w\n%sRemove the cause, and run 'git dst accept --commit %[1]s' again; "+
+				"if that takes edits of your own, commit with 'git commit'", it.Ref(), err, keptLine(a.done.Kept))
 		}
 		head, err := a.desk.Project.Head(ctx)
 		if err != nil {

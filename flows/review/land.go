@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"git-dst/flows/baseline"
+	"git-dst/flows/commit"
 	"git-dst/flows/desk"
 	"git-dst/flows/fault"
 	"git-dst/flows/receipt"
@@ -52,7 +54,7 @@ func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
 	}
 	var fresh []Landed
 	for _, it := range a.items {
-		if a.done.Landed = append(a.done.Landed, it.Landed); it.work.State != task.Accepted {
+		if a.done.Landed = append(a.done.Landed, it.Landed); it.work.State != task.Accepted || it.Again {
 			fresh = append(fresh, it.Landed)
 		}
 	}
@@ -65,16 +67,23 @@ func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
 	} else if err != nil {
 		return unready(err)
 	}
-	if a.done.Spared, err = complete(a.desk, j); err != nil {
+	outcome, err := complete(a.desk, j)
+	if err != nil {
 		return err
 	}
 	unlock() // before the user's hooks run
-	commitErr := a.commitAll(ctx)
+	a.done.Kept = outcome.Kept
+	var unfinished error
+	if len(outcome.Spared) > 0 {
+		unfinished = spared(outcome, a.done.Landed, a.Commit)
+	} else {
+		unfinished = a.commitAll(ctx)
+	}
 	if err := site.Finish(context.WithoutCancel(ctx), j); err != nil {
 		return fmt.Errorf("the result is accepted, but the index is not up to date: %w.\nThe next 'git dst' command tries again", err)
 	}
 	a.done.Task, err = task.Current(a.desk.Ledger, a.task.ID)
-	return cmp.Or(commitErr, err)
+	return cmp.Or(unfinished, err)
 }
 
 // checkUnchanged fails if HEAD or a result moved while the checks ran.
@@ -101,33 +110,78 @@ func (a *accepter) checkUnchanged(ctx context.Context) error {
 	return nil
 }
 
-// complete does the part of a landing that may be repeated: the files and the verdicts.
-func complete(d *desk.Desk, j *land.Journal) (spared []string, err error) {
-	if spared, err = d.Site().Write(j); err != nil {
-		return nil, fmt.Errorf("the result is only partly written: %w.\nRemove the cause; the next 'git dst' command completes it", err)
+// complete does the part of a landing that may be repeated: the files and, if every one was written, the verdicts.
+func complete(d *desk.Desk, j *land.Journal) (land.Outcome, error) {
+	outcome, err := d.Site().Write(j)
+	if err != nil {
+		return outcome, fmt.Errorf("the result is only partly written: %w.\n%sRemove the cause; the next 'git dst' command completes it", err, keptLine(outcome.Kept))
 	}
-	var landed []Landed
-	if err := json.Unmarshal(j.Payload, &landed); err != nil || len(landed) == 0 {
-		return spared, err
+	landed, err := landedBy(j)
+	if err != nil || len(outcome.Spared) > 0 {
+		return outcome, err
 	}
-	_, err = task.Update(d.Ledger, landed[0].Task, func(tx *ledger.Tx, t *task.Task) error {
-		return record(d, tx, t, landed)
-	})
-	return spared, err
+	if len(landed) > 0 {
+		_, err = task.Update(d.Ledger, landed[0].Task, func(tx *ledger.Tx, t *task.Task) error {
+			return record(d, tx, t, landed)
+		})
+	}
+	if err == nil && j.Head != "" {
+		err = d.Site().Written(j)
+	}
+	return outcome, err
+}
+
+// landedBy returns the results that j has yet to record.
+func landedBy(j *land.Journal) (landed []Landed, err error) {
+	if len(j.Payload) > 0 {
+		err = json.Unmarshal(j.Payload, &landed)
+	}
+	return landed, err
+}
+
+// spared is the error of a landing that left some files as someone had saved them.
+func spared(outcome land.Outcome, landed []Landed, committing bool) error {
+	var refs []string
+	for _, l := range landed {
+		refs = append(refs, l.Ref())
+	}
+	command := "git dst accept "
+	if committing {
+		command += "--commit "
+	}
+	return fault.Conflict.Errorf("%s is not accepted yet: %s changed meanwhile, and stays as you saved it. The result's other files are written.\n%sRun '%s%s' to merge the rest with your edits",
+		fault.Some(refs), fault.Some(outcome.Spared), keptLine(outcome.Kept), command, strings.Join(refs, " "))
+}
+
+const keptSaves = "Another version was saved meanwhile, and is kept in "
+
+// keptLine names, in a line of its own, any files in which saves were kept.
+func keptLine(kept []string) string {
+	if len(kept) == 0 {
+		return ""
+	}
+	return keptSaves + fault.Some(kept) + ".\n"
 }
 
 func record(d *desk.Desk, tx *ledger.Tx, t *task.Task, landed []Landed) error {
 	var pending []baseline.Pending
 	for _, l := range landed {
 		work := t.Get(l.Name)
-		if !work.Can(task.Accept) { // recorded before the crash
+		switch {
+		case l.Again:
+			if err := commit.Forget(tx, l.Ref()); err != nil {
+				return err
+			}
+			tx.Say("%s: accepted again", l.Ref())
+		case work.Can(task.Accept):
+			if err := t.Judge(work, l.Verdict); err != nil {
+				return err
+			}
+			tx.Say("%s: accepted", l.Ref())
+			l.Verdict = work.Verdicts[len(work.Verdicts)-1]
+		default: // recorded before the crash
 			continue
 		}
-		if err := t.Judge(work, l.Verdict); err != nil {
-			return err
-		}
-		tx.Say("%s: accepted", l.Ref())
-		l.Verdict = work.Verdicts[len(work.Verdicts)-1]
 		if len(l.Files) == 0 {
 			continue
 		}

@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -82,10 +83,13 @@ func seal(d *desk.Desk, r receipt.Receipt, from, to object.ID) (_ []*receipt.Rec
 // commitWithReceipt commits tree with its trailer and its note, whether or not the hooks are installed.
 func (a *accepter) commitWithReceipt(ctx context.Context, it *item, head, tree object.ID) error {
 	message, err := commit.WithTrailer(ctx, a.desk, it.Ref(), a.message(it))
-	if err == nil {
-		err = a.desk.Site().Commit(ctx, head, tree, message)
-	}
 	if err != nil {
+		return err
+	}
+	commitErr := a.desk.Site().Commit(ctx, head, tree, message)
+	kept, err := a.desk.Site().ConcludeCommit(context.WithoutCancel(ctx))
+	a.done.Kept = append(a.done.Kept, kept...)
+	if err := errors.Join(commitErr, err); err != nil {
 		return err
 	}
 	if err := commit.Record(ctx, a.desk); err != nil && a.Notify != nil {

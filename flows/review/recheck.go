@@ -45,7 +45,7 @@ func (a *accepter) checkTree(ctx context.Context, req rig.Request, alone bool) (
 			return false, err
 		}
 		checked := it.result.Checks != nil && it.result.Checks.Tree == it.result.Tree
-		if checked && (req.Tree == it.Result || len(it.Files) == 0) || it.work.State == task.Accepted && !alone {
+		if checked && (req.Tree == it.Result || len(it.Files) == 0) || it.work.State == task.Accepted && !it.Again && !alone {
 			it.Checks = it.result.Checks
 			continue
 		}

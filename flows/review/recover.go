@@ -24,23 +24,34 @@ func Recover(ctx context.Context, d *desk.Desk) (notices []string, err error) {
 }
 
 func finishInterrupted(ctx context.Context, d *desk.Desk) (notices []string, err error) {
+	kept, err := d.Site().ConcludeCommit(ctx)
+	if len(kept) > 0 {
+		notices = append(notices, keptSaves+fault.Some(kept)+".")
+	}
+	if err != nil {
+		return notices, fmt.Errorf("complete an interrupted accept: %w", err)
+	}
 	j, err := d.Site().Journal()
 	if errors.Is(err, land.ErrDamaged) {
-		return []string{"An interrupted accept could not be completed, as its journal is damaged.\nRun it again; the files that it had written merge cleanly"}, nil
+		return append(notices, "An interrupted accept could not be completed, as its journal is damaged.\nRun it again; the files that it had written merge cleanly"), nil
 	}
 	if err != nil || j == nil {
-		return nil, err
+		return notices, err
 	}
-	spared, err := complete(d, j)
+	outcome, err := complete(d, j)
 	if err != nil {
-		return nil, err
+		return notices, err
 	}
 	if err := d.Site().Finish(ctx, j); err != nil {
-		return nil, fmt.Errorf("complete an interrupted accept: %w", err)
+		return notices, fmt.Errorf("complete an interrupted accept: %w", err)
 	}
-	notices = []string{"An interrupted accept was completed."}
-	if len(spared) > 0 {
-		notices = append(notices, "It left alone what you have changed since: "+fault.Some(spared)+".")
+	if len(outcome.Spared) > 0 {
+		landed, err := landedBy(j)
+		return append(notices, "An accept was interrupted. "+spared(outcome, landed, j.Head != "").Error()), err
+	}
+	notices = append(notices, "An interrupted accept was completed.")
+	if len(outcome.Kept) > 0 {
+		notices = append(notices, keptSaves+fault.Some(outcome.Kept)+".")
 	}
 	if j.Head != "" {
 		notices = append(notices, "If 'git log' lacks its commit, run the same 'git dst accept --commit' again.")

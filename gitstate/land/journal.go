@@ -46,25 +46,40 @@ func (s Site) Begin(ctx context.Context, p *Plan, j *Journal) error {
 	if _, err := os.Lstat(lock); err == nil && j.Head != "" {
 		return fmt.Errorf("%s exists, so another Git command is running or has crashed", lock)
 	}
-	if err := cmp.Or(s.Clone.Objects.Sync(), s.stage(ctx, p)); err != nil {
+	if err := s.Clone.Objects.Sync(); err != nil {
 		return err
 	}
-	j.Files = make([]journalFile, len(p.changes))
-	err := durable.Each(len(p.changes), func(i int) (err error) {
-		j.Files[i], err = s.pledge(p, p.changes[i])
-		return err
-	})
-	if err != nil {
+	var err error
+	if j.Files, err = s.prepare(ctx, p); err != nil {
 		return err
 	}
 	if err := s.unsparse(ctx, object.Paths(p.changes)); err != nil {
 		return err
 	}
+	return save(s.journalPath(), j)
+}
+
+// Written notes that j's files and payload need no repeating, as hooks and the user may now change the files.
+func (s Site) Written(j *Journal) error { return save(s.journalPath(), &Journal{Head: j.Head}) }
+
+func save(file string, record any) error {
 	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(j); err != nil {
+	if err := gob.NewEncoder(&data).Encode(record); err != nil {
 		return err
 	}
-	return durable.WriteFile(s.journalPath(), data.Bytes())
+	return durable.WriteFile(file, data.Bytes())
+}
+
+// prepare stages p's files, and returns their entries for a journal.
+func (s Site) prepare(ctx context.Context, p *Plan) ([]journalFile, error) {
+	if err := s.stage(ctx, p); err != nil {
+		return nil, err
+	}
+	files := make([]journalFile, len(p.changes))
+	return files, durable.Each(len(files), func(i int) (err error) {
+		files[i], err = s.pledge(p, p.changes[i])
+		return err
+	})
 }
 
 // pledge flushes a staged change, and returns its entry in the journal if it can still be made.
@@ -76,6 +91,9 @@ func (s Site) pledge(p *Plan, change object.Change) (f journalFile, err error) {
 	if f.Before != p.before[f.Path] {
 		return f, fmt.Errorf("%s %w", f.Path, ErrChanged)
 	}
+	if f.Before != "" && s.staysOpen(f.Path) {
+		return f, fmt.Errorf("another program has %s open for writing, and what it writes next would be lost", f.Path)
+	}
 	if change.New.Exists() {
 		f.After, err = fingerprint(filepath.Join(s.stagingDir(), f.Path), true)
 	}
@@ -85,7 +103,8 @@ func (s Site) pledge(p *Plan, change object.Change) (f journalFile, err error) {
 // Interrupted reports, without locking, whether there is a journal.
 func (s Site) Interrupted() bool {
 	_, err := os.Stat(s.journalPath())
-	return err == nil
+	_, commitErr := os.Stat(s.committing().journalPath())
+	return err == nil || commitErr == nil
 }
 
 // Journal returns the unfinished landing, or nil. The caller holds the lock.
@@ -102,10 +121,16 @@ func (s Site) Journal() (*Journal, error) {
 		staged, _ := fingerprint(filepath.Join(s.stagingDir(), file.Path), false)
 		return file.After != "" && staged != file.After
 	})
-	if damaged {
-		return nil, errors.Join(ErrDamaged, os.Remove(s.journalPath()))
+	if !damaged {
+		return j, nil
 	}
-	return j, nil
+	// Only the journal knows where to look for a save that the crash left aside.
+	if _, err := s.writing(func(w *writer) error {
+		return durable.Each(len(j.Files), func(i int) error { return w.settle(j.Files[i]) })
+	}); err != nil {
+		return nil, err
+	}
+	return nil, errors.Join(ErrDamaged, os.Remove(s.journalPath()))
 }
 
 // Finish brings the index up to any commits that were made, and forgets the journal.

@@ -1,7 +1,6 @@
 package land
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -9,109 +8,164 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
 
 	"git-dst/gitstate/durable"
 	"git-dst/gitstate/object"
 )
 
-var errInTheWay = errors.New("something else is in the way")
+// Outcome is what writing did about files that someone else saved meanwhile.
+type Outcome struct {
+	Spared []string // files that are as they were saved, and may lack their change
+	Kept   []string // new files, each with a save whose own name another version has
+}
 
-// Write puts the journal's files in the work tree. It returns those that it
-// spared because someone else has changed them.
-func (s Site) Write(j *Journal) (spared []string, err error) {
+// writer changes files in the work tree without overwriting any. Comparing first would leave a moment
+// in which a save is lost, so it also moves each old file aside, and then looks at what it moved.
+type writer struct {
+	Site
+	renamer
+
+	mutex   sync.Mutex
+	outcome Outcome
+}
+
+// writing calls do with a writer, and returns its outcome.
+func (s Site) writing(do func(*writer) error) (Outcome, error) {
 	root, err := os.OpenRoot(s.Project.Root)
 	if err != nil {
-		return nil, err
+		return Outcome{}, err
 	}
 	defer root.Close()
-	outcomes := make([]error, len(j.Files))
+	w := &writer{Site: s, renamer: renamer{root, exchangeAtomically, renameIfVacant}}
+	err = do(w)
+	slices.Sort(w.outcome.Kept)
+	return w.outcome, err
+}
+
+// Write puts the journal's files in the work tree. It may be repeated after a crash at any point.
+func (s Site) Write(j *Journal) (Outcome, error) {
+	return s.writing(func(w *writer) error { return w.writeAll(j.Files, s.stagingDir()) })
+}
+
+// writeAll makes the changes in files, whose new content is in the directory from.
+func (w *writer) writeAll(files []journalFile, from string) error {
+	made := make([]bool, len(files))
 	for _, deleting := range []bool{true, false} { // deletions make room
-		err := durable.Each(len(j.Files), func(i int) error {
-			f := j.Files[i]
-			if deleting != (f.After == "") {
-				return nil
+		err := durable.Each(len(files), func(i int) (err error) {
+			if f := files[i]; deleting == (f.After == "") {
+				if made[i], err = w.write(f, filepath.Join(from, f.Path)); err != nil {
+					return fmt.Errorf("write %s: %w", f.Path, err)
+				}
 			}
-			if outcomes[i] = s.write(root, f); outcomes[i] == nil || errors.Is(outcomes[i], errInTheWay) {
-				return nil
-			}
-			return fmt.Errorf("write %s: %w", f.Path, outcomes[i])
+			return nil
 		})
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	for i, f := range j.Files {
-		if outcomes[i] != nil {
-			spared = append(spared, f.Path)
+	for i, f := range files {
+		if !made[i] {
+			w.outcome.Spared = append(w.outcome.Spared, f.Path)
 		} else if f.After == "" {
-			s.prune(root, f.Path)
+			w.prune(f.Path)
 		}
 	}
-	return spared, nil
+	return nil
 }
 
-// write makes one of the journal's changes, unless it is made already.
-func (s Site) write(root *os.Root, f journalFile) error {
-	switch now, err := s.fingerprintAt(f.Path); {
-	case err != nil, now == f.After:
-		return err
-	case now != f.Before:
-		_ = root.Remove(draftOf(f.Path)) // a crash may have left one
-		return errInTheWay
-	case f.After == "":
-		return root.Remove(f.Path)
+// write makes one change, unless someone else has changed the file. It reports whether the file has the change.
+func (w *writer) write(f journalFile, staged string) (made bool, err error) {
+	if w.Has(draftOf(f.Path)) { // a crash left it
+		_ = w.root.Remove(draftOf(f.Path))
 	}
-	return s.replaceFile(root, f.Path)
+	if err := w.settle(f); err != nil {
+		return false, err
+	}
+	now, err := w.fingerprintAt(f.Path)
+	if err != nil || now == f.After || now != f.Before {
+		return now == f.After, err
+	}
+	if err = w.displace(f, staged); lostRace(err) {
+		err = nil
+	}
+	if err := errors.Join(err, w.settle(f)); err != nil {
+		return false, err
+	}
+	now, err = w.fingerprintAt(f.Path)
+	return now == f.After, err
 }
 
-// draftOf is where a file is written first. Repeating a write removes what a crash left there.
-func draftOf(name string) string {
-	return path.Join(path.Dir(name), fmt.Sprintf(".git-dst-%.8x", sha256.Sum256([]byte(name))))
+// displace gives f its new content, and leaves aside whatever had its name.
+func (w *writer) displace(f journalFile, staged string) error {
+	if f.After == "" {
+		return w.root.Rename(f.Path, asideOf(f.Path))
+	}
+	if err := w.makeRoom(f.Path); err != nil {
+		return err
+	}
+	draft := draftOf(f.Path)
+	defer func() { _ = w.root.Remove(draft) }()
+	if err := copyFile(w.root, draft, staged, w.lstat(f.Path)); err != nil {
+		return err
+	}
+	if f.Before == "" {
+		return w.move(draft, f.Path)
+	}
+	if err := w.root.Rename(draft, asideOf(f.Path)); err != nil {
+		return err
+	}
+	return w.exchange(f.Path)
+}
+
+// makeRoom makes the directories above name, and removes empty ones in its place. It fails with fs.ErrExist if a file is in the way.
+func (w *writer) makeRoom(name string) error {
+	for dir := range object.Parents(name) {
+		if err := w.root.Mkdir(dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		if info, err := w.root.Lstat(dir); err != nil {
+			return err
+		} else if !info.IsDir() {
+			return fs.ErrExist
+		}
+	}
+	if info := w.lstat(name); info != nil && info.IsDir() {
+		return removeEmpty(filepath.Join(w.Project.Root, name))
+	}
+	return nil
+}
+
+// removeEmpty removes dir, if there are only directories beneath it.
+func removeEmpty(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			return fs.ErrExist
+		}
+		if err := removeEmpty(filepath.Join(dir, entry.Name())); err != nil {
+			return err
+		}
+	}
+	return syscall.Rmdir(dir)
 }
 
 // prune removes the directories above a deleted file that are now empty. Like Git, it spares the one that the user is in.
-func (s Site) prune(root *os.Root, deleted string) {
-	for dir := path.Dir(deleted); dir != "." && dir+"/" != s.Project.Prefix; dir = path.Dir(dir) {
-		if info := s.lstat(dir); info != nil && (!info.IsDir() || root.Remove(dir) != nil) {
+func (w *writer) prune(deleted string) {
+	for dir := path.Dir(deleted); dir != "." && dir+"/" != w.Project.Prefix; dir = path.Dir(dir) {
+		if w.Has(dir) && syscall.Rmdir(filepath.Join(w.Project.Root, dir)) != nil {
 			return
 		}
 	}
 }
 
-// replaceFile atomically gives name its staged content.
-func (s Site) replaceFile(root *os.Root, name string) error {
-	for dir := range object.Parents(name) {
-		if err := root.Mkdir(dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
-			return err
-		}
-		if info, err := root.Lstat(dir); err != nil {
-			return err
-		} else if !info.IsDir() {
-			return errInTheWay
-		}
-	}
-	old := s.lstat(name)
-	if old != nil && old.IsDir() {
-		if len(s.staying(name, nil)) > 0 {
-			return errInTheWay
-		}
-		if err := root.RemoveAll(name); err != nil {
-			return err
-		}
-	}
-	draft := draftOf(name)
-	_ = root.Remove(draft)
-	err := copyIn(root, draft, filepath.Join(s.stagingDir(), name), old)
-	if err == nil {
-		err = root.Rename(draft, name)
-	}
-	if err != nil {
-		_ = root.Remove(draft)
-	}
-	return err
-}
-
-func copyIn(root *os.Root, draft, staged string, old fs.FileInfo) error {
+// copyFile makes draft, which must not exist, a copy of staged. It takes the permissions of any file old that it will replace.
+func copyFile(root *os.Root, draft, staged string, old fs.FileInfo) error {
 	if target, err := os.Readlink(staged); err == nil {
 		return root.Symlink(target, draft)
 	}

@@ -37,11 +37,14 @@ func TestNextCommandCompletesAKilledAccept(t *testing.T) {
 
 	u.Write("new/001", "mine\n")
 	u.Write("new/200", "mine\n")
-	u.Contains(u.Dst(0, "", "status"), "interrupted accept was completed", "changed since: new/001, new/200")
+	u.Contains(u.Dst(0, "", "status"), "An accept was interrupted", "is not accepted yet: new/001, new/200 changed meanwhile")
 	got := strings.Fields(u.Run("sh", "-c", "ls; find new -type f -exec cat {} + | sort | uniq -c"))
 	if want := fmt.Sprintf("new 2 mine %d worker", files-2); strings.Join(got, " ") != want {
 		t.Errorf("the work tree has %q, want %q", got, want)
 	}
+	u.Dst(73, "conflicts with your uncommitted new/001, new/200", "accept")
+	u.Run("rm", "new/001", "new/200")
+	u.Run("dst", "accept")
 	u.Contains(u.Run("dst", "show"), "accepted")
 }
 

@@ -1,0 +1,65 @@
+package review
+
+import (
+	"slices"
+
+	"git-dst/flows/baseline"
+	"git-dst/flows/commit"
+	"git-dst/flows/fault"
+	"git-dst/flows/receipt"
+	"git-dst/flows/task"
+)
+
+// takeAgain takes a result that was accepted before: to commit it, or with putBack to land what the work tree has lost of it.
+func (a *accepter) takeAgain(work *task.Deliverable, putBack bool) (*item, error) {
+	ref, result, verdict := a.task.Ref(work), work.Result(), acceptance(work)
+	s, err := a.desk.Ledger.Read()
+	if err != nil {
+		return nil, err
+	}
+	list, err := baseline.ReadPending(s, a.desk.Project.Worktree())
+	if err != nil {
+		return nil, err
+	}
+	pending := slices.ContainsFunc(list, func(p baseline.Pending) bool { return p.Ref == ref })
+	if result == nil || verdict == nil || !putBack && (!pending || !a.Commit) {
+		return nil, a.task.Check(work, task.Accept)
+	}
+	if err := a.desk.CheckStored(a.task, work, result); err != nil {
+		return nil, err
+	}
+	it, err := a.newItem(work)
+	if err != nil {
+		return nil, err
+	}
+	// What was overridden in the result itself is still true of it. Conflicts and checks on a merged tree are judged anew.
+	for _, override := range verdict.Overrides {
+		if override != receipt.OverrideConflicts && (override != receipt.OverrideChecks || result.Checks.Outcome() == task.ChecksFailed) {
+			it.override(override)
+		}
+	}
+	if pending {
+		it.awaited, err = commit.Awaits(s, ref)
+	}
+	return it, err
+}
+
+// acceptance returns the verdict that accepted work's result, or nil if the work is open or was done by hand.
+func acceptance(work *task.Deliverable) *task.Verdict {
+	if n := len(work.Verdicts); n > 0 && work.Verdicts[n-1].Event == task.Accept {
+		return &work.Verdicts[n-1]
+	}
+	return nil
+}
+
+// dropPresent leaves out the results that were accepted before, and have nothing to add to the work tree or to HEAD.
+func (a *accepter) dropPresent() error {
+	first := a.items[0]
+	a.items = slices.DeleteFunc(a.items, func(it *item) bool {
+		return it.work.State == task.Accepted && !it.missing && it.toCommit == "" && (!a.Commit || !it.awaited)
+	})
+	if len(a.items) == 0 {
+		return fault.Conflict.Errorf("%s is accepted, and your work tree has it; nothing was changed.\nRun 'git dst status' to see what is open", first.Ref())
+	}
+	return nil
+}
