@@ -31,11 +31,12 @@ type guard struct {
 	store   object.Store
 	root    string
 	running []string // what runs under another name in this work tree: from its top, in lower case
+	hooked  *hooked
 }
 
 // newGuard finds the hooks in the work tree at root, and whatever a hook or a self-running file is a link to.
-func newGuard(store object.Store, root, hooksDir string) *guard {
-	g := &guard{store: store, root: root}
+func newGuard(store object.Store, root, hooksDir string, h *hooked) *guard {
+	g := &guard{store: store, root: root, hooked: h}
 	hooksDir = strings.TrimSuffix(filepath.Clean(hooksDir), "/_") // Husky runs the scripts one level up
 	g.add(hooksDir)
 	starts := []string{hooksDir, filepath.Join(root, ".github", "workflows")}
@@ -78,6 +79,9 @@ func (g *guard) reason(tree *object.Finder, change object.Change) (string, error
 	placed := func(place string) bool { return strings.HasPrefix(file, place) || strings.HasPrefix(place, file) }
 	if slices.ContainsFunc(selfRunning, named) || slices.ContainsFunc(g.running, placed) {
 		return "runs on the host by itself", nil
+	}
+	if reason := g.hooked.reason(change.Path); reason != "" {
+		return reason, nil
 	}
 	if change.New.Mode != object.Symlink {
 		return "", nil

@@ -10,7 +10,6 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/receipt"
-	"git-dst/flows/task"
 	"git-dst/gitstate/object"
 )
 
@@ -20,15 +19,17 @@ func (a *accepter) vet(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	g := newGuard(a.desk.Clone.Objects, a.desk.Project.Root, hooks)
+	h, err := a.scanHooks(ctx, hooks)
+	if err != nil {
+		return err
+	}
+	g := newGuard(a.desk.Clone.Objects, a.desk.Project.Root, hooks, h)
 	for _, it := range a.items {
-		if it.work.State != task.Accepted {
-			if err := a.vetItem(g, it); err != nil {
-				return err
-			}
+		if err := a.vetItem(g, it); err != nil {
+			return err
 		}
 	}
-	return nil
+	return a.vetEarlier(h)
 }
 
 func (a *accepter) vetItem(g *guard, it *item) error {
@@ -44,11 +45,11 @@ func (a *accepter) vetItem(g *guard, it *item) error {
 		case err != nil:
 			return err
 		case writable.Names(change.Path), reason == "" && writable.Covers(change.Path):
-		case slices.Contains(a.Allow, change.Path):
+		case slices.Contains(a.Allow, change.Path), slices.Contains(it.Verdict.Overrides, receipt.OverrideFile+change.Path):
 			it.override(receipt.OverrideFile + change.Path)
 		case reason != "":
 			guarded, reasons = append(guarded, change.Path), append(reasons, change.Path+" "+reason)
-		case a.OutOfScope:
+		case a.OutOfScope, slices.Contains(it.Verdict.Overrides, receipt.OverrideScope):
 			it.override(receipt.OverrideScope)
 		default:
 			outside = append(outside, change.Path)

@@ -1,0 +1,159 @@
+package review
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"git-dst/flows/baseline"
+	"git-dst/flows/fault"
+	"git-dst/flows/receipt"
+	"git-dst/flows/review/reach"
+	"git-dst/flows/task"
+	"git-dst/gitstate/object"
+)
+
+// commitHooks are the hooks that 'accept --commit' sets off.
+var commitHooks = []string{"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "reference-transaction", "post-index-change"}
+
+// hooked is what Git's hooks and drivers run, before the results land or after.
+type hooked struct {
+	ever     *reach.Scan // by any hook, installed or not, and any driver
+	onCommit *reach.Scan // by this very command
+}
+
+func (a *accepter) scanHooks(ctx context.Context, hooksDir string) (*hooked, error) {
+	root, store := a.desk.Project.Root, a.desk.Clone.Objects
+	files := versions{root: root, trees: []*object.Finder{object.NewFinder(store, a.head.Tree)}}
+	for _, it := range a.items {
+		files.trees, files.changed = append(files.trees, object.NewFinder(store, it.result.Tree)), append(files.changed, it.Files...)
+	}
+	h := &hooked{reach.New(root, files, os.Getenv("PATH")), reach.New(root, files, os.Getenv("PATH"))}
+	commands, err := a.desk.Project.Commands(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, setting := range commands {
+		h.ever.Command(setting.Key, setting.Value)
+		h.onCommit.Command(setting.Key, setting.Value)
+	}
+	active := []string{hooksDir, strings.TrimSuffix(filepath.Clean(hooksDir), "/_")} // Husky runs the scripts one level up
+	var installed []string                                                           // the text of the hooks that will run
+	for _, dir := range append(active, filepath.Join(root, ".husky"), filepath.Join(root, ".githooks")) {
+		for _, file := range files.Glob(dir + "/*") {
+			if filepath.Ext(file) == ".sample" {
+				continue
+			}
+			addHook(h.ever, file)
+			if a.Commit && slices.Contains(active, dir) && slices.Contains(commitHooks, filepath.Base(file)) {
+				addHook(h.onCommit, file)
+				installed = append(installed, files.Versions(file)...)
+			}
+		}
+	}
+	always, onCommit := func(string) bool { return true }, func(hook string) bool { return slices.Contains(commitHooks, hook) }
+	calls := func(manager string) bool { return strings.Contains(strings.Join(installed, ""), manager) }
+	h.ever.Lefthook(always)
+	h.ever.PreCommit(always)
+	if calls("lefthook") {
+		h.onCommit.Lefthook(onCommit)
+	}
+	if calls("pre_commit") || calls("pre-commit run") {
+		h.onCommit.PreCommit(onCommit)
+	}
+	return h, nil
+}
+
+// addHook adds a hook under both names if it is a link, since a script finds its neighbours by either.
+func addHook(scan *reach.Scan, file string) {
+	scan.Hook(file)
+	if target, err := filepath.EvalSymlinks(file); err == nil {
+		scan.Hook(target)
+	}
+}
+
+// reason says why a change to file must be named, or returns "".
+func (h *hooked) reason(file string) string {
+	if by := h.ever.Runs(file); by != "" {
+		return "is run by " + by
+	}
+	return h.reasonNow(file)
+}
+
+// reasonNow is reason, for what this very command would run.
+func (h *hooked) reasonNow(file string) string {
+	if by := h.onCommit.Runs(file); by != "" {
+		return "is run by " + by
+	}
+	if by := h.onCommit.Tests(file); by != "" {
+		return "may be run outside the sandbox by the tests or build of " + by + " (not so without --commit)"
+	}
+	return ""
+}
+
+// vetEarlier refuses to have a hook run what a result that is accepted and not yet committed
+// has changed, unless someone named it. No hook may have called it back then.
+func (a *accepter) vetEarlier(h *hooked) error {
+	if !a.Commit {
+		return nil
+	}
+	s, err := a.desk.Ledger.Read()
+	if err != nil {
+		return err
+	}
+	list, err := baseline.ReadPending(s, a.desk.Project.Worktree())
+	if err != nil {
+		return err
+	}
+	for _, p := range list {
+		if slices.ContainsFunc(a.items, func(it *item) bool { return it.Ref() == p.Ref }) || !a.desk.Clone.Has(p.Base, p.Result) {
+			continue
+		}
+		files, err := a.desk.Clone.Changed(p.Base, p.Result)
+		if err != nil {
+			return err
+		}
+		files = slices.DeleteFunc(files, func(file string) bool {
+			return h.reasonNow(file) == "" || slices.Contains(p.Committed, file) || a.wasNamed(p.Ref, file)
+		})
+		if files, err = a.stillChanged(p, files); err != nil {
+			return err
+		}
+		for _, file := range files {
+			if !slices.Contains(a.Allow, file) {
+				return fault.Unverified.Errorf("%s, which %s changed, %s; nothing was changed.\nRead 'git dst diff %[2]s', then run 'git dst accept --commit %[4]s %[5]s'",
+					file, p.Ref, h.reasonNow(file), allowFlags(a.desk.Project.Prefix, files), a.items[0].Ref())
+			}
+			a.items[0].override(receipt.OverrideFile + file)
+		}
+	}
+	return nil
+}
+
+// stillChanged returns those of files that the work tree does not have as they were before p.
+func (a *accepter) stillChanged(p baseline.Pending, files []string) (changed []string, _ error) {
+	base := object.NewFinder(a.desk.Clone.Objects, p.Base)
+	for _, file := range files {
+		before, err := base.Content(file)
+		if err != nil {
+			return nil, err
+		}
+		if now, err := os.ReadFile(filepath.Join(a.desk.Project.Root, file)); err == nil && string(now) != string(before) {
+			changed = append(changed, file)
+		}
+	}
+	return changed, nil
+}
+
+// wasNamed reports whether the accepted deliverable ref had file named, in its scope or when it was accepted.
+func (a *accepter) wasNamed(ref, file string) bool {
+	id, name, _ := strings.Cut(ref, "/")
+	t, err := task.Current(a.desk.Ledger, task.ID(id))
+	if err != nil || t.Get(name) == nil {
+		return false
+	}
+	verdict := acceptance(t.Get(name))
+	return t.Get(name).Plan.Writable().Names(file) || verdict != nil && slices.Contains(verdict.Overrides, receipt.OverrideFile+file)
+}
