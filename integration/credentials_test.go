@@ -41,20 +41,26 @@ func TestNoCredentialReachesAProvider(t *testing.T) {
 			u.Contains(u.Run("dst", "show"), "github-token in config/", "a dependency")
 			u.Dst(65, "checks failed", "rework", "Again\n@say No.")
 
-			var sent strings.Builder
-			for _, request := range u.Provider.Requests() {
-				sent.Write(request.Body)
-			}
-			for i, c := range append(tracked, installed...) {
-				if name := fmt.Sprintf("/%d.txt", i-len(tracked)); i < len(tracked) && !strings.Contains(sent.String(), c.File) || i >= len(tracked) && !strings.Contains(sent.String(), name) {
-					t.Errorf("the worker never read the file with the %s", c.Kind)
-				}
-				for _, value := range c.Secrets {
-					if strings.Contains(sent.String(), value) {
-						t.Errorf("the provider got the %s: %s", c.Kind, value)
-					}
-				}
-			}
+			checkUnsent(u, tracked, func(i int) string { return tracked[i].File })
+			checkUnsent(u, installed, func(i int) string { return fmt.Sprintf("/%d.txt", i) })
 		})
+	}
+}
+
+// checkUnsent checks that the provider has heard of each credential's file, and not of its value.
+func checkUnsent(u harness.User, credentials []secrettest.Credential, file func(i int) string) {
+	var sent strings.Builder
+	for _, request := range u.Provider.Requests() {
+		sent.Write(request.Body)
+	}
+	for i, c := range credentials {
+		if !strings.Contains(sent.String(), file(i)) {
+			u.T.Errorf("the worker never read the file with the %s", c.Kind)
+		}
+		for _, value := range c.Secrets {
+			if strings.Contains(sent.String(), value) {
+				u.T.Errorf("the provider got the %s: %s", c.Kind, value)
+			}
+		}
 	}
 }

@@ -34,6 +34,7 @@ type acceptance struct {
 	Conflicts  bool   `json:"conflicts"`
 	Failed     bool   `json:"failed"`
 	OutOfScope bool   `json:"out_of_scope"`
+	Ignored    bool   `json:"ignored"`
 }
 
 func (s *server) accept(ctx context.Context, sel task.Selection, a acceptance) (t *task.Task, warnings []string, err error) {
@@ -47,7 +48,7 @@ func (s *server) accept(ctx context.Context, sel task.Selection, a acceptance) (
 			return nil, nil, err
 		}
 	}
-	done, err := review.Accept(ctx, s.desk, a.on(sel), review.Options{Commit: a.Commit, Message: a.Message, Conflicts: a.Conflicts, Failed: a.Failed, OutOfScope: a.OutOfScope})
+	done, err := review.Accept(ctx, s.desk, a.on(sel), review.Options{Commit: a.Commit, Message: a.Message, Conflicts: a.Conflicts, Failed: a.Failed, OutOfScope: a.OutOfScope, Ignored: a.Ignored})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -31,7 +31,7 @@ settings, and links that leave the tree must be named exactly: in the scope, or 
 			fs.BoolVar(&o.Conflicts, "conflicts", false, "write conflict markers")
 			fs.BoolVar(&o.Failed, "allow-failed", false, "take a result that failed its checks, is unfinished or stale, or that a reviewer objects to")
 			fs.BoolVar(&o.OutOfScope, "allow-out-of-scope", false, "take writes outside the scope")
-			allow := listFlag(fs, "allow", "take the change to `FILE`")
+			allow := listFlag(fs, "allow", "take the change to `FILE`, or the ignored files at or beneath it")
 			return func(ctx context.Context, args []string) error {
 				d, sel, err := a.toJudge(ctx, args)
 				if err != nil {

@@ -21,6 +21,7 @@ type Batch struct {
 	Verdicts        []Verdict `json:"verdicts"`
 	AllowFailed     bool      `json:"allow_failed"`
 	AllowOutOfScope bool      `json:"allow_out_of_scope"`
+	AllowIgnored    bool      `json:"allow_ignored"`
 }
 
 // Verdict is one of a batch.
@@ -48,7 +49,7 @@ func (a Agent) Review(ctx context.Context, b Batch) (*task.Task, error) {
 		}
 	}
 	if len(accepted.Names) > 0 {
-		done, err := review.Accept(ctx, a.Desk, accepted, review.Options{By: a.Session, Failed: b.AllowFailed, OutOfScope: b.AllowOutOfScope})
+		done, err := review.Accept(ctx, a.Desk, accepted, review.Options{By: a.Session, Failed: b.AllowFailed, OutOfScope: b.AllowOutOfScope, Ignored: b.AllowIgnored})
 		if err != nil {
 			return nil, err
 		}

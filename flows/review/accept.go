@@ -23,7 +23,8 @@ type Options struct {
 	Conflicts  bool     // write conflict markers
 	Failed     bool     // take failed checks, and results that are unfinished or stale
 	OutOfScope bool     // take writes outside the scope
-	Allow      []string // files to take, be they guarded or outside the scope
+	Allow      []string // files to take, be they guarded, outside the scope or ignored; a directory takes the ignored files in it
+	Ignored    bool     // take the ignored files in the scope
 
 	By     string            // the agent's session; empty for a person
 	Notify func(text string) // optional; told of slow steps
@@ -51,6 +52,11 @@ func (a *Acceptance) Warnings() (warnings []string) {
 			warnings = append(warnings, list.text+fault.Some(list.items))
 		}
 	}
+	for _, l := range a.Landed {
+		if result := a.Task.Get(l.Name).Attempts[l.Attempt-1]; result.IgnoredCount > 0 {
+			warnings = append(warnings, "Git ignores "+result.SomeIgnored()+": not taken, and still kept with "+l.Ref())
+		}
+	}
 	return warnings
 }
 
@@ -67,6 +73,8 @@ type Landed struct {
 	Verdict task.Verdict `json:"verdict"`
 	Commit  object.ID    `json:"commit,omitempty"` // in the project, if one was made
 	Again   bool         `json:"again,omitempty"`  // it was accepted before: it gets new receipts, and no new verdict
+
+	Amendment *Amendment `json:"ignored,omitempty"`
 }
 
 // Ref is TASK/NAME.
@@ -122,7 +130,7 @@ func Accept(ctx context.Context, d *desk.Desk, sel task.Selection, o Options) (*
 	if a.head, a.settings, err = d.Now(ctx, a.task.GrantsFor(sel.Deliverables(a.task)...).Flags); err != nil {
 		return nil, err
 	}
-	if err := a.choose(sel); err != nil {
+	if err := a.choose(ctx, sel); err != nil {
 		return nil, err
 	}
 	today, combined, err := a.combine(ctx)

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"context"
 	"slices"
 
 	"git-dst/flows/baseline"
@@ -11,7 +12,7 @@ import (
 )
 
 // takeAgain takes a result that was accepted before: to commit it, or with putBack to land what the work tree has lost of it.
-func (a *accepter) takeAgain(work *task.Deliverable, putBack bool) (*item, error) {
+func (a *accepter) takeAgain(ctx context.Context, work *task.Deliverable, putBack bool) (*item, error) {
 	ref, result, verdict := a.task.Ref(work), work.Result(), acceptance(work)
 	s, err := a.desk.Ledger.Read()
 	if err != nil {
@@ -28,13 +29,13 @@ func (a *accepter) takeAgain(work *task.Deliverable, putBack bool) (*item, error
 	if err := a.desk.CheckStored(a.task, work, result); err != nil {
 		return nil, err
 	}
-	it, err := a.newItem(work)
+	it, err := a.newItem(ctx, work)
 	if err != nil {
 		return nil, err
 	}
 	// What was overridden in the result itself is still true of it. Conflicts and checks on a merged tree are judged anew.
 	for _, override := range verdict.Overrides {
-		if override != receipt.OverrideConflicts && (override != receipt.OverrideChecks || result.Checks.Outcome() == task.ChecksFailed) {
+		if override != receipt.OverrideConflicts && (override != receipt.OverrideChecks || it.result.Checks.Outcome() == task.ChecksFailed) {
 			it.override(override)
 		}
 	}

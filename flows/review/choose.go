@@ -1,6 +1,7 @@
 package review
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -12,7 +13,7 @@ import (
 
 // choose picks the results to accept. Of a whole task it takes those that are
 // ready; of one that was named, it says why it cannot be taken.
-func (a *accepter) choose(sel task.Selection) error {
+func (a *accepter) choose(ctx context.Context, sel task.Selection) error {
 	if err := sel.CheckSeen(a.task); err != nil {
 		return err
 	}
@@ -30,9 +31,9 @@ func (a *accepter) choose(sel task.Selection) error {
 		}
 		var it *item
 		if work.State == task.Accepted {
-			it, err = a.takeAgain(work, putBack)
+			it, err = a.takeAgain(ctx, work, putBack)
 		} else {
-			it, err = a.take(work, taken, sel.Exact())
+			it, err = a.take(ctx, work, taken, sel.Exact())
 		}
 		switch {
 		case err == nil:
@@ -54,15 +55,15 @@ func (a *accepter) choose(sel task.Selection) error {
 	return nil
 }
 
-func (a *accepter) take(work *task.Deliverable, taken map[string]bool, named bool) (*item, error) {
-	ref, result := a.task.Ref(work), work.Result()
+func (a *accepter) take(ctx context.Context, work *task.Deliverable, taken map[string]bool, named bool) (*item, error) {
+	ref := a.task.Ref(work)
 	if err := a.task.CheckNotProposal(work); err != nil {
 		return nil, err
 	}
 	if err := a.task.Check(work, task.Accept); err != nil {
 		return nil, err
 	}
-	it, err := a.newItem(work)
+	it, err := a.newItem(ctx, work)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +73,7 @@ func (a *accepter) take(work *task.Deliverable, taken map[string]bool, named boo
 	}{
 		{a.task.Stale(work), true, receipt.OverrideStale, "is stale: " + a.task.Standing(work).Reason},
 		{work.State != task.Ready, true, receipt.OverrideUnfinished, "is " + string(work.State) + ", so its result may be incomplete"},
-		{result.Checks.Outcome() == task.ChecksFailed, false, receipt.OverrideChecks, "failed its checks"},
+		{it.result.Checks.Outcome() == task.ChecksFailed, false, receipt.OverrideChecks, "failed its checks"},
 		{a.task.Disputed(work), false, receipt.OverrideReview, "has a reviewer's objections"},
 	} {
 		if doubt.holds && (!a.Failed || doubt.byName && !named) {
@@ -89,11 +90,17 @@ func (a *accepter) take(work *task.Deliverable, taken map[string]bool, named boo
 	return it, nil
 }
 
-func (a *accepter) newItem(work *task.Deliverable) (*item, error) {
-	result := work.Result()
+func (a *accepter) newItem(ctx context.Context, work *task.Deliverable) (*item, error) {
+	result := new(*work.Result())
+	amendment, err := a.amendment(ctx, work)
+	if err != nil {
+		return nil, err
+	} else if amendment != nil {
+		amendment.applyTo(result, nil)
+	}
 	files, err := baseline.Written(a.desk, result)
 	return &item{work: work, result: result, Landed: Landed{
-		Task: a.task.ID, Name: work.Name, Attempt: result.N, Base: result.Baseline.Tree, Head: a.head.Tree, Files: files,
+		Task: a.task.ID, Name: work.Name, Attempt: result.N, Base: result.Baseline.Tree, Head: a.head.Tree, Files: files, Amendment: amendment,
 		Verdict: task.Verdict{Event: task.Accept, By: a.By, Attempt: result.N, At: time.Now().UTC()},
 	}}, err
 }

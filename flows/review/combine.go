@@ -36,12 +36,17 @@ func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined o
 			return today, "", unready(err)
 		}
 		merged, conflicts, err := a.desk.Clone.Merge(ctx, it.Base, combined, it.Result)
+		again := it.work.State == task.Accepted
+		if again && it.Amendment != nil && len(conflicts) > 0 {
+			merged, conflicts, err = a.mergeTaken(ctx, it, combined)
+		}
 		if err != nil {
 			return today, "", err
 		}
-		if it.work.State == task.Accepted {
+		if again {
 			// If it is in today's baseline or only awaits its commit, a conflict is with the results that were built on it.
 			present := merged == combined || len(conflicts) > 0 && (slices.Contains(today.Pending, it.Ref()) || a.Commit && it.awaited)
+			present = present && it.Amendment == nil
 			it.missing, it.Again = !present, !present || !it.awaited
 			if present {
 				continue

@@ -1,8 +1,15 @@
 package review
 
 import (
+	"context"
+
 	"git-dst/flows/desk"
+	"git-dst/flows/run"
+	"git-dst/flows/scope"
 	"git-dst/flows/task"
+	"git-dst/flows/transcript"
+	"git-dst/gitstate/clone"
+	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
 )
 
@@ -22,4 +29,66 @@ func takeIgnored(d *desk.Desk, a *task.Attempt, wanted func(file string) bool) (
 	}
 	tree, err := object.Edit(d.Clone.Objects, a.Tree, taken)
 	return tree, left, err
+}
+
+// Amendment is how a result changes when the user takes some of its ignored files.
+type Amendment struct {
+	Taken  []string          `json:"taken"`
+	Result object.ID         `json:"result"` // a child of the baseline, like the one that it replaces
+	Tree   object.ID         `json:"tree"`
+	Stat   clone.Stat        `json:"stat"`
+	Left   task.IgnoredFiles `json:"left"`
+}
+
+// amendment returns what the options take of the ignored files beside work's result, or nil if nothing.
+func (a *accepter) amendment(ctx context.Context, work *task.Deliverable) (*Amendment, error) {
+	var m Amendment
+	result := work.Result()
+	tree, left, err := takeIgnored(a.desk, result, func(file string) bool {
+		wanted := scope.Scope(a.Allow).Covers(file) || a.Ignored && work.Plan.Writable().Covers(file)
+		if wanted {
+			m.Taken = append(m.Taken, file)
+		}
+		return wanted
+	})
+	if err != nil || len(m.Taken) == 0 {
+		return nil, err
+	}
+	m.Tree = tree
+	if m.Left, err = task.KeepIgnored(a.desk.Clone.Objects, left); err != nil {
+		return nil, err
+	}
+	if m.Stat, err = a.desk.Clone.Stat(ctx, result.Baseline.Tree, tree); err != nil {
+		return nil, err
+	}
+	m.Result, err = task.WriteResult(a.desk.Clone.Objects, a.task, work, result, tree)
+	return &m, err
+}
+
+// applyTo makes result the amended one, with the checks that have run on that, if any.
+func (m *Amendment) applyTo(result *task.Attempt, checks *task.Checks) {
+	result.Result, result.Tree, result.Stat, result.IgnoredFiles, result.Checks = m.Result, m.Tree, m.Stat, m.Left, checks
+}
+
+// recordAmendment makes the ledger's result the one that landed.
+func recordAmendment(d *desk.Desk, tx *ledger.Tx, t *task.Task, l Landed) error {
+	work := t.Get(l.Name)
+	result := work.Attempts[l.Attempt-1]
+	l.Amendment.applyTo(result, l.Checks)
+	logs := transcript.Files{}
+	logs.SetIgnored(result.IgnoredTree)
+	if err := logs.Save(d, tx, task.Path(t.ID, l.Name, l.Attempt)); err != nil {
+		return err
+	}
+	return run.Publish(d, tx, t, work, result)
+}
+
+// mergeTaken adds to onto just the ignored files that are taken. It is for a
+// result that was accepted before, and whose other files have changed since.
+func (a *accepter) mergeTaken(ctx context.Context, it *item, onto object.ID) (object.ID, []string, error) {
+	without, err := object.Pick(a.desk.Clone.Objects, it.Result, it.Base, it.Amendment.Taken)
+	if err != nil {
+		return "", nil, err
+	}
+	return a.desk.Clone.Merge(ctx, without, onto, it.Result)
 }

@@ -182,6 +182,11 @@ func record(d *desk.Desk, tx *ledger.Tx, t *task.Task, landed []Landed) error {
 		default: // recorded before the crash
 			continue
 		}
+		if l.Amendment != nil {
+			if err := recordAmendment(d, tx, t, l); err != nil {
+				return err
+			}
+		}
 		if len(l.Files) == 0 {
 			continue
 		}

@@ -28,7 +28,7 @@ func resultOf(d *desk.Desk, sel task.Selection, work *task.Deliverable) (*task.A
 	return a, d.CheckStored(sel.Task, work, a)
 }
 
-// IgnoredOption, among Diff's options, adds the ignored files that are kept beside each result.
+// IgnoredOption is an option of Diff that adds the ignored files that are kept beside each result.
 const IgnoredOption = "--ignored"
 
 // Diff returns what 'git diff' shows of the selected results, one after another.

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
-	"time"
 
 	"git-dst/flows/baseline"
 	"git-dst/flows/fault"
@@ -88,9 +86,7 @@ func (a *attempt) commit(ctx context.Context, w *workspace.Workspace, shape view
 	if r.Tree, err = a.unmask(r.Tree); err != nil {
 		return err
 	}
-	if r.IgnoredTree != "" {
-		a.logs[transcript.IgnoredDir] = object.Entry{Mode: object.Directory, ID: r.IgnoredTree}
-	}
+	a.logs.SetIgnored(r.IgnoredTree)
 	written, err := baseline.Written(a.desk, r)
 	if err != nil {
 		return err
@@ -100,9 +96,6 @@ func (a *attempt) commit(ctx context.Context, w *workspace.Workspace, shape view
 	if r.Stat, err = a.desk.Clone.Stat(ctx, r.Baseline.Tree, r.Tree); err != nil {
 		return err
 	}
-	r.Result, err = object.WriteCommit(a.desk.Clone.Objects, object.Commit{
-		Tree: r.Tree, Parent: r.Baseline.Commit, Time: time.Now(),
-		Message: strings.TrimSpace(a.work.Plan.Title() + "\n\nAttempt: " + a.path()),
-	})
+	r.Result, err = task.WriteResult(a.desk.Clone.Objects, a.task, a.work, r, r.Tree)
 	return err
 }

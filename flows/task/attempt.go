@@ -2,6 +2,7 @@ package task
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"git-dst/flows/fault"
@@ -61,6 +62,12 @@ type Masked struct {
 
 // Path is TASK/NAME/N, which ends the names of an attempt's refs.
 func Path(id ID, name string, n int) string { return fmt.Sprintf("%s/%s/%d", id, name, n) }
+
+// WriteResult stores tree as the commit that is the result of a, an attempt at work.
+func WriteResult(s object.Store, t *Task, work *Deliverable, a *Attempt, tree object.ID) (object.ID, error) {
+	message := strings.TrimSpace(work.Plan.Title() + "\n\nAttempt: " + Path(t.ID, work.Name, a.N))
+	return object.WriteCommit(s, object.Commit{Tree: tree, Parent: a.Baseline.Commit, Time: time.Now(), Message: message})
+}
 
 // Baseline is what an attempt started from.
 type Baseline struct {

@@ -15,7 +15,7 @@ const (
 	Report       = "report.md"
 	Conversation = "conversation.json"
 	CheckOutput  = "checks.txt"
-	IgnoredDir   = "ignored"
+	ignoredDir   = "ignored"
 	DroppedDir   = "dropped/"
 )
 
@@ -48,6 +48,13 @@ func (f Files) Add(d *desk.Desk, file string, data []byte) error {
 		f[file] = object.Entry{Mode: object.Regular, ID: id}
 	}
 	return err
+}
+
+// SetIgnored makes tree, which may be none, the attempt's ignored files.
+func (f Files) SetIgnored(tree object.ID) {
+	if f[ignoredDir] = (object.Entry{}); tree != "" {
+		f[ignoredDir] = object.Entry{Mode: object.Directory, ID: tree}
+	}
 }
 
 // Save adds f to the log commit of the attempt at path.

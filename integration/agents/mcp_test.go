@@ -227,3 +227,14 @@ func TestArgumentsMayBeLeftOut(t *testing.T) {
 		t.Errorf("when its input ended: %v", err)
 	}
 }
+
+func TestIgnoredFilesAreNamedAndCanBeTaken(t *testing.T) {
+	t.Parallel()
+	u := project(t)
+	u.Write(".git/info/exclude", "*.log")
+	c := u.Connect()
+	work := strings.Replace(deliverable("a", "echo 1 >a.go; mkdir data; echo 1 | tee data/a.log >other.log"), `"scope":[`, `"scope":["data/",`, 1)
+	c.Call("plan", planOf(work), `2 ignored files kept.*Git ignores "data/a.log, other.log".*allow_ignored`)
+	c.Call("review", `{"allow_ignored":true,`+verdicts("a", "accept")[1:], "Git ignores other.log")
+	u.Sh("test -s data/a.log -a ! -e other.log")
+}

@@ -156,3 +156,17 @@ func TestWorkIsPushedAndOutlivesTheBoard(t *testing.T) {
 	p.do(chromedp.Navigate(bare))
 	p.sees("body", "not signed in")
 }
+
+func TestIgnoredFilesAreNamedAndCanBeTaken(t *testing.T) {
+	t.Parallel()
+	u := newProject(t)
+	u.Write(".git/info/exclude", "*.log")
+	id := u.run("Write\n$ echo 1 | tee a.txt >a.log")
+	p := u.open()
+	p.visit("/task/" + id)
+	p.sees(".deliverable .alert", "Git ignores them: a.log")
+	p.click(".deliverable [name=accept]")
+	p.click("dialog [name=ignored]")
+	p.confirm()
+	u.Sh("test -s a.log")
+}

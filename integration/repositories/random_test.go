@@ -81,7 +81,7 @@ func TestRandomEditsAreCapturedAsGitWould(t *testing.T) {
 // files. Each must be explained by a deleted file that had its name or its content.
 func addMoved(twin harness.User, added string) {
 	ignored := strings.Fields(twin.Run("git", "ls-files", "--others", "--ignored", "--exclude-standard"))
-	for _, file := range strings.Fields(added) {
+	for file := range strings.FieldsSeq(added) {
 		if slices.Contains(ignored, file) {
 			twin.Sh(`git add --force "$0"; git diff --cached --raw --no-abbrev --no-renames --diff-filter=D | grep -e "$(git rev-parse ":$0")" -e "[/	]${0##*/}$"`, file)
 		}

@@ -32,6 +32,7 @@ function accept(target) {
         values.commit && ready.length === 1 && textField(values, 'message', t('Commit message'), 'input', {placeholder: ready[0].title}),
         doubted && checkbox(values, 'failed', t('Take it although it failed its checks, is unfinished or stale, or a reviewer objects')),
         ready.some(d => d.out_of_scope) && checkbox(values, 'out_of_scope', t('Take the writes outside the scope')),
+        ready.some(d => d.ignored) && checkbox(values, 'ignored', t('Take the ignored files in the scope')),
         conflicted && checkbox(values, 'conflicts', t('Write conflict markers')),
       ];
     },

@@ -114,6 +114,7 @@ export const phrases = {
   'Tick the box to take it anyway, or go back and rework it.': '勾选上方选项即可仍然接受，或返回并返工。',
   'Kept beside the result, because Git ignores them: {0}': '因被 Git 忽略，以下文件保留在结果之外：{0}',
   '{0} more': '另外 {0} 个',
+  'Take the ignored files in the scope': '接受范围内被忽略的文件',
   'Take the writes outside the scope': '接受范围之外的改动',
   'Tasks': '任务',
   'The board does not answer. Run git dst board, and open the URL that it prints.': '看板没有响应。请运行 git dst board，并打开它输出的网址。',
