@@ -77,7 +77,7 @@ func (a *accepter) take(ctx context.Context, work *task.Deliverable, taken map[s
 		{a.task.Disputed(work), false, receipt.OverrideReview, "has a reviewer's objections"},
 	} {
 		if doubt.holds && (!a.Failed || doubt.byName && !named) {
-			return nil, fault.Unverified.Errorf("%s %s; nothing was changed.\nRun 'git dst show %s' to see why, then 'git dst rework %[1]s \"FEEDBACK\"' or 'git dst accept --allow-failed %[1]s'", ref, doubt.text, ref)
+			return nil, fault.Unverified.Errorf("%s %s; nothing was changed.\nRun 'git dst show %[1]s' to see why, then 'git dst rework %[1]s \"FEEDBACK\"' or '%[3]s'", ref, doubt.text, a.retry(ref, Options{Failed: true}))
 		} else if doubt.holds {
 			it.override(doubt.override)
 		}

@@ -123,8 +123,8 @@ func (a *accepter) vetEarlier(h *hooked) error {
 		}
 		for _, file := range files {
 			if !slices.Contains(a.Allow, file) {
-				return fault.Unverified.Errorf("%s, which %s changed, %s; nothing was changed.\nRead 'git dst diff %[2]s', then run 'git dst accept --commit %[4]s %[5]s'",
-					file, p.Ref, h.reasonNow(file), allowFlags(a.desk.Project.Prefix, files), a.items[0].Ref())
+				return fault.Unverified.Errorf("%s, which %s changed, %s; nothing was changed.\nRead 'git dst diff %[2]s', then run '%[4]s'",
+					file, p.Ref, h.reasonNow(file), a.retry(a.items[0].Ref(), Options{Allow: files}))
 			}
 			a.items[0].override(receipt.OverrideFile + file)
 		}

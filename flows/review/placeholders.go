@@ -34,7 +34,7 @@ func (a *accepter) vetPlaceholders(it *item, changes []object.Change) error {
 	}
 	if len(files) > 0 {
 		return fault.Unverified.Errorf("%s has the placeholder of a masked credential in %s, which is not where it came from; nothing was changed.\n"+
-			"Run 'git dst rework %[1]s \"FEEDBACK\"', or 'git dst accept %[3]s %[1]s' and put the value in yourself", it.Ref(), fault.Some(files), allowFlags(a.desk.Project.Prefix, files))
+			"Run 'git dst rework %[1]s \"FEEDBACK\"', or '%[3]s' and put the value in yourself", it.Ref(), fault.Some(files), a.retry(it.Ref(), Options{Allow: files}))
 	}
 	return nil
 }

@@ -2,11 +2,7 @@ package review
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"git-dst/flows/fault"
 	"git-dst/flows/receipt"
@@ -38,7 +34,8 @@ func (a *accepter) vetItem(g *guard, it *item) error {
 		return err
 	}
 	tree, writable := object.NewFinder(g.store, it.result.Tree), it.work.Plan.Writable()
-	var guarded, reasons, outside []string
+	var guarded, outside []string
+	reasons := map[string]string{}
 	for _, change := range changes {
 		reason, err := g.reason(tree, change)
 		switch {
@@ -48,7 +45,7 @@ func (a *accepter) vetItem(g *guard, it *item) error {
 		case slices.Contains(a.Allow, change.Path), slices.Contains(it.Verdict.Overrides, receipt.OverrideFile+change.Path):
 			it.override(receipt.OverrideFile + change.Path)
 		case reason != "":
-			guarded, reasons = append(guarded, change.Path), append(reasons, change.Path+" "+reason)
+			guarded, reasons[change.Path] = append(guarded, change.Path), reason
 		case a.OutOfScope, slices.Contains(it.Verdict.Overrides, receipt.OverrideScope):
 			it.override(receipt.OverrideScope)
 		default:
@@ -56,24 +53,15 @@ func (a *accepter) vetItem(g *guard, it *item) error {
 		}
 	}
 	if len(outside) > 0 {
-		return fault.Unverified.Errorf("%s wrote outside its scope (%[3]s): %[2]s; nothing was changed.\nRun 'git dst rework %[1]s \"FEEDBACK\"', or 'git dst accept --allow-out-of-scope %[1]s'", it.Ref(), fault.Some(outside), fault.Some(writable))
+		return fault.Unverified.Errorf("%s wrote outside its scope (%[3]s): %[2]s; nothing was changed.\nRun 'git dst rework %[1]s \"FEEDBACK\"', or '%[4]s'",
+			it.Ref(), fault.Some(outside), fault.Some(writable), a.retry(it.Ref(), Options{OutOfScope: true}))
 	}
 	if len(guarded) > 0 {
-		return fault.Unverified.Errorf("%s changes what its scope does not name exactly: %s; nothing was changed.\nRead 'git dst diff %[1]s', then run 'git dst accept %[3]s %[1]s'",
-			it.Ref(), fault.Some(reasons), allowFlags(a.desk.Project.Prefix, guarded))
+		return fault.Unverified.Errorf("%s changes what its scope does not name exactly: %s; nothing was changed.\nRead 'git dst diff %[1]s', then run '%[3]s'",
+			it.Ref(), byReason(guarded, reasons), a.retry(it.Ref(), Options{Allow: guarded}))
 	}
 	if err := a.vetPlaceholders(it, changes); err != nil {
 		return err
 	}
 	return a.vetEncodings(it, changes)
-}
-
-// allowFlags names files for a shell, as seen from the user's directory.
-func allowFlags(prefix string, files []string) string {
-	flags := make([]string, len(files))
-	for i, file := range files {
-		quoted, _ := syntax.Quote(strings.Repeat("../", strings.Count(prefix, "/"))+file, syntax.LangBash) // a path has no NUL
-		flags[i] = fmt.Sprint("--allow ", quoted)
-	}
-	return strings.Join(flags, " ")
 }
