@@ -16,6 +16,8 @@ import (
 var (
 	outputExtensions = strings.Fields(`.o .obj .a .so .lo .la .gch .gcda .gcno .profraw .rlib .rmeta
 		.pyc .pyo .class .beam .tsbuildinfo .coverage .eslintcache`)
+	// What test runners call their reports. A person could choose such a name, so the worker must not have named it.
+	testReports = strings.Fields(`coverage.xml coverage.json coverage.lcov coverage.out cover.out lcov.info junit.xml`)
 	// Directories that only a tool makes, and files that a tool puts at the top of its own.
 	toolDirectories = strings.Fields(`__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox htmlcov
 		node_modules .next .nuxt .svelte-kit .turbo .parcel-cache .nyc_output .gradle CMakeFiles autom4te.cache .deps .libs`)
@@ -50,7 +52,7 @@ func (k *capture) withoutOutput(ignored []written) ([]written, error) {
 
 // isOutput reports whether an ignored file is evidently build output. Directories remembers which of those are.
 func (k *capture) isOutput(f written, directories map[string]bool) bool {
-	if slices.Contains(outputExtensions, path.Ext(f.path)) {
+	if slices.Contains(outputExtensions, path.Ext(f.path)) || slices.Contains(testReports, f.Name()) && !k.Meant(f.path) {
 		return true
 	}
 	for dir := range object.Parents(f.path) {
