@@ -30,7 +30,7 @@ func (a *app) save(ctx context.Context, file string, assignments []settings.Assi
 	}
 	if before != nil {
 		if gone := slices.DeleteFunc(slices.Clone(before.Withhold), s.HasRule); len(gone) > 0 {
-			a.notify(fmt.Sprintf("That replaces the file's list, so this is no longer withheld: %s.\nTo keep it, give all the rules together", fault.Some(gone)))
+			a.notify(fmt.Sprintf("That replaces the file's list, and drops from your rules: %s.\nTo keep it, give all the rules together", fault.Some(gone)))
 		}
 	}
 	if d == nil {
