@@ -88,8 +88,9 @@ type item struct {
 	toCommit object.ID // the tree to commit for it; none if it adds nothing to HEAD
 
 	// Of one that was accepted before:
-	awaited bool // it and its receipts still await a commit
-	missing bool // the work tree lacks some of it
+	awaited     bool      // it and its receipts still await a commit
+	missing     bool      // the work tree lacks some of it
+	pendingBase object.ID // the tree that its uncommitted part is a change to
 }
 
 func (it *item) override(what string) {

@@ -22,7 +22,8 @@ func (a *accepter) takeAgain(ctx context.Context, work *task.Deliverable, putBac
 	if err != nil {
 		return nil, err
 	}
-	pending := slices.ContainsFunc(list, func(p baseline.Pending) bool { return p.Ref == ref })
+	at := slices.IndexFunc(list, func(p baseline.Pending) bool { return p.Ref == ref })
+	pending := at >= 0
 	if result == nil || verdict == nil || !putBack && (!pending || !a.Commit) {
 		return nil, a.task.Check(work, task.Accept)
 	}
@@ -40,6 +41,7 @@ func (a *accepter) takeAgain(ctx context.Context, work *task.Deliverable, putBac
 		}
 	}
 	if pending {
+		it.pendingBase = list[at].Base
 		it.awaited, err = commit.Awaits(s, ref)
 	}
 	return it, err

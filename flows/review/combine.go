@@ -24,6 +24,11 @@ func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined o
 	if today, err = baseline.Today(ctx, a.desk, a.head, a.settings, a.task, works...); err != nil {
 		return today, "", err
 	}
+	for _, it := range a.items {
+		if err := a.narrow(it, slices.Contains(today.Pending, it.Ref())); err != nil {
+			return today, "", err
+		}
+	}
 	if err := a.vet(ctx); err != nil {
 		return today, "", err
 	}

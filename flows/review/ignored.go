@@ -75,6 +75,7 @@ func recordAmendment(d *desk.Desk, tx *ledger.Tx, t *task.Task, l Landed) error 
 	work := t.Get(l.Name)
 	result := work.Attempts[l.Attempt-1]
 	l.Amendment.applyTo(result, l.Checks)
+	tx.SetRef(task.AcceptedRefs+task.Path(t.ID, l.Name, l.Attempt)+"-base", l.Base) // it may be the tree that is replaced, and the pending record needs it
 	logs := transcript.Files{}
 	logs.SetIgnored(result.IgnoredTree)
 	if err := logs.Save(d, tx, task.Path(t.ID, l.Name, l.Attempt)); err != nil {
@@ -83,8 +84,23 @@ func recordAmendment(d *desk.Desk, tx *ledger.Tx, t *task.Task, l Landed) error 
 	return run.Publish(d, tx, t, work, result)
 }
 
-// mergeTaken adds to onto just the ignored files that are taken. It is for a
-// result that was accepted before, and whose other files have changed since.
+// narrow makes ignored files that are taken late the whole change, until they are committed. The rest
+// of the result was committed or discarded before, and must not undo what the user has done to it.
+func (a *accepter) narrow(it *item, pending bool) (err error) {
+	switch {
+	case pending && it.pendingBase != "":
+		it.Base = it.pendingBase
+	case it.work.State == task.Accepted && it.Amendment != nil:
+		it.Base = it.work.Result().Tree
+	default:
+		return nil
+	}
+	it.Files, err = a.desk.Clone.Changed(it.Base, it.result.Tree)
+	return err
+}
+
+// mergeTaken adds to onto just the ignored files that are taken. It is for a result
+// that still awaits its commit, and whose other files later results have changed.
 func (a *accepter) mergeTaken(ctx context.Context, it *item, onto object.ID) (object.ID, []string, error) {
 	without, err := object.Pick(a.desk.Clone.Objects, it.Result, it.Base, it.Amendment.Taken)
 	if err != nil {
