@@ -188,6 +188,23 @@ func TestATasksCapHoldsAcrossTheCommandsThatRunIt(t *testing.T) {
 	}
 }
 
+func TestATasksCapCountsWhatAKilledCommandSpent(t *testing.T) {
+	const limit = 6000 // in millionths of a dollar; one request can take it all
+	s := newSharedTask(t, twoApart)
+	s.Run("dst", "config", "set", "max_workers", "1")
+	first := s.start("/a", "a", "--max-task-cost", "0.006")
+	second := s.Start(s.Command("dst", "run", "--task", s.id+"/b", "--max-task-cost", "0.006"))
+	s.Eventually("b is queued", func() bool { return s.Recorded(s.id).Get("b").State == task.Queued })
+	s.Must(first.Process.Kill())
+	_ = first.Wait()
+	s.letGo()
+	s.exits(second, 70)
+	s.is("a", task.Failed)
+	if spend := s.Recorded(s.id).Spend(); spend.Cost > limit || s.requests("b") > 0 {
+		t.Errorf("%d requests cost %v", spend.Requests, spend.Cost)
+	}
+}
+
 func TestAQuestionDoesNotWaitForTheWholeOfALargePlan(t *testing.T) {
 	const size = 100
 	u := newProject(t, scripted.FromBrief)

@@ -3,6 +3,7 @@ package run
 import (
 	"git-dst/flows/binding"
 	"git-dst/flows/task"
+	"git-dst/flows/transcript"
 	"git-dst/isolate/relay"
 )
 
@@ -20,9 +21,20 @@ func (s *supervisor) openBudget(a *attempt) (err error) {
 		if err != nil {
 			return relay.Spend{}, err
 		}
-		return t.Spend(), nil
+		return s.spent(t), nil
 	})
 	return err
+}
+
+// spent is all that t has cost, with the attempts whose supervisor died and which no command has recovered yet.
+func (s *supervisor) spent(t *task.Task) relay.Spend {
+	total := t.Spend()
+	for _, work := range t.Deliverables {
+		if work.State == task.Running && work.Last().Result == "" && !Supervised(s.desk, s.id, work.Name) {
+			total = total.Add(transcript.Spent(s.desk, s.id, work.Name, work.Last().N))
+		}
+	}
+	return total
 }
 
 func (s *supervisor) closeBudget() {
