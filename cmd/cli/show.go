@@ -64,6 +64,11 @@ func (a *app) printDetail(d overview.Detail) {
 	for _, file := range d.IgnoredPaths {
 		fmt.Fprintf(&files, "%-9s%s  (kept beside the result)\n", "ignored", terminal.Line(file))
 	}
+	if d.Attempt != nil && d.Attempt.IgnoredTree == "" { // some records have only the names
+		for _, file := range d.Attempt.IgnoredNames {
+			fmt.Fprintf(&files, "%-9s%s  (left out, and not kept)\n", "ignored", terminal.Line(file))
+		}
+	}
 	a.section("Files", files.String())
 	a.section("Masked", maskedText(d))
 	a.section("Report", d.Report)
