@@ -68,11 +68,10 @@ func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *rig.Reque
 	if req.Tree, req.Known, err = a.carryIgnored(last.IgnoredTree, req.Tree, req.Known); err != nil {
 		return err
 	}
-	path := task.Path(a.task.ID, a.work.Name, last.N)
 	// An attempt that crashed left no conversation, so an earlier one's is continued.
 	for n := last.N; n > 0 && len(job.Conversation) == 0; n-- {
-		if b := a.work.Attempts[n-1].Baseline; b.Tree != "" && a.settings.WithholdsMoreThan(b.Withhold) {
-			break // it may quote a file that is now withheld
+		if a.withholdsMoreThan(a.work.Attempts[n-1]) {
+			break
 		}
 		if job.Conversation, err = transcript.Stored(a.desk, task.Path(a.task.ID, a.work.Name, n), transcript.Conversation); err != nil {
 			return err
@@ -103,14 +102,28 @@ func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *rig.Reque
 			"a file with none is binary or was deleted on one side, and needs your change again.")
 	}
 	if last.Checks.Outcome() == task.ChecksFailed {
-		output, err := transcript.Stored(a.desk, path, transcript.CheckOutput)
+		output, err := a.checkOutput(a.work, last)
 		if err != nil {
 			return err
 		}
-		notes = append(notes, "The checks failed on your last result:\n"+quote(tool.Clip(string(output), maxOutputBytes)))
+		notes = append(notes, "The checks failed on your last result:\n"+output)
 	}
 	job.Feedback = strings.Join(notes, "\n\n")
 	return nil
+}
+
+// withholdsMoreThan reports whether what an earlier attempt left may quote a file that is withheld from this one.
+func (a *attempt) withholdsMoreThan(earlier *task.Attempt) bool {
+	return earlier.Baseline.Tree != "" && a.settings.WithholdsMoreThan(earlier.Baseline.Withhold)
+}
+
+// checkOutput quotes what the checks printed on a result of work, if this attempt may see that.
+func (a *attempt) checkOutput(work *task.Deliverable, result *task.Attempt) (string, error) {
+	if a.withholdsMoreThan(result) {
+		return "(Their output is not shown, as it may quote a file that is now withheld.)", nil
+	}
+	output, err := transcript.Stored(a.desk, task.Path(a.task.ID, work.Name, result.N), transcript.CheckOutput)
+	return quote(tool.Clip(string(output), maxOutputBytes)), err
 }
 
 // quote marks text as someone else's words.

@@ -10,7 +10,6 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/task"
-	"git-dst/flows/transcript"
 	"git-dst/gitstate/object"
 	"git-dst/isolate/worker/tool"
 	"git-dst/routing"
@@ -43,12 +42,12 @@ func (a *attempt) evidence(ctx context.Context, room int) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		output, err := transcript.Stored(a.desk, task.Path(a.task.ID, name, result.N), transcript.CheckOutput)
+		output, err := a.checkOutput(work, result)
 		if err != nil {
 			return "", err
 		}
 		fmt.Fprintf(&text, "Its diff:\n%s\n\nIts checks, as the host ran them: %s\n%s\n\n",
-			quote(tool.Clip(string(diff), min(room, maxDiffBytes)/len(needs))), result.Checks.Outcome(), quote(tool.Clip(string(output), maxOutputBytes)))
+			quote(tool.Clip(string(diff), min(room, maxDiffBytes)/len(needs))), result.Checks.Outcome(), output)
 	}
 	return text.String() + verdictFormat, nil
 }
