@@ -15,12 +15,13 @@ import (
 func (a *accepter) retry(ref string, more Options) string {
 	words := []string{"git dst accept"}
 	switch {
+	case more.Conflicts: // markers are never committed
 	case a.Message != "":
 		words = append(words, "-m", quote(a.Message))
 	case a.Commit:
 		words = append(words, "--commit")
 	}
-	if a.Conflicts {
+	if a.Conflicts || more.Conflicts {
 		words = append(words, "--conflicts")
 	}
 	if a.Failed || more.Failed {

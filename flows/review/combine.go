@@ -75,15 +75,16 @@ func (a *accepter) conflict(items []*item, with string, files []string) error {
 	items = touching(items, files)
 	ref := items[0].Ref()
 	if !a.Conflicts || slices.ContainsFunc(files, clone.MovedAside) {
-		next := fmt.Sprintf("Run 'git dst accept --conflicts %s' to get conflict markers, or 'git dst rework %[1]s' to have it redone on HEAD", ref)
+		retry := a.retry(ref, Options{Conflicts: true})
+		next := fmt.Sprintf("Run '%s' to get conflict markers, or 'git dst rework %s' to have it redone on HEAD", retry, ref)
 		if with == uncommittedWork {
-			next = fmt.Sprintf("Run 'git dst accept --conflicts %s' to get conflict markers, or commit your edits and run 'git dst rework %[1]s'", ref)
+			next = fmt.Sprintf("Run '%s' to get conflict markers, or commit your edits and run 'git dst rework %s'", retry, ref)
 		}
 		if slices.ContainsFunc(files, clone.MovedAside) {
 			files = clone.OwnNames(files)
 			next = fmt.Sprintf("Run 'git dst rework %s' to have it redone on HEAD", ref)
 		} else if items[0].Again {
-			next = fmt.Sprintf("It was accepted before. To put it in again with conflict markers, run 'git dst accept --conflicts %s'", ref)
+			next = fmt.Sprintf("It was accepted before. To put it in again with conflict markers, run '%s'", retry)
 		}
 		return fault.Conflict.Errorf("%s conflicts with %s %s; nothing was changed.\n%s", ref, with, fault.Some(files), next)
 	}
