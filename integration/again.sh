@@ -13,9 +13,11 @@ cp -R testdata "$dir"
 chmod -R a+rX "$dir"
 cd "$dir"
 
+# The real agents are installed where this user may not be able to read.
+agents='TestScripts/agents_|TestNoCredentialReachesAProvider'
 user=
 [ "$(id -u)" != 0 ] || user='setpriv --reuid=65534 --regid=65534 --clear-groups'
 for test in ./*.test; do
 	$user env -i CI="${CI-}" HOME=/nonexistent PATH=/usr/local/bin:/usr/bin:/bin \
-		DST_TEST_BIN="$dir" DST_TEST_WORKSPACE=copy "$test" -test.skip TestScripts/agents_as_workers
+		DST_TEST_BIN="$dir" DST_TEST_WORKSPACE=copy "$test" -test.skip "$agents"
 done

@@ -2,8 +2,11 @@ package receipt
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+
+	"git-dst/isolate/secret"
 )
 
 type rewrite struct {
@@ -32,6 +35,9 @@ func scrubCommand(command, root string) string { return scrub(withoutValues(comm
 func scrub(text, root string) string {
 	if len(root) > 1 {
 		text = regexp.MustCompile(regexp.QuoteMeta(root)+`($|[/\s"';:|&)])`).ReplaceAllString(text, ".$1")
+	}
+	for _, match := range slices.Backward(secret.Find(text)) {
+		text = text[:match.Start] + "…" + text[match.End:]
 	}
 	for _, r := range private() {
 		text = r.pattern.ReplaceAllString(text, r.with)
