@@ -65,7 +65,11 @@ func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *rig.Reque
 	if err := a.mergeLast(ctx, last, req); err != nil {
 		return err
 	}
-	if req.Tree, req.Known, err = a.carryIgnored(last.IgnoredTree, req.Tree, req.Known); err != nil {
+	ignored, err := a.dropWithheld(last)
+	if err != nil {
+		return err
+	}
+	if req.Tree, req.Known, err = a.carryIgnored(ignored, req.Tree, req.Known); err != nil {
 		return err
 	}
 	// An attempt that crashed left no conversation, so an earlier one's is continued.

@@ -38,6 +38,26 @@ func (a *attempt) carryIgnored(ignored, tree object.ID, known view.Known) (objec
 	return tree, known, err
 }
 
+// dropWithheld returns last's ignored files, less those that a rule has withheld since.
+// Such a file is often a tool's backup, with content that no worker has read.
+func (a *attempt) dropWithheld(last *task.Attempt) (object.ID, error) {
+	files, err := object.Diff(a.desk.Clone.Objects, "", last.IgnoredTree)
+	if err != nil {
+		return "", err
+	}
+	rest := object.Edits{}
+	for _, file := range files {
+		if !a.settings.NewlyWithholds(file.Path, last.Baseline.Withhold) {
+			rest[file.Path] = file.New
+		} else if len(a.record.Dropped) < maxDroppedListed {
+			reason := "it is ignored and now withheld; it is kept with " + task.Path(a.task.ID, a.work.Name, last.N)
+			a.record.Dropped = append(a.record.Dropped, view.Dropped{Path: file.Path, Reason: reason})
+		}
+	}
+	kept, err := task.KeepIgnored(a.desk.Clone.Objects, rest)
+	return kept.IgnoredTree, err
+}
+
 // namedInCalls returns the words of the worker's tool calls, as paths from the top of the
 // project. A file that a call names is the worker's own, even among build output.
 func (a *attempt) namedInCalls() map[string]bool {

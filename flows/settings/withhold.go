@@ -68,6 +68,13 @@ func (s *Settings) excepts(r Rule, file string) bool {
 	return slices.ContainsFunc(s.Expose, func(entry string) bool { return scope.Scope{entry}.Covers(file) && r.Covers(entry) })
 }
 
+// NewlyWithholds reports whether a rule that is not among earlier ones withholds file.
+func (s *Settings) NewlyWithholds(file string, earlier []string) bool {
+	return slices.ContainsFunc(s.Rules, func(r Rule) bool {
+		return !slices.Contains(earlier, r.Text) && r.Covers(file) && !s.excepts(r, file)
+	})
+}
+
 // WithholdsMoreThan reports whether s has a rule that is not among earlier ones. What
 // was made from the project's files under those may then hold what is now withheld.
 func (s *Settings) WithholdsMoreThan(earlier []string) bool {
