@@ -16,7 +16,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"git-dst/flows/overview"
+	"git-dst/flows/status"
 	"git-dst/flows/task"
 	"git-dst/integration/harness"
 	"git-dst/isolate/scripted"
@@ -177,11 +177,11 @@ func TestTwentyProcessesShareTheSlotsInOrder(t *testing.T) {
 
 	started := map[string][]time.Time{}
 	for _, cmd := range commands {
-		var result overview.Task
+		var result status.Task
 		if err := cmd.Wait(); err != nil || json.Unmarshal([]byte(fmt.Sprint(cmd.Stdout)), &result) != nil {
 			t.Fatalf("%v\n%s", err, cmd.Stdout)
 		}
-		var details []overview.Detail
+		var details []status.Detail
 		u.Decode(u.In(cmd.Dir).Run("dst", "show", "--json", string(result.ID)), &details)
 		started[cmd.Dir] = append(started[cmd.Dir], details[0].Attempt.Started)
 	}
@@ -213,7 +213,7 @@ func TestWhenCancelRacesLaunchExactlyOneWins(t *testing.T) {
 		_ = launch.Wait() // which must not be left running
 
 		all := u.Tasks()
-		work := all[slices.IndexFunc(all, func(t overview.Task) bool { return string(t.ID) == id })].Deliverables[0]
+		work := all[slices.IndexFunc(all, func(t status.Task) bool { return string(t.ID) == id })].Deliverables[0]
 		paid := slices.ContainsFunc(u.Provider.Requests(), func(r scripted.Request) bool { return strings.Contains(r.Prompt, brief) })
 		if work.State != task.Cancelled || work.Attempts > 1 || paid && work.Attempts == 0 {
 			t.Errorf("round %d: %s after %d attempts; a request was made: %v", round, work.State, work.Attempts, paid)

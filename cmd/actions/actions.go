@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/release"
-	"git-dst/flows/verify"
+	"git-dst/flows/provenance/release"
+	"git-dst/flows/provenance/verify"
 )
 
 // Running reports whether this process is a step of a workflow.

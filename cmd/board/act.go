@@ -4,9 +4,9 @@ import (
 	"context"
 	"maps"
 
-	"git-dst/flows/intake"
+	"git-dst/flows/delegate/intake"
+	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/review"
-	"git-dst/flows/run"
 	"git-dst/flows/task"
 )
 
@@ -71,11 +71,11 @@ func (s *server) done(_ context.Context, sel task.Selection, j judgement) (*task
 
 // cancel holds whatever has started meanwhile: it judges no result.
 func (s *server) cancel(ctx context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
-	return quietly(run.Cancel(ctx, s.desk, sel, j.verdict()))
+	return quietly(supervisor.Cancel(ctx, s.desk, sel, j.verdict()))
 }
 
 func (s *server) halt(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []string, error) {
-	return quietly(run.Halt(ctx, s.desk, sel))
+	return quietly(supervisor.Halt(ctx, s.desk, sel))
 }
 
 func (s *server) resume(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []string, error) {
@@ -92,5 +92,5 @@ func (s *server) started(ctx context.Context, t *task.Task, err error) (*task.Ta
 	if err != nil {
 		return nil, nil, err
 	}
-	return t, run.Unseen(ctx, s.desk, t), nil
+	return t, supervisor.Unseen(ctx, s.desk, t), nil
 }

@@ -10,13 +10,13 @@ import (
 	"sync"
 	"time"
 
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
+	"git-dst/flows/repo"
 )
 
 // server answers for one work tree.
 type server struct {
-	desk   *desk.Desk
+	desk   *repo.Desk
 	auth   *authenticator
 	notify func(text string)
 
@@ -25,7 +25,7 @@ type server struct {
 
 // Serve serves d's board on a loopback port, or any free one for 0, until ctx
 // ends. It gives ready the URL that lets a browser in, and notify what it recovers.
-func Serve(ctx context.Context, d *desk.Desk, port int, ready func(url string), notify func(text string)) error {
+func Serve(ctx context.Context, d *repo.Desk, port int, ready func(url string), notify func(text string)) error {
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
 	if err != nil {
 		return fault.Setup.Errorf("%w.\nChoose another port with --port, or leave it out to get a free one", err)

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"git-dst/flows/desk"
+	"git-dst/flows/repo"
 )
 
 const address = "127.0.0.1:7000"
@@ -32,7 +32,7 @@ func newServer(t *testing.T) *server {
 	if out, err := exec.Command("git", "init", "-q", dir).CombinedOutput(); err != nil {
 		t.Fatalf("git init: %v: %s", err, out)
 	}
-	d, err := desk.Open(t.Context(), dir)
+	d, err := repo.Open(t.Context(), dir)
 	if err == nil {
 		err = d.Create(t.Context())
 	}

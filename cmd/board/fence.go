@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/plan"
+	"git-dst/flows/task/plan"
 )
 
 // maxBody is the most that a request may carry: a plan is the largest thing sent.

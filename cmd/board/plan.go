@@ -6,9 +6,9 @@ import (
 	"encoding/json"
 	"net/http"
 
-	"git-dst/flows/binding"
+	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
-	"git-dst/flows/intake"
+	"git-dst/flows/route/models"
 	"git-dst/flows/task"
 	"git-dst/flows/team"
 )
@@ -21,12 +21,12 @@ func (s *server) plan(r *http.Request) (team.Proposal, error) {
 	return team.Read(r.Context(), s.desk, sel.Task)
 }
 
-func (s *server) catalog(r *http.Request) (binding.Catalog, error) {
+func (s *server) catalog(r *http.Request) (models.Catalog, error) {
 	settings, err := s.desk.Settings(r.Context(), nil)
 	if err != nil {
-		return binding.Catalog{}, err
+		return models.Catalog{}, err
 	}
-	return binding.List(r.Context(), settings)
+	return models.List(r.Context(), settings)
 }
 
 // decision is about the revision of a staged plan that the page showed.

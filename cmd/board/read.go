@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/overview"
-	"git-dst/flows/past"
 	"git-dst/flows/review"
 	"git-dst/flows/route"
+	"git-dst/flows/status"
+	"git-dst/flows/status/timeline"
 	"git-dst/flows/task"
 )
 
@@ -30,8 +30,8 @@ func partly[T any](value T, damage error) partial[T] {
 }
 
 type openTasks struct {
-	Project string          `json:"project"`
-	Tasks   []overview.Task `json:"tasks"` // newest first
+	Project string        `json:"project"`
+	Tasks   []status.Task `json:"tasks"` // newest first
 }
 
 func (s *server) openTasks(*http.Request) (none partial[openTasks], err error) {
@@ -40,20 +40,20 @@ func (s *server) openTasks(*http.Request) (none partial[openTasks], err error) {
 		return none, err
 	}
 	tasks, damage := task.Open(snapshot)
-	open := openTasks{filepath.Base(s.desk.Project.Root), []overview.Task{}}
+	open := openTasks{filepath.Base(s.desk.Project.Root), []status.Task{}}
 	for _, t := range slices.Backward(tasks) {
-		open.Tasks = append(open.Tasks, overview.Describe(t))
+		open.Tasks = append(open.Tasks, status.Describe(t))
 	}
 	return partly(open, damage), nil
 }
 
-func (s *server) closedTasks(r *http.Request) (none partial[past.Page], err error) {
+func (s *server) closedTasks(r *http.Request) (none partial[timeline.Page], err error) {
 	older, badNumber := number(r, "older", 0, 1<<31-1)
 	snapshot, err := s.desk.Ledger.Read()
 	if err := cmp.Or(badNumber, err); err != nil {
 		return none, err
 	}
-	return partly(past.Closed(snapshot, r.FormValue("search"), older)), nil
+	return partly(timeline.Closed(snapshot, r.FormValue("search"), older)), nil
 }
 
 func (s *server) spending(r *http.Request) (none partial[[]task.Charge], err error) {
@@ -62,7 +62,7 @@ func (s *server) spending(r *http.Request) (none partial[[]task.Charge], err err
 	if err := cmp.Or(badNumber, err); err != nil {
 		return none, err
 	}
-	return partly(past.Spending(snapshot, time.Now(), days)), nil
+	return partly(timeline.Spending(snapshot, time.Now(), days)), nil
 }
 
 func (s *server) routing(*http.Request) (route.Stats, error) { return route.ReadStats(s.desk) }
@@ -78,7 +78,7 @@ func number(r *http.Request, name string, least, most int) (int, error) {
 
 // taskView is a task with what can be done to each of its deliverables, by name.
 type taskView struct {
-	overview.Task
+	status.Task
 	Can map[string][]task.Event `json:"can"`
 }
 
@@ -87,7 +87,7 @@ func (s *server) task(r *http.Request) (taskView, error) {
 	if err != nil {
 		return taskView{}, err
 	}
-	view := taskView{overview.Describe(sel.Task), map[string][]task.Event{}}
+	view := taskView{status.Describe(sel.Task), map[string][]task.Event{}}
 	for _, work := range sel.Task.Deliverables {
 		offered := []task.Event{task.Accept, task.Rework, task.Reject, task.Launch, task.Resume, task.Done, task.Halt, task.Cancel}
 		view.Can[work.Name] = slices.DeleteFunc(offered, func(e task.Event) bool { return !work.Can(e) })
@@ -104,12 +104,12 @@ func (s *server) one(r *http.Request) (task.Selection, error) {
 	return sel, err
 }
 
-func (s *server) deliverable(r *http.Request) (*overview.Detail, error) {
+func (s *server) deliverable(r *http.Request) (*status.Detail, error) {
 	sel, err := s.one(r)
 	if err != nil {
 		return nil, err
 	}
-	details, err := overview.Details(s.desk, sel)
+	details, err := status.Details(s.desk, sel)
 	if err != nil {
 		return nil, err
 	}

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"net/http"
 
+	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
-	"git-dst/flows/overview"
-	"git-dst/flows/run"
+	"git-dst/flows/status"
 	"git-dst/flows/task"
 )
 
@@ -52,8 +52,8 @@ func query[T any](read func(*http.Request) (T, error)) http.HandlerFunc {
 
 // outcome is the answer to a change.
 type outcome struct {
-	Task     overview.Task `json:"task"`
-	Warnings []string      `json:"warnings,omitempty"`
+	Task     status.Task `json:"task"`
+	Warnings []string    `json:"warnings,omitempty"`
 }
 
 // action changes what is selected as a request's body says, and returns the task with any warnings.
@@ -78,10 +78,10 @@ func change[Body any](s *server, act action[Body]) http.HandlerFunc {
 		if err != nil {
 			return outcome{}, err
 		}
-		if _, err := run.Continue(s.desk, t); err != nil {
+		if _, err := supervisor.Continue(s.desk, t); err != nil {
 			warnings = append(warnings, err.Error())
 		}
-		return outcome{overview.Describe(t), warnings}, nil
+		return outcome{status.Describe(t), warnings}, nil
 	})
 }
 

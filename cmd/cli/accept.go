@@ -6,11 +6,11 @@ import (
 	"flag"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/agent"
+	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/fault"
-	"git-dst/flows/overview"
 	"git-dst/flows/provenance"
 	"git-dst/flows/review"
+	"git-dst/flows/status"
 )
 
 func acceptCommand() command {
@@ -72,7 +72,7 @@ func (a *app) printAcceptance(done *review.Acceptance) {
 	for _, warning := range done.Warnings() {
 		a.out.Paint(terminal.Yellow, "%s\n", terminal.Line(warning))
 	}
-	t := overview.Describe(done.Task)
+	t := status.Describe(done.Task)
 	if len(t.Deliverables) > 1 {
 		a.printSummary(t)
 	}

@@ -5,8 +5,8 @@ import (
 	"flag"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/desk"
-	"git-dst/flows/upkeep"
+	"git-dst/flows/maintain"
+	"git-dst/flows/repo"
 )
 
 func adoptCommand() command {
@@ -23,10 +23,10 @@ that you had granted. A checkout that exists, or was only moved, keeps its state
 					return err
 				}
 				// Not a.open, which would offer what is being taken.
-				if a.desk, err = desk.Open(ctx, a.dir); err != nil {
+				if a.desk, err = repo.Open(ctx, a.dir); err != nil {
 					return err
 				}
-				adopted, err := upkeep.Adopt(ctx, a.desk, append(args, "")[0])
+				adopted, err := maintain.Adopt(ctx, a.desk, append(args, "")[0])
 				if err != nil {
 					return err
 				}
@@ -36,7 +36,7 @@ that you had granted. A checkout that exists, or was only moved, keeps its state
 	}
 }
 
-func (a *app) printAdoption(adopted upkeep.Adoption) {
+func (a *app) printAdoption(adopted maintain.Adoption) {
 	a.out.Printf("Took over from %s: %s.\n", terminal.Line(adopted.Checkout), terminal.Line(adopted.Contents()))
 	if adopted.SetAside != "" {
 		a.out.Printf("The state that this checkout had is set aside; 'git dst adopt %s' goes back to it.\n", adopted.SetAside)

@@ -7,9 +7,9 @@ import (
 
 	"git-dst/cmd/hook"
 	"git-dst/cmd/mcp"
-	"git-dst/flows/agent"
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/fault"
-	"git-dst/flows/gate"
 )
 
 func agentCommands() []command {

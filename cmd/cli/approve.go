@@ -4,9 +4,9 @@ import (
 	"context"
 	"flag"
 
-	"git-dst/flows/desk"
+	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
-	"git-dst/flows/intake"
+	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/flows/team"
 )
@@ -26,7 +26,7 @@ Every role's model and effort are checked first, so that all can start or none d
 				if err != nil {
 					return err
 				}
-				return l.launch(ctx, nil, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
+				return l.launch(ctx, nil, func(d *repo.Desk, grants task.Grants) (*task.Task, error) {
 					return intake.Approve(ctx, d, sel.Task, *revision, grants)
 				})
 			}

@@ -5,9 +5,9 @@ import (
 	"flag"
 	"strings"
 
-	"git-dst/flows/agent"
-	"git-dst/flows/desk"
+	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/fault"
+	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/flows/team"
 )
@@ -26,7 +26,7 @@ sandbox, as with 'git dst run'. TEXT may be -, for standard input.`,
 				if len(args) == 0 || len(args) == 1 && strings.ContainsAny(args[0], " \n?") {
 					return fault.BadInput.Errorf("the role is missing: it comes before the question.\nRun 'git dst roles' to list them")
 				}
-				return l.launch(ctx, nil, func(d *desk.Desk, grants task.Grants) (t *task.Task, err error) {
+				return l.launch(ctx, nil, func(d *repo.Desk, grants task.Grants) (t *task.Task, err error) {
 					q := team.Question{Role: args[0], Checks: *checks, Session: agent.Session(), Grants: grants}
 					if q.Scope, err = d.Relative(*scope); err != nil {
 						return nil, err

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/term"
 
-	"git-dst/flows/auth"
 	"git-dst/flows/fault"
+	"git-dst/flows/settings/auth"
 )
 
 func authCommand() command {

@@ -13,9 +13,9 @@ import (
 	"syscall"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
-	"git-dst/flows/upkeep"
+	"git-dst/flows/maintain"
+	"git-dst/flows/repo"
 )
 
 // app is one invocation.
@@ -24,7 +24,7 @@ type app struct {
 	dir      string // --path
 	json     bool   // --json
 	printed  bool   // a JSON document has been written
-	desk     *desk.Desk
+	desk     *repo.Desk
 }
 
 // Main runs the command that args name, and returns its exit code.
@@ -61,9 +61,9 @@ func interruptOnSignal(interrupt context.CancelCauseFunc) {
 func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }
 
 // open returns the desk of the work tree that the user is in, or named.
-func (a *app) open(ctx context.Context) (d *desk.Desk, err error) {
+func (a *app) open(ctx context.Context) (d *repo.Desk, err error) {
 	if a.desk == nil {
-		a.desk, err = upkeep.Open(ctx, a.dir, a.notify)
+		a.desk, err = maintain.Open(ctx, a.dir, a.notify)
 	}
 	return a.desk, err
 }
@@ -82,7 +82,7 @@ func (a *app) report(ctx context.Context, value any, render func()) error {
 }
 
 func (a *app) chooseColour(ctx context.Context) {
-	a.out.Colour = a.out.IsTerminal() && desk.WantsColour(ctx, a.dir)
+	a.out.Colour = a.out.IsTerminal() && repo.WantsColour(ctx, a.dir)
 }
 
 func (a *app) printJSON(value any) error {
@@ -97,7 +97,7 @@ func (a *app) printJSON(value any) error {
 // page sends standard output through the user's pager, until the returned function is called.
 func (a *app) page(ctx context.Context) (wait func()) {
 	if !a.json && a.out.IsTerminal() {
-		if pager := desk.Pager(ctx, a.dir); pager != "" {
+		if pager := repo.Pager(ctx, a.dir); pager != "" {
 			return a.out.Page(pager)
 		}
 	}

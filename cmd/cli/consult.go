@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/consult"
-	"git-dst/flows/overview"
+	"git-dst/flows/delegate/consult"
+	"git-dst/flows/status"
 )
 
 func consultCommand() command {
@@ -57,7 +57,7 @@ func (a *app) printAdvice(r consult.Result) {
 	}
 	a.out.Printf("%s  blocker %.8s", r.Status, r.Blocker)
 	if r.Spend.Requests > 0 {
-		a.out.Printf("  %s  %s", terminal.Line(runsOn(r.Provider, r.Model, string(r.Effort))), overview.Spend{Spend: r.Spend})
+		a.out.Printf("  %s  %s", terminal.Line(runsOn(r.Provider, r.Model, string(r.Effort))), status.Spend{Spend: r.Spend})
 	}
 	a.out.Printf("\n")
 	a.notify(r.Message)

@@ -7,9 +7,9 @@ import (
 	"os"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/demo"
-	"git-dst/flows/doctor"
 	"git-dst/flows/fault"
+	"git-dst/flows/maintain/demo"
+	"git-dst/flows/maintain/doctor"
 )
 
 func demoCommand() command {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"flag"
 
-	"git-dst/flows/attach"
-	"git-dst/flows/desk"
-	"git-dst/flows/githooks"
+	"git-dst/flows/coordinator/install"
+	"git-dst/flows/provenance/githooks"
+	"git-dst/flows/repo"
 )
 
 func detachCommand() command {
@@ -22,10 +22,10 @@ func detachCommand() command {
 					return err
 				}
 				// Not a.open: this is the way out of a damaged ledger.
-				if a.desk, err = desk.Open(ctx, append(args, a.dir)[0]); err != nil {
+				if a.desk, err = repo.Open(ctx, append(args, a.dir)[0]); err != nil {
 					return err
 				}
-				changed, err := attach.Detach(a.desk, orBoth(*runtimes))
+				changed, err := install.Detach(a.desk, orBoth(*runtimes))
 				if err != nil {
 					return err
 				}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/desk"
+	"git-dst/flows/repo"
 	"git-dst/flows/review"
 	"git-dst/flows/task"
 )
@@ -58,8 +58,8 @@ spelled out; to pipe exact bytes to another program, give --binary or -z.
 
 // coloured returns plain, which is inert, as Git colours it if colour is wanted.
 // Asking twice is what tells Git's escapes from a worker's.
-func (a *app) coloured(ctx context.Context, d *desk.Desk, sel task.Selection, options, paths []string, plain []byte) []byte {
-	if a.out.IsTerminal() && desk.WantsColour(ctx, a.dir) {
+func (a *app) coloured(ctx context.Context, d *repo.Desk, sel task.Selection, options, paths []string, plain []byte) []byte {
+	if a.out.IsTerminal() && repo.WantsColour(ctx, a.dir) {
 		options = append([]string{"--color"}, options...)
 	}
 	if slices.ContainsFunc(options, func(option string) bool { return strings.Contains(option, "color") }) {

@@ -5,8 +5,8 @@ import (
 	"flag"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/doctor"
 	"git-dst/flows/fault"
+	"git-dst/flows/maintain/doctor"
 	"git-dst/flows/settings"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
-	"git-dst/flows/upkeep"
+	"git-dst/flows/maintain"
 )
 
 func gcCommand() command {
@@ -21,7 +21,7 @@ open. It runs by itself when due.
 open work or unpushed receipts is listed, and stays unless you name it.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
-			var o upkeep.Options
+			var o maintain.Options
 			fs.BoolVar(&o.DryRun, "dry-run", false, "only say what would go")
 			fs.BoolVar(&o.Auto, "auto", false, "do only what is due, keep the caches, and give way to another gc")
 			gone := fs.Bool("gone", false, "remove the state of checkouts that are gone; with --dry-run, list it")
@@ -54,24 +54,24 @@ open work or unpushed receipts is listed, and stays unless you name it.`,
 	}
 }
 
-func (a *app) collect(ctx context.Context, ids []string, o upkeep.Options) (upkeep.Collection, error) {
+func (a *app) collect(ctx context.Context, ids []string, o maintain.Options) (maintain.Collection, error) {
 	d, err := a.open(ctx)
 	if err != nil {
-		return upkeep.Collection{}, err
+		return maintain.Collection{}, err
 	}
 	if len(ids) == 0 {
-		return upkeep.Collect(ctx, d, o)
+		return maintain.Collect(ctx, d, o)
 	}
-	return upkeep.Remove(ctx, d, ids, o.DryRun)
+	return maintain.Remove(ctx, d, ids, o.DryRun)
 }
 
 func (a *app) removeGone(ctx context.Context, ids []string, dryRun bool) error {
-	c, err := upkeep.RemoveGone(ctx, ids, dryRun)
+	c, err := maintain.RemoveGone(ctx, ids, dryRun)
 	if err != nil {
 		return err
 	}
 	return a.report(ctx, c, func() {
-		list := func(verb string, some []upkeep.Remains) {
+		list := func(verb string, some []maintain.Remains) {
 			for _, r := range some {
 				a.out.Printf("%s %s, of %s: %s.\n", verb, r.ID, terminal.Line(r.Checkout), terminal.Line(r.Contents()))
 			}

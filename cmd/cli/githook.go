@@ -5,8 +5,8 @@ import (
 	"flag"
 	"os"
 
-	"git-dst/flows/commit"
-	"git-dst/flows/githooks"
+	"git-dst/flows/provenance/commit"
+	"git-dst/flows/provenance/githooks"
 )
 
 func gitHookCommand() command {

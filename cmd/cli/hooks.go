@@ -5,21 +5,21 @@ import (
 	"flag"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/agent"
-	"git-dst/flows/attach"
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/install"
 	"git-dst/flows/fault"
-	"git-dst/flows/githooks"
+	"git-dst/flows/provenance/githooks"
 )
 
 func hooksCommand() command {
 	return command{name: "hooks", summary: "Manage the agents' hooks and MCP server, and the Git hooks", sub: []command{
-		hooksVerb("install", "Add them to your agents' settings, or with --git to this repository", attach.Install, githooks.Install),
+		hooksVerb("install", "Add them to your agents' settings, or with --git to this repository", install.Install, githooks.Install),
 		hooksVerb("status", "Say what is installed, and what is left to you",
 			func([]agent.Runtime) ([]string, error) { return nil, nil },
 			func(ctx context.Context, dir string, _ githooks.Options) (githooks.State, error) {
 				return githooks.Status(ctx, dir)
 			}),
-		hooksVerb("remove", "Take them out, and leave all else as it was", attach.Remove, githooks.Remove),
+		hooksVerb("remove", "Take them out, and leave all else as it was", install.Remove, githooks.Remove),
 	}}
 }
 
@@ -64,9 +64,9 @@ func hooksVerb(name, summary string, forAgents func([]agent.Runtime) ([]string, 
 }
 
 type hooksState struct {
-	Changed []string        `json:"changed,omitempty"`
-	Agents  []attach.Status `json:"agents,omitempty"`
-	Git     *githooks.State `json:"git,omitempty"`
+	Changed []string         `json:"changed,omitempty"`
+	Agents  []install.Status `json:"agents,omitempty"`
+	Git     *githooks.State  `json:"git,omitempty"`
 }
 
 // mentionGitHooks tells of the Git hooks that a command without --git passed over.
@@ -99,9 +99,9 @@ func (a *app) printHooks(now hooksState, removed bool) {
 	}
 }
 
-func statuses(runtimes []agent.Runtime) (all []attach.Status, err error) {
+func statuses(runtimes []agent.Runtime) (all []install.Status, err error) {
 	for _, r := range runtimes {
-		s, err := attach.StatusOf(r)
+		s, err := install.StatusOf(r)
 		if err != nil {
 			return nil, err
 		}

@@ -9,22 +9,22 @@ import (
 	"golang.org/x/term"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/agent"
-	"git-dst/flows/attach"
-	"git-dst/flows/desk"
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/gate"
+	"git-dst/flows/coordinator/install"
 	"git-dst/flows/fault"
-	"git-dst/flows/gate"
-	"git-dst/flows/githooks"
+	"git-dst/flows/provenance/githooks"
+	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 )
 
 // attachment is what init reports.
 type attachment struct {
-	Changed  []string        `json:"changed"`
-	Agents   []attach.Status `json:"agents"`
-	MayWrite bool            `json:"may_write"`
-	Gate     string          `json:"gate"`
-	GitHooks bool            `json:"git_hooks"`
+	Changed  []string         `json:"changed"`
+	Agents   []install.Status `json:"agents"`
+	MayWrite bool             `json:"may_write"`
+	Gate     string           `json:"gate"`
+	GitHooks bool             `json:"git_hooks"`
 }
 
 func initCommand() command {
@@ -68,15 +68,15 @@ have not said. 'git dst detach' undoes it.`,
 }
 
 // openOperand opens the project that an optional operand names.
-func (a *app) openOperand(ctx context.Context, args []string, fs *flag.FlagSet) (*desk.Desk, error) {
+func (a *app) openOperand(ctx context.Context, args []string, fs *flag.FlagSet) (*repo.Desk, error) {
 	if err := a.dirOperand(args, fs); err != nil {
 		return nil, err
 	}
 	return a.open(ctx)
 }
 
-func (a *app) attach(ctx context.Context, d *desk.Desk, runtimes []agent.Runtime, choices settings.Flags, git bool) error {
-	changed, err := attach.Attach(ctx, d, runtimes, choices)
+func (a *app) attach(ctx context.Context, d *repo.Desk, runtimes []agent.Runtime, choices settings.Flags, git bool) error {
+	changed, err := install.Attach(ctx, d, runtimes, choices)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (a *app) printAttachment(done attachment, s *settings.Settings) {
 	for _, status := range done.Agents {
 		a.out.Printf("%s coordinates this project from its next start. %s\n", status.Runtime.Title(), cmp.Or(status.Left, "Allow the dst tools if it asks."))
 		if status.Runtime == agent.Codex {
-			a.out.Printf("The review tool changes your files, and 'codex exec' cannot ask. To approve it for a run: codex exec -c %s\n", attach.CodexApproval)
+			a.out.Printf("The review tool changes your files, and 'codex exec' cannot ask. To approve it for a run: codex exec -c %s\n", install.CodexApproval)
 		}
 	}
 	for _, hint := range []struct {

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/flows/desk"
-	"git-dst/flows/gate"
+	"git-dst/flows/coordinator/gate"
+	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 )
 
 // interview asks for the choices that neither a flag nor a saved setting has made.
 // It reports whether the user then asked for the Git hooks.
-func (a *app) interview(ctx context.Context, d *desk.Desk, choices settings.Flags, askAboutGit bool) (git bool, _ error) {
+func (a *app) interview(ctx context.Context, d *repo.Desk, choices settings.Flags, askAboutGit bool) (git bool, _ error) {
 	s, err := d.Settings(ctx, choices)
 	if err != nil {
 		return false, err

@@ -8,13 +8,13 @@ import (
 	"strconv"
 	"time"
 
-	"git-dst/flows/desk"
+	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
-	"git-dst/flows/overview"
-	"git-dst/flows/run"
+	"git-dst/flows/maintain"
+	"git-dst/flows/repo"
 	"git-dst/flows/settings"
+	"git-dst/flows/status"
 	"git-dst/flows/task"
-	"git-dst/flows/upkeep"
 )
 
 // launcher has the flags and the steps that all commands share that start workers.
@@ -47,7 +47,7 @@ func (a *app) launchFlags(fs *flag.FlagSet) *launcher {
 }
 
 // launch calls ask, which asks for work, and then gets the named deliverables, or all, done.
-func (l *launcher) launch(ctx context.Context, names []string, ask func(*desk.Desk, task.Grants) (*task.Task, error)) error {
+func (l *launcher) launch(ctx context.Context, names []string, ask func(*repo.Desk, task.Grants) (*task.Task, error)) error {
 	d, err := l.open(ctx)
 	if err != nil {
 		return err
@@ -56,15 +56,15 @@ func (l *launcher) launch(ctx context.Context, names []string, ask func(*desk.De
 	if err != nil {
 		return err
 	}
-	options := run.Options{Timeout: *l.timeout, Notify: l.notify, Names: names}
+	options := supervisor.Options{Timeout: *l.timeout, Notify: l.notify, Names: names}
 	if l.noWait {
-		if options.Ticket, err = run.Reserve(ctx, d, l.flags); err != nil {
+		if options.Ticket, err = supervisor.Reserve(ctx, d, l.flags); err != nil {
 			return err
 		}
 		defer options.Ticket.Leave()
 	}
 	if !l.detach {
-		defer run.Prefetch(ctx, d, l.flags)()
+		defer supervisor.Prefetch(ctx, d, l.flags)()
 	}
 	t, err := ask(d, task.Grants{Flags: l.flags, Include: include})
 	if err != nil {
@@ -74,9 +74,9 @@ func (l *launcher) launch(ctx context.Context, names []string, ask func(*desk.De
 	if l.detach {
 		return l.launchDetached(ctx, d, t, names)
 	}
-	defer upkeep.Tidy(d)
+	defer maintain.Tidy(d)
 	stop := l.showProgress(d, t.ID)
-	t, driveErr := run.Drive(ctx, d, t.ID, options)
+	t, driveErr := supervisor.Drive(ctx, d, t.ID, options)
 	stop()
 	if t == nil {
 		return driveErr
@@ -84,31 +84,31 @@ func (l *launcher) launch(ctx context.Context, names []string, ask func(*desk.De
 	return l.reportRun(context.WithoutCancel(ctx), d, t, names, driveErr)
 }
 
-func (l *launcher) launchDetached(ctx context.Context, d *desk.Desk, t *task.Task, names []string) error {
-	for _, notice := range run.Unseen(ctx, d, t) {
+func (l *launcher) launchDetached(ctx context.Context, d *repo.Desk, t *task.Task, names []string) error {
+	for _, notice := range supervisor.Unseen(ctx, d, t) {
 		l.notify(notice)
 	}
-	if err := run.Detach(d, t.ID, *l.timeout, names...); err != nil {
+	if err := supervisor.Detach(d, t.ID, *l.timeout, names...); err != nil {
 		return err
 	}
-	return l.report(ctx, overview.Describe(t), func() {
+	return l.report(ctx, status.Describe(t), func() {
 		l.out.Printf("%s\n", t.ID)
 		l.notify("It runs in the background. Next: git dst wait " + string(t.ID))
 	})
 }
 
 // reportRun shows how the work came out, and exits accordingly.
-func (a *app) reportRun(ctx context.Context, d *desk.Desk, t *task.Task, names []string, cause error) error {
-	if t.Staged() && cause == nil && overview.Describe(t).Trouble() == "" {
+func (a *app) reportRun(ctx context.Context, d *repo.Desk, t *task.Task, names []string, cause error) error {
+	if t.Staged() && cause == nil && status.Describe(t).Trouble() == "" {
 		return a.reportStaged(ctx, t)
 	}
 	outcome := struct {
-		overview.Task
+		status.Task
 		Report string `json:"report,omitempty"` // if one deliverable ran
-	}{Task: overview.Describe(t)}
-	var only *overview.Detail
+	}{Task: status.Describe(t)}
+	var only *status.Detail
 	if sel := (task.Selection{Task: t, Names: names}); len(sel.Deliverables(t)) == 1 {
-		details, err := overview.Details(d, sel)
+		details, err := status.Details(d, sel)
 		if err != nil {
 			return err
 		}
@@ -125,7 +125,7 @@ func (a *app) reportRun(ctx context.Context, d *desk.Desk, t *task.Task, names [
 		return cause
 	}
 	if cause != nil {
-		if !slices.ContainsFunc(outcome.Deliverables, func(d overview.Deliverable) bool { return d.Failure != nil && d.Failure.Message == cause.Error() }) {
+		if !slices.ContainsFunc(outcome.Deliverables, func(d status.Deliverable) bool { return d.Failure != nil && d.Failure.Message == cause.Error() }) {
 			a.notify("git dst: " + cause.Error())
 		}
 		return statusOf(fault.KindOf(cause))

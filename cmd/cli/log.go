@@ -6,10 +6,10 @@ import (
 	"flag"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/desk"
-	"git-dst/flows/overview"
+	"git-dst/flows/repo"
+	"git-dst/flows/repo/transcript"
+	"git-dst/flows/status"
 	"git-dst/flows/task"
-	"git-dst/flows/transcript"
 )
 
 func logCommand() command {
@@ -19,12 +19,12 @@ func logCommand() command {
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			follow := fs.Bool("f", false, "follow it until the attempt ends")
-			return a.selected(func(ctx context.Context, d *desk.Desk, sel task.Selection) error {
+			return a.selected(func(ctx context.Context, d *repo.Desk, sel task.Selection) error {
 				if !*follow {
 					defer a.page(ctx)()
 				}
 				a.chooseColour(ctx)
-				return overview.Transcript(ctx, d, sel, *follow, a.printEntry)
+				return status.Transcript(ctx, d, sel, *follow, a.printEntry)
 			})
 		},
 	}

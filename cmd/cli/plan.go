@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"git-dst/flows/agent"
-	"git-dst/flows/desk"
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
-	"git-dst/flows/intake"
-	"git-dst/flows/plan"
+	"git-dst/flows/repo"
+	"git-dst/flows/task/plan"
 )
 
 func planCommand() command {
@@ -75,7 +75,7 @@ delegation_reason and native_exception. See docs/plans.md.`,
 }
 
 // readPlan reads a plan, which revises the task id if one is given.
-func (a *app) readPlan(ctx context.Context, d *desk.Desk, file, id string) (sub intake.Submission, err error) {
+func (a *app) readPlan(ctx context.Context, d *repo.Desk, file, id string) (sub intake.Submission, err error) {
 	if id != "" {
 		sel, err := d.Resolve(id)
 		if err != nil {

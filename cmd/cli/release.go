@@ -9,7 +9,7 @@ import (
 	"git-dst/cmd/actions"
 	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
-	"git-dst/flows/release"
+	"git-dst/flows/provenance/release"
 )
 
 func releaseCommand() command {

@@ -7,7 +7,7 @@ import (
 
 	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
-	"git-dst/flows/overview"
+	"git-dst/flows/status"
 	"git-dst/flows/task"
 )
 
@@ -21,7 +21,7 @@ func seconds(s float64) string {
 	return fmt.Sprintf("%d min %d s", int(s)/60, int(s)%60)
 }
 
-func mark(d overview.Deliverable) (string, terminal.Style) {
+func mark(d status.Deliverable) (string, terminal.Style) {
 	switch {
 	case d.Label == task.Blocked, d.Label == task.Stale, d.Label == task.Unsatisfied, d.State == task.Halted:
 		return "!", terminal.Yellow
@@ -40,7 +40,7 @@ func mark(d overview.Deliverable) (string, terminal.Style) {
 }
 
 // facts is a deliverable's row after its ID.
-func facts(d overview.Deliverable) string {
+func facts(d status.Deliverable) string {
 	parts := d.Facts()
 	if d.Attempts > 1 {
 		parts = append(parts, fault.Count(d.Attempts, "attempt"))
@@ -58,7 +58,7 @@ func facts(d overview.Deliverable) string {
 }
 
 // printRows prints a row for each deliverable, with why it stands as it does: whole if asked, else in a line.
-func (a *app) printRows(rows []overview.Deliverable, whole bool) {
+func (a *app) printRows(rows []status.Deliverable, whole bool) {
 	width := 0
 	for _, d := range rows {
 		width = max(width, len(d.ID))
@@ -78,7 +78,7 @@ func (a *app) printRows(rows []overview.Deliverable, whole bool) {
 }
 
 // printIgnored names the files that are kept beside d's result, and says how to read and take them.
-func (a *app) printIgnored(d overview.Deliverable) {
+func (a *app) printIgnored(d status.Deliverable) {
 	if d.IgnoredCount == 0 || d.State == task.Rejected || d.State == task.Cancelled {
 		return
 	}
@@ -86,7 +86,7 @@ func (a *app) printIgnored(d overview.Deliverable) {
 		fmt.Sprintf("Read with 'git dst diff --ignored %s'; take with 'git dst accept --allow PATH %[1]s'.", d.ID))
 }
 
-func (a *app) printNext(t overview.Task) {
+func (a *app) printNext(t status.Task) {
 	if id, ok := strings.CutPrefix(t.Next, "git dst accept "); ok {
 		a.err.Printf("Next: git dst diff %s, then %s\n", id, t.Next)
 	} else if t.Next != "" {
@@ -94,7 +94,7 @@ func (a *app) printNext(t overview.Task) {
 	}
 }
 
-func (a *app) printTask(t overview.Task) {
+func (a *app) printTask(t status.Task) {
 	a.out.Paint(terminal.Bold, "%s  %s", t.ID, terminal.Line(t.Title))
 	if len(t.Deliverables) > 1 && t.Spend.Requests > 0 {
 		a.out.Printf("  %s", t.Spend)
@@ -108,7 +108,7 @@ func (a *app) printTask(t overview.Task) {
 }
 
 // printSummary prints the recorded facts of a task that has closed.
-func (a *app) printSummary(t overview.Task) {
+func (a *app) printSummary(t status.Task) {
 	if t.Closed.IsZero() {
 		return
 	}
@@ -136,7 +136,7 @@ func (a *app) printSummary(t overview.Task) {
 }
 
 // printOutcome prints what a person wants to see when one deliverable has run.
-func (a *app) printOutcome(d overview.Detail) {
+func (a *app) printOutcome(d status.Detail) {
 	if d.Report != "" {
 		a.out.Printf("%s\n\n", strings.TrimRight(d.Report, "\n"))
 	}
@@ -149,7 +149,7 @@ func (a *app) printOutcome(d overview.Detail) {
 	a.printDropped(d)
 }
 
-func (a *app) printDropped(d overview.Detail) {
+func (a *app) printDropped(d status.Detail) {
 	if d.Attempt == nil {
 		return
 	}
@@ -160,6 +160,6 @@ func (a *app) printDropped(d overview.Detail) {
 
 // reportTask shows a task after a command changed it.
 func (a *app) reportTask(ctx context.Context, t *task.Task) error {
-	described := overview.Describe(t)
+	described := status.Describe(t)
 	return a.report(ctx, described, func() { a.printTask(described) })
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"flag"
 
-	"git-dst/flows/agent"
-	"git-dst/flows/desk"
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
-	"git-dst/flows/intake"
+	"git-dst/flows/repo"
 	"git-dst/flows/task"
 )
 
@@ -38,7 +38,7 @@ With a task and no feedback, every deliverable of it that failed or is stale is 
 				if v.Reason, err = a.readText(ctx, args, false); err != nil {
 					return err
 				}
-				return l.launch(ctx, sel.Names, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
+				return l.launch(ctx, sel.Names, func(d *repo.Desk, grants task.Grants) (*task.Task, error) {
 					return intake.Rework(ctx, d, sel, v, grants)
 				})
 			}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/binding"
+	"git-dst/flows/route/models"
 )
 
 func rolesCommand() command {
@@ -28,7 +28,7 @@ A role is a [roles.NAME] table in your settings; see docs/teams.md.`,
 				if err != nil {
 					return err
 				}
-				catalog, err := binding.List(ctx, s)
+				catalog, err := models.List(ctx, s)
 				if err != nil {
 					return err
 				}
@@ -38,7 +38,7 @@ A role is a [roles.NAME] table in your settings; see docs/teams.md.`,
 	}
 }
 
-func (a *app) printCatalog(c binding.Catalog) {
+func (a *app) printCatalog(c models.Catalog) {
 	a.out.Paint(terminal.Bold, "Roles")
 	a.out.Printf("  team: %s\n", terminal.Line(c.Team))
 	for _, r := range c.Roles {

@@ -7,7 +7,7 @@ import (
 	"text/tabwriter"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/desk"
+	"git-dst/flows/repo"
 	"git-dst/flows/route"
 )
 
@@ -22,7 +22,7 @@ func routingCommands() []command {
 }
 
 // reader is the setup of a command that takes no arguments, reads one thing and shows it.
-func reader[T any](read func(context.Context, *desk.Desk) (T, error), render func(*app, T)) func(*app, *flag.FlagSet) runner {
+func reader[T any](read func(context.Context, *repo.Desk) (T, error), render func(*app, T)) func(*app, *flag.FlagSet) runner {
 	return func(a *app, fs *flag.FlagSet) runner {
 		a.commonFlags(fs)
 		return func(ctx context.Context, args []string) error {

@@ -5,15 +5,15 @@ import (
 	"flag"
 	"strings"
 
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
+	"git-dst/flows/repo"
 	"git-dst/flows/route"
 )
 
 func routingConfigCommand() command {
 	return command{
 		name: "config", summary: "Show this project's routing settings",
-		setup: reader(func(_ context.Context, d *desk.Desk) (route.Config, error) { return route.ReadConfig(d) },
+		setup: reader(func(_ context.Context, d *repo.Desk) (route.Config, error) { return route.ReadConfig(d) },
 			func(a *app, cfg route.Config) {
 				for _, s := range cfg.Settings() {
 					a.out.Printf("%-40s # %s\n", s.Key+" = "+s.Value, s.Help)

@@ -12,12 +12,12 @@ import (
 	"golang.org/x/term"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/agent"
-	"git-dst/flows/desk"
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
-	"git-dst/flows/intake"
-	"git-dst/flows/plan"
+	"git-dst/flows/repo"
 	"git-dst/flows/task"
+	"git-dst/flows/task/plan"
 )
 
 func runCommand() command {
@@ -65,7 +65,7 @@ checks run at the top of the work tree. Ctrl-C halts the work and keeps it.`,
 				if err != nil {
 					return err
 				}
-				return l.launch(ctx, nil, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
+				return l.launch(ctx, nil, func(d *repo.Desk, grants task.Grants) (*task.Task, error) {
 					sub.Grants, sub.Launch = grants, true
 					t, err := intake.Register(ctx, d, sub)
 					if err == nil && sub.Brief != nil {
@@ -79,7 +79,7 @@ checks run at the top of the work tree. Ctrl-C halts the work and keeps it.`,
 }
 
 // warnOfSlips points out what may not be meant, while Ctrl-C still saves the money.
-func (a *app) warnOfSlips(d *desk.Desk, b *intake.Brief, work *task.Deliverable) {
+func (a *app) warnOfSlips(d *repo.Desk, b *intake.Brief, work *task.Deliverable) {
 	if len(b.Scope)+len(b.Checks) > 0 && !work.Plan.Kind.Writes() {
 		a.notify("The worker is read-only and will only report. To let it change files, press Ctrl-C and add -w")
 	}
@@ -93,7 +93,7 @@ func (l *launcher) launchRegistered(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	return l.launch(ctx, sel.Names, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
+	return l.launch(ctx, sel.Names, func(d *repo.Desk, grants task.Grants) (*task.Task, error) {
 		return intake.Launch(ctx, d, sel, grants)
 	})
 }

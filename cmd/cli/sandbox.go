@@ -7,7 +7,7 @@ import (
 	"os"
 	"syscall"
 
-	"git-dst/flows/doctor"
+	"git-dst/flows/maintain/doctor"
 )
 
 func sandboxCommand() command {

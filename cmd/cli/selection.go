@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"git-dst/flows/desk"
+	"git-dst/flows/repo"
 	"git-dst/flows/task"
 )
 
 // selection finds what ids name, for reading.
-func (a *app) selection(ctx context.Context, ids []string) (*desk.Desk, task.Selection, error) {
+func (a *app) selection(ctx context.Context, ids []string) (*repo.Desk, task.Selection, error) {
 	d, err := a.open(ctx)
 	if err != nil {
 		return nil, task.Selection{}, err
@@ -19,7 +19,7 @@ func (a *app) selection(ctx context.Context, ids []string) (*desk.Desk, task.Sel
 }
 
 // target finds what ids name, for a change that cannot be undone.
-func (a *app) target(ctx context.Context, ids []string) (*desk.Desk, task.Selection, error) {
+func (a *app) target(ctx context.Context, ids []string) (*repo.Desk, task.Selection, error) {
 	d, err := a.open(ctx)
 	if err != nil {
 		return nil, task.Selection{}, err
@@ -29,7 +29,7 @@ func (a *app) target(ctx context.Context, ids []string) (*desk.Desk, task.Select
 }
 
 // inHand is selection for reading a result. Where others are open too, it says which task it took.
-func (a *app) inHand(ctx context.Context, ids []string) (*desk.Desk, task.Selection, error) {
+func (a *app) inHand(ctx context.Context, ids []string) (*repo.Desk, task.Selection, error) {
 	if len(ids) > 0 {
 		return a.selection(ctx, ids)
 	}
@@ -45,7 +45,7 @@ func (a *app) inHand(ctx context.Context, ids []string) (*desk.Desk, task.Select
 }
 
 // toJudge is target for a verdict.
-func (a *app) toJudge(ctx context.Context, ids []string) (*desk.Desk, task.Selection, error) {
+func (a *app) toJudge(ctx context.Context, ids []string) (*repo.Desk, task.Selection, error) {
 	if d, err := a.open(ctx); err == nil && len(ids) == 0 {
 		if sel, others, err := d.InHand(); err == nil && !others {
 			return d, sel, nil
@@ -80,7 +80,7 @@ func (a *app) names(ctx context.Context, word string) bool {
 }
 
 // selected is a runner for a command whose operands are a selection.
-func (a *app) selected(run func(context.Context, *desk.Desk, task.Selection) error) runner {
+func (a *app) selected(run func(context.Context, *repo.Desk, task.Selection) error) runner {
 	return func(ctx context.Context, ids []string) error {
 		d, sel, err := a.selection(ctx, ids)
 		if err != nil {

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/term"
 
-	"git-dst/flows/auth"
 	"git-dst/flows/settings"
+	"git-dst/flows/settings/auth"
 )
 
 func setupCommand() command {

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
-	"git-dst/flows/overview"
+	"git-dst/flows/repo"
+	"git-dst/flows/status"
 	"git-dst/flows/task"
 )
 
@@ -20,8 +20,8 @@ func showCommand() command {
 		help: "The output of checks that passed is left out, except with --json.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
-			return a.selected(func(ctx context.Context, d *desk.Desk, sel task.Selection) error {
-				details, err := overview.Details(d, sel)
+			return a.selected(func(ctx context.Context, d *repo.Desk, sel task.Selection) error {
+				details, err := status.Details(d, sel)
 				if err != nil {
 					return err
 				}
@@ -46,8 +46,8 @@ func (a *app) section(title, text string) {
 	}
 }
 
-func (a *app) printDetail(d overview.Detail) {
-	a.printRows([]overview.Deliverable{d.Deliverable}, true)
+func (a *app) printDetail(d status.Detail) {
+	a.printRows([]status.Deliverable{d.Deliverable}, true)
 	a.printDropped(d)
 	a.section("Role", d.Plan.Role)
 	a.section("Brief", d.Plan.Brief)
@@ -98,7 +98,7 @@ func (a *app) printDetail(d overview.Detail) {
 }
 
 // maskedText lists the credentials that the provider was not shown.
-func maskedText(d overview.Detail) string {
+func maskedText(d status.Detail) string {
 	if d.Attempt == nil || len(d.Attempt.Masked) == 0 {
 		return ""
 	}
@@ -110,7 +110,7 @@ func maskedText(d overview.Detail) string {
 }
 
 // checksText is the checks' output, or if they passed just their commands.
-func checksText(d overview.Detail) string {
+func checksText(d status.Detail) string {
 	if d.Attempt == nil || d.Attempt.Checks.Outcome() != task.ChecksPassed {
 		return d.CheckOutput
 	}
@@ -135,10 +135,10 @@ func attemptLines(a *task.Attempt) string {
 	}
 	b.WriteString("\n")
 	if u := a.Spend.Usage; a.Spend.Requests > 0 {
-		fmt.Fprintf(&b, "  %s, %s; tokens: %d input, %d cached, %d output\n", overview.Spend{Spend: a.Spend}, fault.Count(a.Spend.Requests, "request"), u.Input, u.Cached, u.Output)
+		fmt.Fprintf(&b, "  %s, %s; tokens: %d input, %d cached, %d output\n", status.Spend{Spend: a.Spend}, fault.Count(a.Spend.Requests, "request"), u.Input, u.Cached, u.Output)
 	}
 	for _, c := range a.Children {
-		fmt.Fprintf(&b, "  of which %s at depth %d: %s, %s\n", c.Role, c.Depth, runsOn(c.Provider, c.Model, string(c.Effort)), overview.Spend{Spend: c.Spend})
+		fmt.Fprintf(&b, "  of which %s at depth %d: %s, %s\n", c.Role, c.Depth, runsOn(c.Provider, c.Model, string(c.Effort)), status.Spend{Spend: c.Spend})
 	}
 	if a.Result != "" {
 		fmt.Fprintf(&b, "  result %.12s, from your commit %.12s\n", a.Result, a.Baseline.Source)

@@ -6,11 +6,11 @@ import (
 	"flag"
 	"os"
 
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
-	"git-dst/flows/overview"
+	"git-dst/flows/maintain"
+	"git-dst/flows/repo"
+	"git-dst/flows/status"
 	"git-dst/flows/task"
-	"git-dst/flows/upkeep"
 )
 
 func statusCommand() command {
@@ -31,26 +31,26 @@ func statusCommand() command {
 				if err != nil {
 					return err
 				}
-				status := struct {
-					Enabled bool            `json:"enabled"`
-					Tasks   []overview.Task `json:"tasks"`
+				listing := struct {
+					Enabled bool          `json:"enabled"`
+					Tasks   []status.Task `json:"tasks"`
 				}{Enabled: s.Enabled}
 				var damage error
 				if len(args) == 0 {
-					status.Tasks, damage = overview.List(d, *all)
+					listing.Tasks, damage = status.List(d, *all)
 				} else if sel, err := d.Resolve(args...); err == nil {
-					status.Tasks = []overview.Task{overview.Describe(sel.Task)}
+					listing.Tasks = []status.Task{status.Describe(sel.Task)}
 				} else {
 					return err
 				}
 				if *all {
 					defer a.page(ctx)()
 				}
-				return cmp.Or(a.report(ctx, status, func() {
+				return cmp.Or(a.report(ctx, listing, func() {
 					if err := s.CheckEnabled(); err != nil {
 						a.notify(err.Error())
 					}
-					a.printTasks(status.Tasks)
+					a.printTasks(listing.Tasks)
 					if !*all && len(args) == 0 {
 						a.mentionElsewhere(ctx, d)
 					}
@@ -60,13 +60,13 @@ func statusCommand() command {
 	}
 }
 
-func (a *app) mentionElsewhere(ctx context.Context, d *desk.Desk) {
+func (a *app) mentionElsewhere(ctx context.Context, d *repo.Desk) {
 	if d.Exists() { // or else opening it has said this
-		for _, offer := range upkeep.Offers(ctx, d) {
+		for _, offer := range maintain.Offers(ctx, d) {
 			a.notify(offer)
 		}
 	}
-	if n := overview.Elsewhere(d); n > 0 {
+	if n := status.Elsewhere(d); n > 0 {
 		a.notify("Other work trees have " + fault.Count(n, "open task") + "; --all lists every task")
 	}
 }
@@ -76,7 +76,7 @@ func isDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func (a *app) printTasks(tasks []overview.Task) {
+func (a *app) printTasks(tasks []status.Task) {
 	if len(tasks) == 0 {
 		a.out.Printf("No tasks yet. Run 'git dst run \"BRIEF\"' to start one.\n")
 	}

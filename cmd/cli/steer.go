@@ -5,13 +5,13 @@ import (
 	"flag"
 	"os"
 
-	"git-dst/flows/desk"
+	"git-dst/flows/delegate/intake"
+	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
-	"git-dst/flows/intake"
-	"git-dst/flows/run"
+	"git-dst/flows/maintain"
+	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
-	"git-dst/flows/upkeep"
 )
 
 func haltCommand() command {
@@ -19,8 +19,8 @@ func haltCommand() command {
 		name: "halt", usage: "[ID]...", summary: "Stop work, keeping what is written, until 'resume'",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
-			return a.selected(func(ctx context.Context, d *desk.Desk, sel task.Selection) error {
-				t, err := run.Halt(ctx, d, sel)
+			return a.selected(func(ctx context.Context, d *repo.Desk, sel task.Selection) error {
+				t, err := supervisor.Halt(ctx, d, sel)
 				if err != nil {
 					return err
 				}
@@ -35,8 +35,8 @@ func resumeCommand() command {
 		name: "resume", usage: "[ID]...", summary: "Continue what was halted",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			l := a.launchFlags(fs)
-			return a.selected(func(ctx context.Context, _ *desk.Desk, sel task.Selection) error {
-				return l.launch(ctx, sel.Names, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
+			return a.selected(func(ctx context.Context, _ *repo.Desk, sel task.Selection) error {
+				return l.launch(ctx, sel.Names, func(d *repo.Desk, grants task.Grants) (*task.Task, error) {
 					return intake.Resume(ctx, d, sel, grants)
 				})
 			})
@@ -46,7 +46,7 @@ func resumeCommand() command {
 
 func superviseCommand() command {
 	return command{
-		name: run.SuperviseCommand,
+		name: supervisor.SuperviseCommand,
 		setup: func(a *app, _ *flag.FlagSet) runner {
 			return func(ctx context.Context, args []string) error {
 				if len(args) < 2 {
@@ -60,8 +60,8 @@ func superviseCommand() command {
 				if err != nil {
 					return err
 				}
-				defer upkeep.Tidy(d)
-				return run.Supervise(ctx, d, task.ID(args[0]), run.Options{Timeout: timeout, Names: args[2:]}, os.Stdout)
+				defer maintain.Tidy(d)
+				return supervisor.Supervise(ctx, d, task.ID(args[0]), supervisor.Options{Timeout: timeout, Names: args[2:]}, os.Stdout)
 			}
 		},
 	}

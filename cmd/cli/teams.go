@@ -4,9 +4,9 @@ import (
 	"context"
 	"flag"
 
-	"git-dst/flows/agent"
-	"git-dst/flows/desk"
+	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/fault"
+	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/flows/team"
 )
@@ -34,7 +34,7 @@ it, or ask for CHANGES in words. GOAL or CHANGES may be -, for standard input.`,
 				if err != nil {
 					return err
 				}
-				return l.launch(ctx, nil, func(d *desk.Desk, grants task.Grants) (*task.Task, error) {
+				return l.launch(ctx, nil, func(d *repo.Desk, grants task.Grants) (*task.Task, error) {
 					if *id == "" {
 						return team.Start(ctx, d, team.Goal{Text: text, Unattended: *yes, Session: agent.Session(), Grants: grants})
 					}

@@ -5,16 +5,16 @@ import (
 	"context"
 	"flag"
 
-	"git-dst/flows/agent"
-	"git-dst/flows/desk"
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/delegate/supervisor"
+	"git-dst/flows/repo"
 	"git-dst/flows/review"
-	"git-dst/flows/run"
 	"git-dst/flows/task"
 )
 
 // carryOn starts whatever a command has unblocked.
-func (a *app) carryOn(d *desk.Desk, t *task.Task) error {
-	started, err := run.Continue(d, t)
+func (a *app) carryOn(d *repo.Desk, t *task.Task) error {
+	started, err := supervisor.Continue(d, t)
 	if started && err == nil {
 		a.notify("Work that waited for this now runs in the background; 'git dst wait " + string(t.ID) + "' follows it")
 	}
@@ -22,7 +22,7 @@ func (a *app) carryOn(d *desk.Desk, t *task.Task) error {
 }
 
 // verdictFlow gives one kind of verdict.
-type verdictFlow func(context.Context, *desk.Desk, task.Selection, task.Verdict) (*task.Task, error)
+type verdictFlow func(context.Context, *repo.Desk, task.Selection, task.Verdict) (*task.Task, error)
 
 func (a *app) judge(ctx context.Context, ids []string, v task.Verdict, give verdictFlow) error {
 	d, sel, err := a.toJudge(ctx, ids)
@@ -60,13 +60,13 @@ func verdictCommand(c command, give verdictFlow, flags ...func(*flag.FlagSet, *t
 func cancelCommand() command {
 	return verdictCommand(command{
 		name: "cancel", summary: "End work in any state", help: "What workers wrote stays readable with 'git dst diff' for 30 days.",
-	}, run.Cancel)
+	}, supervisor.Cancel)
 }
 
 func rejectCommand() command {
 	var undo bool
 	return verdictCommand(command{name: "reject", summary: "Turn a result down"},
-		func(_ context.Context, d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
+		func(_ context.Context, d *repo.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
 			if undo {
 				return review.Restore(d, sel)
 			}
@@ -80,7 +80,7 @@ func doneCommand() command {
 	return verdictCommand(command{
 		name: "done", summary: "Complete work that no worker did",
 		help: "Deliverables that need it then start, from your files in its scope, committed or not.",
-	}, func(_ context.Context, d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
+	}, func(_ context.Context, d *repo.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
 		return review.Done(d, sel, v)
 	}, costFlag)
 }

@@ -10,7 +10,7 @@ import (
 	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
 	"git-dst/flows/provenance"
-	"git-dst/flows/verify"
+	"git-dst/flows/provenance/verify"
 )
 
 func verifyCommand() command {

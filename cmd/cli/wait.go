@@ -5,10 +5,10 @@ import (
 	"context"
 	"flag"
 
-	"git-dst/flows/desk"
+	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
-	"git-dst/flows/overview"
-	"git-dst/flows/run"
+	"git-dst/flows/repo"
+	"git-dst/flows/status"
 	"git-dst/flows/task"
 )
 
@@ -20,14 +20,14 @@ func waitCommand() command {
 			a.commonFlags(fs)
 			first := fs.Bool("any", false, "return when the first deliverable finishes")
 			timeout := durationFlag(fs, "timeout", "give up after `TIME`, and exit 124")
-			return a.selected(func(ctx context.Context, d *desk.Desk, sel task.Selection) error {
+			return a.selected(func(ctx context.Context, d *repo.Desk, sel task.Selection) error {
 				stop := a.showProgress(d, sel.Task.ID)
-				t, changed, waitErr := run.Await(ctx, d, sel, *first, *timeout)
+				t, changed, waitErr := supervisor.Await(ctx, d, sel, *first, *timeout)
 				stop()
 				if t == nil {
 					return waitErr
 				}
-				described := overview.Describe(t).Only(changed)
+				described := status.Describe(t).Only(changed)
 				err := a.report(context.WithoutCancel(ctx), described, func() {
 					a.printRows(described.Deliverables, true)
 					a.printNext(described)

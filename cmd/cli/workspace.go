@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/desk"
-	"git-dst/flows/doctor"
 	"git-dst/flows/fault"
+	"git-dst/flows/maintain/doctor"
+	"git-dst/flows/repo"
 	"git-dst/flows/review"
 )
 
@@ -27,7 +27,7 @@ func workspaceCheckCommand() command {
 				if err := a.dirOperand(args, fs); err != nil {
 					return err
 				}
-				d, err := desk.Open(ctx, a.dir) // with no recovery, which would write
+				d, err := repo.Open(ctx, a.dir) // with no recovery, which would write
 				if err != nil {
 					return err
 				}

@@ -7,11 +7,11 @@ import (
 	"runtime/debug"
 
 	"git-dst/cmd/cli"
-	"git-dst/flows/run"
+	"git-dst/flows/delegate/supervisor"
 )
 
 func main() {
-	run.SandboxMain()
+	supervisor.SandboxMain()
 	// Most commands end within milliseconds, and need not collect garbage at all.
 	debug.SetGCPercent(400)
 	os.Exit(cli.Main(os.Args[1:]))

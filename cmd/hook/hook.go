@@ -7,8 +7,8 @@ import (
 	"io"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/agent"
-	"git-dst/flows/gate"
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/gate"
 )
 
 // output is the reply that both runtimes read. Codex ignores one that has an unknown key.

@@ -11,14 +11,14 @@ import (
 	"unicode/utf8"
 
 	"git-dst/cmd/hook"
-	"git-dst/flows/agent"
-	"git-dst/flows/attach"
-	"git-dst/flows/desk"
-	"git-dst/flows/run"
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/install"
+	"git-dst/flows/delegate/supervisor"
+	"git-dst/flows/repo"
 )
 
 func TestMain(m *testing.M) {
-	run.SandboxMain()
+	supervisor.SandboxMain()
 	os.Exit(m.Run())
 }
 
@@ -33,12 +33,12 @@ func attached(t testing.TB) {
 	if out, err := exec.Command("sh", "-ec", "git init -q; touch a.go; git add .; git -c user.name=A -c user.email=a@example.com commit -qm one").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	d, err := desk.Open(t.Context(), ".")
+	d, err := repo.Open(t.Context(), ".")
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer d.Close()
-	if _, err := attach.Attach(t.Context(), d, agent.Runtimes(), nil); err != nil {
+	if _, err := install.Attach(t.Context(), d, agent.Runtimes(), nil); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"git-dst/flows/agent"
+	"git-dst/flows/coordinator/agent"
 )
 
 // forAgent rewords the advice in a message for a model that has our tools, and

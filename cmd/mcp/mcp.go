@@ -16,11 +16,11 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/agent"
-	"git-dst/flows/coordinate"
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/gate"
+	"git-dst/flows/coordinator/tools"
 	"git-dst/flows/fault"
-	"git-dst/flows/gate"
-	"git-dst/flows/upkeep"
+	"git-dst/flows/maintain"
 )
 
 // schemas is written by hand, since the coordinator pays for each character with every request.
@@ -87,11 +87,11 @@ func requiring(tool *sdk.Tool, next sdk.ToolHandler) sdk.ToolHandler {
 func (s Server) handle(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 	c := &call{arguments: req.Params.Arguments, began: time.Now()}
 	who := s.caller(req.Params.Meta)
-	d, err := upkeep.Open(ctx, who.Dir, c.notify)
+	d, err := maintain.Open(ctx, who.Dir, c.notify)
 	if err == nil {
 		defer d.Close()
 		d.Project.Prefix = "" // tools name paths from the top
-		c.Agent = coordinate.Agent{Desk: d, Session: who.Session, Until: c.began.Add(s.Wait), Notify: c.notify}
+		c.Agent = tools.Agent{Desk: d, Session: who.Session, Until: c.began.Add(s.Wait), Notify: c.notify}
 		err = c.run(ctx, req.Params.Name)
 	}
 	if err != nil {

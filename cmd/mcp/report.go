@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"git-dst/flows/agent"
-	"git-dst/flows/gate"
-	"git-dst/flows/overview"
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/gate"
+	"git-dst/flows/status"
 	"git-dst/flows/task"
 )
 
@@ -18,7 +18,7 @@ import (
 // that waiting repeats none.
 func (c *call) report(ctx context.Context, t *task.Task, since time.Time) error {
 	const mostRows = 100
-	o := overview.Describe(t)
+	o := status.Describe(t)
 	c.say("task %s", t.ID)
 	for _, d := range o.Deliverables[:min(len(o.Deliverables), mostRows)] {
 		c.say("- %s: %s", d.Name, strings.Join(facts(t, d, since.IsZero()), ", "))
@@ -54,7 +54,7 @@ func (c *call) report(ctx context.Context, t *task.Task, since time.Time) error 
 }
 
 // facts describes d. Why routing kept it is said only in a full report.
-func facts(t *task.Task, d overview.Deliverable, full bool) []string {
+func facts(t *task.Task, d status.Deliverable, full bool) []string {
 	facts, work := d.Facts(), t.Get(d.Name)
 	marker, native := gate.MarkerOf(t, work)
 	switch kept := len(d.KeptBecause) > 0 && !work.ByWorker(); {

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/overview"
 	"git-dst/flows/review"
+	"git-dst/flows/status"
 	"git-dst/flows/task"
 )
 
@@ -52,7 +52,7 @@ func (c *call) result(ctx context.Context, sel task.Selection) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	details, err := overview.Details(c.Desk, sel)
+	details, err := status.Details(c.Desk, sel)
 	if err != nil {
 		return "", err
 	}

@@ -10,11 +10,11 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"git-dst/flows/binding"
-	"git-dst/flows/consult"
-	"git-dst/flows/desk"
+	"git-dst/flows/delegate/consult"
 	"git-dst/flows/fault"
-	"git-dst/flows/overview"
+	"git-dst/flows/repo"
+	"git-dst/flows/route/models"
+	"git-dst/flows/status"
 	"git-dst/flows/team"
 )
 
@@ -26,7 +26,7 @@ const (
 
 // roleTools returns the tools for roles. A consult is a form of the second, which saves the coordinator a schema.
 func (s Server) roleTools(ctx context.Context) []*sdk.Tool {
-	if d, err := desk.Open(ctx, s.Dir); err == nil { // otherwise a call says what is wrong
+	if d, err := repo.Open(ctx, s.Dir); err == nil { // otherwise a call says what is wrong
 		defer d.Close()
 		if current, err := d.Settings(ctx, nil); err == nil && !current.HasRoles() {
 			return nil
@@ -51,7 +51,7 @@ func (c *call) catalog(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	catalog, err := binding.List(ctx, s)
+	catalog, err := models.List(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (c *call) runRole(ctx context.Context) error {
 		return cmp.Or(err, c.report(ctx, t, time.Time{}))
 	}
 	a := t.Deliverables[0].Last()
-	c.say("task %s, closed: %q on %s, %s effort, %s", t.ID, a.Model, a.Provider, cmp.Or(a.Effort, "default"), overview.Spend{Spend: a.Spend})
+	c.say("task %s, closed: %q on %s, %s effort, %s", t.ID, a.Model, a.Provider, cmp.Or(a.Effort, "default"), status.Spend{Spend: a.Spend})
 	return c.results(ctx, t, t.Deliverables)
 }
 
@@ -109,7 +109,7 @@ func (c *call) consult(ctx context.Context, advisor string, b consult.Blocker) e
 	}
 	c.say("%s: blocker %s. %s", r.Status, r.Blocker, r.Message)
 	if r.Spend.Requests > 0 {
-		c.say("%q on %s, %s effort, %s", r.Model, r.Provider, r.Effort, overview.Spend{Spend: r.Spend})
+		c.say("%q on %s, %s effort, %s", r.Model, r.Provider, r.Effort, status.Spend{Spend: r.Spend})
 	}
 	if r.Advice != "" {
 		c.say("The advice, as the model wrote it:\n> %s", strings.ReplaceAll(strings.TrimSpace(r.Advice), "\n", "\n> "))

@@ -8,16 +8,16 @@ import (
 	"strings"
 	"time"
 
-	"git-dst/flows/agent"
-	"git-dst/flows/coordinate"
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/gate"
+	"git-dst/flows/coordinator/tools"
 	"git-dst/flows/fault"
-	"git-dst/flows/gate"
-	"git-dst/flows/upkeep"
+	"git-dst/flows/maintain"
 )
 
 // call is one call of a tool, and its answer so far.
 type call struct {
-	coordinate.Agent
+	tools.Agent
 	arguments json.RawMessage
 	began     time.Time
 	text      strings.Builder
@@ -39,12 +39,12 @@ func (c *call) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer upkeep.Tidy(c.Desk)
+	defer maintain.Tidy(c.Desk)
 	return c.report(ctx, t, time.Time{})
 }
 
 func (c *call) review(ctx context.Context) error {
-	batch, err := decode[coordinate.Batch](c.arguments)
+	batch, err := decode[tools.Batch](c.arguments)
 	if err != nil {
 		return err
 	}

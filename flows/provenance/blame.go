@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/object"
 )

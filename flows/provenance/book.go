@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/history"
 	"git-dst/gitstate/notes"

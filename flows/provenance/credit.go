@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/history"
 )
 

@@ -7,14 +7,14 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"git-dst/flows/desk"
+	"git-dst/flows/repo"
 	"git-dst/gitstate/project"
 )
 
 // lockExchange makes a project's pushes and fetches take turns. They move the
 // same refs, and the one that follows 'git push' may still be at work.
 func lockExchange(ctx context.Context, dir string) (unlock func(), _ error) {
-	d, err := desk.Open(ctx, dir)
+	d, err := repo.Open(ctx, dir)
 	if errors.Is(err, project.ErrNotFound) { // a bare repository has no state
 		return func() {}, nil
 	} else if err != nil {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"git-dst/flows/desk"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
+	"git-dst/flows/repo"
 	"git-dst/gitstate/notes"
 	"git-dst/gitstate/project"
 )
@@ -29,7 +29,7 @@ func openWithOwn(ctx context.Context, dir string) (*Book, error) {
 }
 
 func (b *Book) adoptAll(ctx context.Context) error {
-	d, err := desk.Open(ctx, b.Dir)
+	d, err := repo.Open(ctx, b.Dir)
 	if errors.Is(err, project.ErrNotFound) { // a bare repository has none
 		return nil
 	} else if err != nil {
@@ -49,7 +49,7 @@ func (b *Book) adoptAll(ctx context.Context) error {
 }
 
 // ownLines returns the lines of the notes in a project's state.
-func ownLines(ctx context.Context, d *desk.Desk) (all []string, err error) {
+func ownLines(ctx context.Context, d *repo.Desk) (all []string, err error) {
 	tip, err := d.Ledger.ReadRef(notes.Ref)
 	if err != nil {
 		return nil, err

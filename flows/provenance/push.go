@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"git-dst/flows/githooks"
+	"git-dst/flows/provenance/githooks"
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/notes"
 	"git-dst/gitstate/object"

@@ -5,8 +5,8 @@ import (
 	"os"
 	"strings"
 
-	"git-dst/flows/desk"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
+	"git-dst/flows/repo"
 	"git-dst/gitstate/notes"
 )
 
@@ -45,7 +45,7 @@ func (b *Book) notePushed(sets ...notes.Set) {
 }
 
 // Unpushed counts the receipts in a project's state that no remote is known to have. It needs no work tree.
-func Unpushed(ctx context.Context, d *desk.Desk) (n int, err error) {
+func Unpushed(ctx context.Context, d *repo.Desk) (n int, err error) {
 	lines, err := ownLines(ctx, d)
 	counted := readPushed(d.Path(pushedFile))
 	for _, line := range lines {

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/history"
 	"git-dst/gitstate/notes"
 	"git-dst/gitstate/sshsig"

@@ -3,8 +3,8 @@ package provenance
 import (
 	"slices"
 
-	"git-dst/flows/match"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/match"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/history"
 	"git-dst/gitstate/object"
 )

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/history"
 )
 

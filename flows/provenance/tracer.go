@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/flows/match"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/match"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/history"
 	"git-dst/gitstate/object"
 )

@@ -7,8 +7,8 @@ import (
 	"context"
 	"slices"
 
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
+	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
 	"git-dst/gitstate/object"
@@ -102,7 +102,7 @@ func (it *item) override(what string) {
 // accepter is one call of Accept.
 type accepter struct {
 	Options
-	desk     *desk.Desk
+	desk     *repo.Desk
 	task     *task.Task
 	head     project.Head
 	settings *settings.Settings
@@ -112,7 +112,7 @@ type accepter struct {
 
 // Accept merges the selected results into the work tree as one step, keeping
 // the user's own work. If it refuses, nothing has changed.
-func Accept(ctx context.Context, d *desk.Desk, sel task.Selection, o Options) (*Acceptance, error) {
+func Accept(ctx context.Context, d *repo.Desk, sel task.Selection, o Options) (*Acceptance, error) {
 	if err := cmp.Or(d.CheckOwns(sel.Task), d.CheckIdle()); err != nil {
 		return nil, err
 	}

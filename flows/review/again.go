@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"git-dst/flows/baseline"
-	"git-dst/flows/commit"
+	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/fault"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/commit"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/task"
 )
 

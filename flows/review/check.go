@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/flows/desk"
+	"git-dst/flows/delegate/environment"
+	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
-	"git-dst/flows/rig"
-	"git-dst/flows/run"
+	"git-dst/flows/repo"
+	"git-dst/flows/repo/transcript"
 	"git-dst/flows/task"
-	"git-dst/flows/transcript"
 	"git-dst/gitstate/ledger"
 )
 
@@ -24,7 +24,7 @@ type Checked struct {
 
 // Check runs the selected results' checks again, with no model, and records
 // the outcome. Any commands first take the place of the one selected deliverable's checks.
-func Check(ctx context.Context, d *desk.Desk, sel task.Selection, commands []string) (all []Checked, err error) {
+func Check(ctx context.Context, d *repo.Desk, sel task.Selection, commands []string) (all []Checked, err error) {
 	if len(commands) > 0 {
 		if sel.Task, err = replaceChecks(d, sel, commands); err != nil {
 			return nil, err
@@ -34,7 +34,7 @@ func Check(ctx context.Context, d *desk.Desk, sel task.Selection, commands []str
 	if err != nil {
 		return nil, err
 	}
-	checker := rig.NewChecker(ctx, d)
+	checker := environment.NewChecker(ctx, d)
 	defer checker.Close()
 	for _, work := range sel.Deliverables(sel.Task) {
 		a, err := resultOf(d, sel, work)
@@ -46,7 +46,7 @@ func Check(ctx context.Context, d *desk.Desk, sel task.Selection, commands []str
 		} else if err != nil {
 			continue
 		}
-		req, err := run.CheckRequest(d, work, a)
+		req, err := supervisor.CheckRequest(d, work, a)
 		if err != nil {
 			return all, err
 		}
@@ -65,7 +65,7 @@ func Check(ctx context.Context, d *desk.Desk, sel task.Selection, commands []str
 	return all, nil
 }
 
-func replaceChecks(d *desk.Desk, sel task.Selection, commands []string) (*task.Task, error) {
+func replaceChecks(d *repo.Desk, sel task.Selection, commands []string) (*task.Task, error) {
 	named, err := sel.One()
 	if err != nil {
 		return nil, err
@@ -85,7 +85,7 @@ func replaceChecks(d *desk.Desk, sel task.Selection, commands []string) (*task.T
 	})
 }
 
-func recordChecks(d *desk.Desk, id task.ID, name string, n int, checks *task.Checks, output []byte) error {
+func recordChecks(d *repo.Desk, id task.ID, name string, n int, checks *task.Checks, output []byte) error {
 	logs := transcript.Files{}
 	if err := logs.Add(d, transcript.CheckOutput, output); err != nil {
 		return err
@@ -100,7 +100,7 @@ func recordChecks(d *desk.Desk, id task.ID, name string, n int, checks *task.Che
 		}
 		work.Attempts[n-1].Checks = checks
 		tx.Say("%s: checks %s", t.Ref(work), checks.Outcome())
-		return cmp.Or(logs.Save(d, tx, task.Path(id, name, n)), run.Publish(d, tx, t, work, work.Attempts[n-1]))
+		return cmp.Or(logs.Save(d, tx, task.Path(id, name, n)), supervisor.Publish(d, tx, t, work, work.Attempts[n-1]))
 	})
 	return err
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"git-dst/flows/baseline"
+	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/fault"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/task"
 )
 

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"git-dst/flows/baseline"
+	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/fault"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/task"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/land"

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"git-dst/flows/baseline"
+	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/fault"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/object"
 )

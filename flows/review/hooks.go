@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/flows/baseline"
+	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/fault"
-	"git-dst/flows/receipt"
-	"git-dst/flows/review/reach"
+	"git-dst/flows/provenance/receipt"
+	"git-dst/flows/review/hookscripts"
 	"git-dst/flows/task"
 	"git-dst/gitstate/object"
 )
@@ -20,8 +20,8 @@ var commitHooks = []string{"pre-commit", "prepare-commit-msg", "commit-msg", "po
 
 // hooked is what Git's hooks and drivers run, before the results land or after.
 type hooked struct {
-	ever     *reach.Scan // by any hook, installed or not, and any driver
-	onCommit *reach.Scan // by this very command
+	ever     *hookscripts.Scan // by any hook, installed or not, and any driver
+	onCommit *hookscripts.Scan // by this very command
 }
 
 func (a *accepter) scanHooks(ctx context.Context, hooksDir string) (*hooked, error) {
@@ -30,7 +30,7 @@ func (a *accepter) scanHooks(ctx context.Context, hooksDir string) (*hooked, err
 	for _, it := range a.items {
 		files.trees, files.changed = append(files.trees, object.NewFinder(store, it.result.Tree)), append(files.changed, it.Files...)
 	}
-	h := &hooked{reach.New(root, files, os.Getenv("PATH")), reach.New(root, files, os.Getenv("PATH"))}
+	h := &hooked{hookscripts.New(root, files, os.Getenv("PATH")), hookscripts.New(root, files, os.Getenv("PATH"))}
 	commands, err := a.desk.Project.Commands(ctx)
 	if err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func (a *accepter) scanHooks(ctx context.Context, hooksDir string) (*hooked, err
 }
 
 // addHook adds a hook under both names if it is a link, since a script finds its neighbours by either.
-func addHook(scan *reach.Scan, file string) {
+func addHook(scan *hookscripts.Scan, file string) {
 	scan.Hook(file)
 	if target, err := filepath.EvalSymlinks(file); err == nil {
 		scan.Hook(target)

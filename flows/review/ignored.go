@@ -3,18 +3,18 @@ package review
 import (
 	"context"
 
-	"git-dst/flows/desk"
-	"git-dst/flows/run"
+	"git-dst/flows/delegate/supervisor"
+	"git-dst/flows/repo"
+	"git-dst/flows/repo/transcript"
 	"git-dst/flows/scope"
 	"git-dst/flows/task"
-	"git-dst/flows/transcript"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
 )
 
 // takeIgnored returns an attempt's result with the wanted ones of its ignored files, and the others.
-func takeIgnored(d *desk.Desk, a *task.Attempt, wanted func(file string) bool) (object.ID, object.Edits, error) {
+func takeIgnored(d *repo.Desk, a *task.Attempt, wanted func(file string) bool) (object.ID, object.Edits, error) {
 	files, err := object.Diff(d.Clone.Objects, "", a.IgnoredTree)
 	if err != nil {
 		return "", nil, err
@@ -71,7 +71,7 @@ func (m *Amendment) applyTo(result *task.Attempt, checks *task.Checks) {
 }
 
 // recordAmendment makes the ledger's result the one that landed.
-func recordAmendment(d *desk.Desk, tx *ledger.Tx, t *task.Task, l Landed) error {
+func recordAmendment(d *repo.Desk, tx *ledger.Tx, t *task.Task, l Landed) error {
 	work := t.Get(l.Name)
 	result := work.Attempts[l.Attempt-1]
 	l.Amendment.applyTo(result, l.Checks)
@@ -81,7 +81,7 @@ func recordAmendment(d *desk.Desk, tx *ledger.Tx, t *task.Task, l Landed) error 
 	if err := logs.Save(d, tx, task.Path(t.ID, l.Name, l.Attempt)); err != nil {
 		return err
 	}
-	return run.Publish(d, tx, t, work, result)
+	return supervisor.Publish(d, tx, t, work, result)
 }
 
 // narrow makes ignored files that are taken late the whole change, until they are committed. The rest

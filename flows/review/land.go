@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/flows/baseline"
-	"git-dst/flows/commit"
-	"git-dst/flows/desk"
+	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/fault"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/commit"
+	"git-dst/flows/provenance/receipt"
+	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/gitstate/land"
 	"git-dst/gitstate/ledger"
@@ -111,7 +111,7 @@ func (a *accepter) checkUnchanged(ctx context.Context) error {
 }
 
 // complete does the part of a landing that may be repeated: the files and, if every one was written, the verdicts.
-func complete(d *desk.Desk, j *land.Journal) (land.Outcome, error) {
+func complete(d *repo.Desk, j *land.Journal) (land.Outcome, error) {
 	outcome, err := d.Site().Write(j)
 	if err != nil {
 		return outcome, fmt.Errorf("the result is only partly written: %w.\n%sRemove the cause; the next 'git dst' command completes it", err, keptLine(outcome.Kept))
@@ -163,7 +163,7 @@ func keptLine(kept []string) string {
 	return keptSaves + fault.Some(kept) + ".\n"
 }
 
-func record(d *desk.Desk, tx *ledger.Tx, t *task.Task, landed []Landed) error {
+func record(d *repo.Desk, tx *ledger.Tx, t *task.Task, landed []Landed) error {
 	var pending []baseline.Pending
 	for _, l := range landed {
 		work := t.Get(l.Name)

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/object"
 	"git-dst/isolate/secret"
 )

@@ -9,15 +9,15 @@ import (
 	"path/filepath"
 	"slices"
 
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
+	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/git"
 )
 
 // resultOf returns the selected attempt of work, or its latest with a result, if that can still be read.
-func resultOf(d *desk.Desk, sel task.Selection, work *task.Deliverable) (*task.Attempt, error) {
+func resultOf(d *repo.Desk, sel task.Selection, work *task.Deliverable) (*task.Attempt, error) {
 	a, ref := work.Result(), sel.Task.Ref(work)
 	if sel.Attempt > 0 {
 		a = work.Attempts[sel.Attempt-1]
@@ -33,7 +33,7 @@ const IgnoredOption = "--ignored"
 
 // Diff returns what 'git diff' shows of the selected results, one after another.
 // The text is a worker's, and may hold any byte.
-func Diff(ctx context.Context, d *desk.Desk, sel task.Selection, options, paths []string) ([]byte, error) {
+func Diff(ctx context.Context, d *repo.Desk, sel task.Selection, options, paths []string) ([]byte, error) {
 	withIgnored := slices.Contains(options, IgnoredOption)
 	options = slices.DeleteFunc(slices.Clone(options), func(o string) bool { return o == IgnoredOption })
 	var out bytes.Buffer
@@ -76,7 +76,7 @@ func Diff(ctx context.Context, d *desk.Desk, sel task.Selection, options, paths 
 type FileDiff = clone.FileDiff
 
 // FileDiffs is Diff as data, for the one deliverable that is selected.
-func FileDiffs(ctx context.Context, d *desk.Desk, sel task.Selection) ([]*FileDiff, error) {
+func FileDiffs(ctx context.Context, d *repo.Desk, sel task.Selection) ([]*FileDiff, error) {
 	_, a, err := oneResult(d, sel)
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func FileDiffs(ctx context.Context, d *desk.Desk, sel task.Selection) ([]*FileDi
 	return d.Clone.FileDiffs(ctx, d.Project.Git(), a.Baseline.Tree, a.Tree)
 }
 
-func oneResult(d *desk.Desk, sel task.Selection) (*task.Deliverable, *task.Attempt, error) {
+func oneResult(d *repo.Desk, sel task.Selection) (*task.Deliverable, *task.Attempt, error) {
 	work, err := sel.One()
 	if err != nil {
 		return nil, nil, err

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"git-dst/flows/agent"
-	"git-dst/flows/commit"
-	"git-dst/flows/desk"
-	"git-dst/flows/receipt"
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/provenance/commit"
+	"git-dst/flows/provenance/receipt"
+	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/gitstate/history"
 	"git-dst/gitstate/ledger"
@@ -18,7 +18,7 @@ import (
 )
 
 // keep records what landed, and its receipts, in the transaction that records its verdict.
-func keep(d *desk.Desk, tx *ledger.Tx, t *task.Task, l Landed) error {
+func keep(d *repo.Desk, tx *ledger.Tx, t *task.Task, l Landed) error {
 	attempt := t.Get(l.Name).Attempts[l.Attempt-1]
 	kept, err := object.WriteCommit(d.Clone.Objects, object.Commit{Tree: l.Result, Parent: attempt.Result, Time: time.Now(), Message: "Accept " + l.Ref()})
 	if err != nil {
@@ -53,7 +53,7 @@ func keep(d *desk.Desk, tx *ledger.Tx, t *task.Task, l Landed) error {
 	return err
 }
 
-func receiptFor(d *desk.Desk, ref string, author receipt.Author, v task.Verdict) receipt.Receipt {
+func receiptFor(d *repo.Desk, ref string, author receipt.Author, v task.Verdict) receipt.Receipt {
 	r := receipt.Receipt{
 		Task: ref, Author: author, Checks: receipt.Checks{Outcome: receipt.Unchecked},
 		By: history.Identity(context.Background(), d.Project.Git()), Time: v.At.Truncate(time.Millisecond),
@@ -66,7 +66,7 @@ func receiptFor(d *desk.Desk, ref string, author receipt.Author, v task.Verdict)
 
 // seal returns r as the receipt for the change between two trees, if there is one.
 // It takes no context, because nothing interrupts a landing.
-func seal(d *desk.Desk, r receipt.Receipt, from, to object.ID) (_ []*receipt.Record, err error) {
+func seal(d *repo.Desk, r receipt.Receipt, from, to object.ID) (_ []*receipt.Record, err error) {
 	if from == to {
 		return nil, nil
 	}

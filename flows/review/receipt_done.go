@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"git-dst/flows/commit"
-	"git-dst/flows/desk"
-	"git-dst/flows/gate"
-	"git-dst/flows/receipt"
+	"git-dst/flows/coordinator/gate"
+	"git-dst/flows/provenance/commit"
+	"git-dst/flows/provenance/receipt"
+	"git-dst/flows/repo"
 	"git-dst/flows/scope"
 	"git-dst/flows/task"
 	"git-dst/gitstate/ledger"
@@ -20,7 +20,7 @@ import (
 )
 
 // keepDone records the receipts of the work that an agent did itself, and completed between two states of a task.
-func keepDone(d *desk.Desk, before, after *task.Task) error {
+func keepDone(d *repo.Desk, before, after *task.Task) error {
 	for _, work := range after.Deliverables {
 		if was := before.Get(work.Name); was == nil || was.DoneByHand() || !work.DoneByHand() || len(work.Plan.Writable()) == 0 || d.CheckOwns(after) != nil {
 			continue
@@ -41,7 +41,7 @@ func keepDone(d *desk.Desk, before, after *task.Task) error {
 }
 
 // keepUncommitted records r for what is uncommitted, and not ignored, in the files of a scope that only t's agent wrote, since its plan.
-func keepUncommitted(ctx context.Context, d *desk.Desk, r receipt.Receipt, within scope.Scope, t *task.Task) error {
+func keepUncommitted(ctx context.Context, d *repo.Desk, r receipt.Receipt, within scope.Scope, t *task.Task) error {
 	files, err := d.Project.Uncommitted(ctx, within.Roots())
 	files = slices.DeleteFunc(files, func(file string) bool {
 		info, err := os.Lstat(filepath.Join(d.Project.Root, file))

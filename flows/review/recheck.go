@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/flows/baseline"
+	"git-dst/flows/delegate/baseline"
+	"git-dst/flows/delegate/environment"
 	"git-dst/flows/fault"
-	"git-dst/flows/receipt"
-	"git-dst/flows/rig"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/task"
 	"git-dst/gitstate/object"
 	"git-dst/isolate/worker/tool"
@@ -24,7 +24,7 @@ func (a *accepter) check(ctx context.Context, today task.Baseline, combined obje
 	}
 	ranAny := false
 	for i, tree := range slices.Compact([]object.ID{combined, last}) {
-		ran, err := a.checkTree(ctx, rig.Request{Tree: tree, Known: today.Known}, i > 0)
+		ran, err := a.checkTree(ctx, environment.Request{Tree: tree, Known: today.Known}, i > 0)
 		if ranAny = ranAny || ran; err != nil {
 			return ranAny, err
 		}
@@ -33,7 +33,7 @@ func (a *accepter) check(ctx context.Context, today task.Baseline, combined obje
 }
 
 // checkTree runs the checks on req's tree, unless that is the tree they ran on.
-func (a *accepter) checkTree(ctx context.Context, req rig.Request, alone bool) (bool, error) {
+func (a *accepter) checkTree(ctx context.Context, req environment.Request, alone bool) (bool, error) {
 	what, next := "the merged tree", `Run 'git dst rework ID "FEEDBACK"' to have a result redone on HEAD`
 	if alone {
 		what, next = "the commit, which lacks the uncommitted work that the result was built on", "Commit that work first, accept without --commit"
@@ -62,7 +62,7 @@ func (a *accepter) checkTree(ctx context.Context, req rig.Request, alone bool) (
 	if a.Notify != nil {
 		a.Notify("The checks run again, on " + what + ".")
 	}
-	checks, output, err := rig.Check(ctx, a.desk, a.settings, req)
+	checks, output, err := environment.Check(ctx, a.desk, a.settings, req)
 	if err != nil {
 		return true, err
 	}

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
+	"git-dst/flows/repo"
 	"git-dst/gitstate/land"
 )
 
 // Recover completes an accept that a crash cut short in this work tree, and says so.
-func Recover(ctx context.Context, d *desk.Desk) (notices []string, err error) {
+func Recover(ctx context.Context, d *repo.Desk) (notices []string, err error) {
 	if !d.Site().Interrupted() {
 		return nil, nil
 	}
@@ -23,7 +23,7 @@ func Recover(ctx context.Context, d *desk.Desk) (notices []string, err error) {
 	return finishInterrupted(ctx, d)
 }
 
-func finishInterrupted(ctx context.Context, d *desk.Desk) (notices []string, err error) {
+func finishInterrupted(ctx context.Context, d *repo.Desk) (notices []string, err error) {
 	kept, err := d.Site().ConcludeCommit(ctx)
 	if len(kept) > 0 {
 		notices = append(notices, keptSaves+fault.Some(kept)+".")

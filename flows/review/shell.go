@@ -3,9 +3,9 @@ package review
 import (
 	"context"
 
-	"git-dst/flows/desk"
-	"git-dst/flows/rig"
-	"git-dst/flows/run"
+	"git-dst/flows/delegate/environment"
+	"git-dst/flows/delegate/supervisor"
+	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/isolate/sandbox"
 )
@@ -15,7 +15,7 @@ type Command = sandbox.Command
 
 // Explore runs a command in the sandbox that checks get, on the selected
 // result, and returns its exit status. What it changes is discarded.
-func Explore(ctx context.Context, d *desk.Desk, sel task.Selection, command Command) (int, error) {
+func Explore(ctx context.Context, d *repo.Desk, sel task.Selection, command Command) (int, error) {
 	work, a, err := oneResult(d, sel)
 	if err != nil {
 		return 0, err
@@ -24,11 +24,11 @@ func Explore(ctx context.Context, d *desk.Desk, sel task.Selection, command Comm
 	if err != nil {
 		return 0, err
 	}
-	req, err := run.CheckRequest(d, work, a)
+	req, err := supervisor.CheckRequest(d, work, a)
 	if err != nil {
 		return 0, err
 	}
-	r, err := rig.Open(ctx, d, s, req)
+	r, err := environment.Open(ctx, d, s, req)
 	if err != nil {
 		return 0, err
 	}

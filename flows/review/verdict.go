@@ -4,20 +4,20 @@ import (
 	"fmt"
 	"slices"
 
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
+	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/gitstate/ledger"
 )
 
 // Reject turns the selected results down. They stay readable, and can be reworked.
-func Reject(d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
+func Reject(d *repo.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
 	v.Event = task.Reject
 	return judge(d, sel, v, func(*task.Deliverable) bool { return true })
 }
 
 // Restore takes back the rejection of the deliverables that were named, or of those in a task that it can.
-func Restore(d *desk.Desk, sel task.Selection) (*task.Task, error) {
+func Restore(d *repo.Desk, sel task.Selection) (*task.Task, error) {
 	return d.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
 		selected := sel.Deliverables(t)
 		if some := slices.DeleteFunc(slices.Clone(selected), func(work *task.Deliverable) bool { return !work.Can(task.Restore) }); !sel.Exact() && len(some) > 0 {
@@ -38,7 +38,7 @@ func Restore(d *desk.Desk, sel task.Selection) (*task.Task, error) {
 
 // Done completes work that no worker did. Of a whole task it completes only
 // what was never a worker's.
-func Done(d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
+func Done(d *repo.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
 	v.Event = task.Done
 	if _, err := sel.One(); err != nil && v.Cost != nil {
 		return nil, fmt.Errorf("a cost is that of one deliverable, and %w", err)
@@ -51,7 +51,7 @@ func Done(d *desk.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) 
 }
 
 // judge gives a verdict on the deliverables that were named, or on those of a task that it suits.
-func judge(d *desk.Desk, sel task.Selection, v task.Verdict, suits func(*task.Deliverable) bool) (*task.Task, error) {
+func judge(d *repo.Desk, sel task.Selection, v task.Verdict, suits func(*task.Deliverable) bool) (*task.Task, error) {
 	return d.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
 		if err := sel.CheckSeen(t); err != nil {
 			return err

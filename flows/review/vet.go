@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/object"
 )
 

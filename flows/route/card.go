@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/flows/binding"
-	"git-dst/flows/plan"
+	"git-dst/flows/route/models"
 	"git-dst/flows/scope"
 	"git-dst/flows/settings"
+	"git-dst/flows/task/plan"
 	"git-dst/gitstate/object"
 	"git-dst/routing"
 )
@@ -90,6 +90,6 @@ func (l listing) card(planned plan.Deliverable, s *settings.Settings) routing.Ca
 		Kind: planned.Kind, Scope: planned.Scope, Files: l.files, MoreFiles: l.partial, Neighbours: l.neighbours,
 		Checks: planned.Checks, Acceptance: planned.Acceptance,
 	}
-	b, _ := binding.For(s, planned) // a setup that cannot run is the launch's to refuse
+	b, _ := models.For(s, planned) // a setup that cannot run is the launch's to refuse
 	return routing.Derive(facts, planned.Features, routing.Setup{Runtime: string(b.Runtime), Model: b.Model, Effort: string(b.Effort)})
 }

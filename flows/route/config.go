@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"git-dst/flows/casebook"
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
+	"git-dst/flows/repo"
+	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
 	"git-dst/routing"
 )
@@ -19,18 +19,18 @@ func Defaults() []routing.Setting { return routing.DefaultConfig().Settings() }
 type Config = routing.Config
 
 // ReadConfig returns the project's Config.
-func ReadConfig(d *desk.Desk) (Config, error) {
+func ReadConfig(d *repo.Desk) (Config, error) {
 	_, cfg, err := open(d)
 	return cfg, err
 }
 
 // Configure changes some settings, by key: all of them, or after an error none.
-func Configure(ctx context.Context, d *desk.Desk, changes map[string]string) (cfg routing.Config, err error) {
+func Configure(ctx context.Context, d *repo.Desk, changes map[string]string) (cfg routing.Config, err error) {
 	if err := d.Create(ctx); err != nil {
 		return cfg, err
 	}
 	err = d.Ledger.Update(func(tx *ledger.Tx) (err error) {
-		book := casebook.Edit(tx)
+		book := routingstore.Edit(tx)
 		if cfg, err = book.Config(); err != nil {
 			return err
 		}

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"git-dst/flows/casebook"
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
+	"git-dst/flows/repo"
+	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
 	"git-dst/routing/evidence"
 )
@@ -19,7 +19,7 @@ import (
 func NewSource() evidence.Source { return evidence.Source{Reliability: evidence.DefaultReliability} }
 
 // Import learns from a file of outside evidence, whole or not at all.
-func Import(ctx context.Context, d *desk.Desk, r io.Reader, source evidence.Source) (result evidence.Result, err error) {
+func Import(ctx context.Context, d *repo.Desk, r io.Reader, source evidence.Source) (result evidence.Result, err error) {
 	data, err := evidence.Read(r)
 	if err != nil {
 		return result, fault.BadInput.Wrap(err)
@@ -32,7 +32,7 @@ func Import(ctx context.Context, d *desk.Desk, r io.Reader, source evidence.Sour
 		return result, err
 	}
 	err = d.Ledger.Update(func(tx *ledger.Tx) error {
-		book := casebook.Edit(tx)
+		book := routingstore.Edit(tx)
 		known, err := book.Sources()
 		if err != nil {
 			return err
@@ -47,7 +47,7 @@ func Import(ctx context.Context, d *desk.Desk, r io.Reader, source evidence.Sour
 }
 
 // Export streams the project's own cases, in a form that Import reads, and counts them.
-func Export(d *desk.Desk, w io.Writer, sourceFamily string) (int, error) {
+func Export(d *repo.Desk, w io.Writer, sourceFamily string) (int, error) {
 	if err := evidence.CheckSourceFamily(sourceFamily); err != nil {
 		return 0, fault.BadInput.Wrap(err)
 	}
@@ -59,7 +59,7 @@ func Export(d *desk.Desk, w io.Writer, sourceFamily string) (int, error) {
 }
 
 // ExportFile is Export to a private file, which is replaced only once it is complete.
-func ExportFile(d *desk.Desk, file, sourceFamily string) (int, error) {
+func ExportFile(d *repo.Desk, file, sourceFamily string) (int, error) {
 	if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
 		return 0, fault.BadInput.Errorf("%s is not an ordinary file, and would be replaced.\nName another, or none for standard output", file)
 	}

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"git-dst/flows/casebook"
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
-	"git-dst/flows/plan"
+	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
+	"git-dst/flows/task/plan"
+	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
 	"git-dst/isolate/provider"
 	"git-dst/routing"
@@ -41,7 +41,7 @@ func Reserve(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
 	} else if p.Model(s.Model).Price == nil {
 		return fault.Setup.Errorf("%s has no price, so an experiment on it cannot be held to a budget.\nGive it one in your settings; see docs/providers.md", s.Model)
 	}
-	book := casebook.Edit(tx)
+	book := routingstore.Edit(tx)
 	cfg, err := book.Config()
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ type Budget struct {
 }
 
 // ReadBudget returns the Budget of a month such as "2027-01", or with none of this one.
-func ReadBudget(d *desk.Desk, name string) (Budget, error) {
+func ReadBudget(d *repo.Desk, name string) (Budget, error) {
 	when := time.Now()
 	if name != "" {
 		var err error

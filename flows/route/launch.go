@@ -5,24 +5,24 @@ import (
 	"slices"
 	"time"
 
-	"git-dst/flows/casebook"
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
+	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
+	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
 	"git-dst/routing"
 )
 
 // Admit checks that what routing gave to a worker may still start. An explicit
 // choice, and work that a worker has begun, are not routing's to stop.
-func Admit(d *desk.Desk, t *task.Task, work *task.Deliverable, s *settings.Settings) error {
+func Admit(d *repo.Desk, t *task.Task, work *task.Deliverable, s *settings.Settings) error {
 	begun := slices.ContainsFunc(work.Attempts, func(a *task.Attempt) bool { return a.Spend.Requests > 0 })
 	if work.Plan.Executor != routing.Auto || begun {
 		return nil
 	}
 	return d.Ledger.Update(func(tx *ledger.Tx) error {
-		book := casebook.Edit(tx)
+		book := routingstore.Edit(tx)
 		cfg, cfgErr := book.Config()
 		page, err := book.Page(string(t.ID))
 		if err := cmp.Or(cfgErr, err); err != nil {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/plan"
 	"git-dst/flows/task"
+	"git-dst/flows/task/plan"
 	"git-dst/routing"
 )
 

@@ -5,16 +5,16 @@ import (
 	"io"
 	"time"
 
-	"git-dst/flows/desk"
-	"git-dst/flows/plan"
+	"git-dst/flows/repo"
 	"git-dst/flows/settings"
+	"git-dst/flows/task/plan"
 	"git-dst/gitstate/object"
 	"git-dst/gitstate/project"
 	"git-dst/routing"
 )
 
 // Recommend says how a plan would be routed now. It changes nothing.
-func Recommend(d *desk.Desk, in io.Reader, flags settings.Flags) ([]routing.Decision, error) {
+func Recommend(d *repo.Desk, in io.Reader, flags settings.Flags) ([]routing.Decision, error) {
 	p, err := plan.Read(in, routing.Auto)
 	if err != nil {
 		return nil, err
@@ -49,9 +49,9 @@ func Recommend(d *desk.Desk, in io.Reader, flags settings.Flags) ([]routing.Deci
 	return decisions, nil
 }
 
-// readHead is desk.Now through the Git process that also lists the files, as a
+// readHead is repo.Now through the Git process that also lists the files, as a
 // process costs more than the decision.
-func readHead(d *desk.Desk, store object.Store, flags settings.Flags) (*object.Finder, *settings.Settings, error) {
+func readHead(d *repo.Desk, store object.Store, flags settings.Flags) (*object.Finder, *settings.Settings, error) {
 	tree, err := object.TreeOf(store, "HEAD")
 	if errors.Is(err, object.ErrMissing) {
 		return nil, nil, project.ErrNoCommits

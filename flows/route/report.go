@@ -7,27 +7,27 @@ import (
 	"slices"
 	"time"
 
-	"git-dst/flows/casebook"
-	"git-dst/flows/desk"
+	"git-dst/flows/repo"
 	"git-dst/flows/task"
+	"git-dst/flows/task/routingstore"
 	"git-dst/routing"
 	"git-dst/routing/evidence"
 	"git-dst/routing/report"
 )
 
 // open returns the book as it is now, and its settings.
-func open(d *desk.Desk) (casebook.Book, routing.Config, error) {
+func open(d *repo.Desk) (routingstore.Book, routing.Config, error) {
 	s, err := d.Ledger.Read()
 	if err != nil {
-		return casebook.Book{}, routing.Config{}, err
+		return routingstore.Book{}, routing.Config{}, err
 	}
-	book := casebook.Read(s)
+	book := routingstore.Read(s)
 	cfg, err := book.Config()
 	return book, cfg, err
 }
 
 // Decisions returns those that were made for t, by the deliverable's name.
-func Decisions(d *desk.Desk, t *task.Task) (map[string]*routing.Decision, error) {
+func Decisions(d *repo.Desk, t *task.Task) (map[string]*routing.Decision, error) {
 	book, _, err := open(d)
 	if err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ type Status struct {
 }
 
 // ReadStatus returns the project's Status.
-func ReadStatus(ctx context.Context, d *desk.Desk) (Status, error) {
+func ReadStatus(ctx context.Context, d *repo.Desk) (Status, error) {
 	s, err := d.Settings(ctx, nil)
 	if err != nil {
 		return Status{}, err
@@ -74,14 +74,14 @@ func ReadStatus(ctx context.Context, d *desk.Desk) (Status, error) {
 
 // Stats says what to delegate, at which effort, and what that has cost.
 type Stats struct {
-	Confidence float64        `json:"confidence"`
-	Families   []report.Row   `json:"families"`
-	Worker     routing.Totals `json:"worker"`
-	Metered    casebook.Spend `json:"metered"`
+	Confidence float64            `json:"confidence"`
+	Families   []report.Row       `json:"families"`
+	Worker     routing.Totals     `json:"worker"`
+	Metered    routingstore.Spend `json:"metered"`
 }
 
 // ReadStats returns the project's Stats.
-func ReadStats(d *desk.Desk) (Stats, error) {
+func ReadStats(d *repo.Desk) (Stats, error) {
 	book, cfg, err := open(d)
 	if err != nil {
 		return Stats{}, err
@@ -102,7 +102,7 @@ func ReadStats(d *desk.Desk) (Stats, error) {
 type Evaluation = report.Evaluation
 
 // Evaluate scores the estimator on every case that the project has had.
-func Evaluate(d *desk.Desk) (Evaluation, error) {
+func Evaluate(d *repo.Desk) (Evaluation, error) {
 	book, cfg, err := open(d)
 	if err != nil {
 		return Evaluation{}, err
@@ -118,7 +118,7 @@ func Evaluate(d *desk.Desk) (Evaluation, error) {
 }
 
 // cases yields the project's own cases, reading one task at a time.
-func cases(book casebook.Book) iter.Seq2[routing.Case, error] {
+func cases(book routingstore.Book) iter.Seq2[routing.Case, error] {
 	return func(yield func(routing.Case, error) bool) {
 		for page, err := range book.Pages() {
 			if err != nil {

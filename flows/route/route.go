@@ -10,12 +10,12 @@ import (
 	"slices"
 	"time"
 
-	"git-dst/flows/casebook"
-	"git-dst/flows/desk"
 	"git-dst/flows/fault"
-	"git-dst/flows/plan"
+	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
+	"git-dst/flows/task/plan"
+	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
 	"git-dst/gitstate/project"
@@ -29,7 +29,7 @@ type Router struct {
 
 // New reads from HEAD what the cards of p need, before the ledger is locked.
 // Work about to launch is read from the clone, which the launch needs anyway.
-func New(ctx context.Context, d *desk.Desk, head project.Head, p plan.Plan, launch bool) (*Router, error) {
+func New(ctx context.Context, d *repo.Desk, head project.Head, p plan.Plan, launch bool) (*Router, error) {
 	store := d.Clone.Objects
 	if !launch {
 		store = object.Through(d.Project.Git())
@@ -70,14 +70,14 @@ func (r *Router) request(id string, planned plan.Deliverable, s *settings.Settin
 // Assign gives each new or changed deliverable of t its executor, and stores the
 // decisions. With profiled, the plan must also keep to the user's profile.
 func (r *Router) Assign(tx *ledger.Tx, t *task.Task, s *settings.Settings, profiled bool) error {
-	book := casebook.Edit(tx)
+	book := routingstore.Edit(tx)
 	cfg, cfgErr := book.Config()
 	page, err := book.Page(string(t.ID))
 	if err := cmp.Or(cfgErr, err); err != nil {
 		return err
 	}
 	p, before := policy(cfg, s), page.Entries
-	page.Entries = map[string]*casebook.Entry{}
+	page.Entries = map[string]*routingstore.Entry{}
 	unchanged := map[string]bool{}
 	for _, work := range t.Deliverables {
 		request, entry := r.request(t.Ref(work), work.Plan, s), before[work.Name]
@@ -88,7 +88,7 @@ func (r *Router) Assign(tx *ledger.Tx, t *task.Task, s *settings.Settings, profi
 				return err
 			}
 			if fresh {
-				entry = &casebook.Entry{Decision: decision}
+				entry = &routingstore.Entry{Decision: decision}
 				follow(t, work, decision)
 			}
 		}
@@ -111,7 +111,7 @@ func reconsiders(work *task.Deliverable) bool {
 
 // decide answers a request. One that was asked before gets a fresh answer only
 // if that is a worker, so that repeating a plan earns no recovery trial.
-func decide(book casebook.Draft, request routing.Request, p routing.Policy, again bool) (d routing.Decision, fresh bool, err error) {
+func decide(book routingstore.Draft, request routing.Request, p routing.Policy, again bool) (d routing.Decision, fresh bool, err error) {
 	summary, err := book.Prepare(&request)
 	if err != nil {
 		return d, false, err

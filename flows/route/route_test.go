@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"testing"
 
-	"git-dst/flows/casebook"
-	"git-dst/flows/desk"
-	"git-dst/flows/plan"
+	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
+	"git-dst/flows/task/plan"
+	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
@@ -72,7 +72,7 @@ func TestCardsReadLittleOfALargeTree(t *testing.T) {
 }
 
 func TestStatsCountATaskOnceInBothSpends(t *testing.T) {
-	d := &desk.Desk{Ledger: newClone(t).Ledger}
+	d := &repo.Desk{Ledger: newClone(t).Ledger}
 	attempt := &task.Attempt{N: 1, Spend: relay.Spend{Requests: 1, Cost: 70, Usage: provider.Usage{Input: 500}}}
 	closed := &task.Task{Deliverables: []*task.Deliverable{{Name: "a", State: task.Cancelled, Attempts: []*task.Attempt{attempt}}}}
 	must(t, d.Ledger.Update(func(tx *ledger.Tx) error { return task.Create(tx, closed) }))
@@ -85,7 +85,7 @@ func TestStatsCountATaskOnceInBothSpends(t *testing.T) {
 	}
 	stats, err := ReadStats(d)
 	must(t, err)
-	if want := (casebook.Spend{Tasks: 1, CoordinatorTokens: 200, WorkerTokens: 500, WorkerCost: 70}); stats.Metered != want {
+	if want := (routingstore.Spend{Tasks: 1, CoordinatorTokens: 200, WorkerTokens: 500, WorkerCost: 70}); stats.Metered != want {
 		t.Errorf("metered %+v, want %+v", stats.Metered, want)
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/syntax"
+	"git-dst/flows/settings/syntax"
 )
 
 const maxFileBytes = 64 << 10

@@ -6,7 +6,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"git-dst/flows/syntax"
+	"git-dst/flows/settings/syntax"
 )
 
 // piece is a part of a TOML document, exactly as it was written: a header, an

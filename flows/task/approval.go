@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/plan"
+	"git-dst/flows/task/plan"
 )
 
 // Approval is the user's consent to a plan that asked for it.

@@ -3,8 +3,8 @@ package task
 import (
 	"slices"
 
-	"git-dst/flows/casebook"
 	"git-dst/flows/fault"
+	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
@@ -65,7 +65,7 @@ func advanceExperiment(tx *ledger.Tx, t *Task) error {
 	if !t.finished() {
 		return nil
 	}
-	return casebook.Edit(tx).ChangeMonth(t.Experiment.Month, func(m *experiment.Month) error {
+	return routingstore.Edit(tx).ChangeMonth(t.Experiment.Month, func(m *experiment.Month) error {
 		if spend := t.Spend(); spend.Requests > 0 {
 			return m.Settle(string(t.ID), routing.Micros(spend.Cost))
 		}

@@ -1,7 +1,7 @@
 package task
 
 import (
-	"git-dst/flows/casebook"
+	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
 	"git-dst/routing"
 )
@@ -22,7 +22,7 @@ func conclude(tx *ledger.Tx, t *Task) error {
 
 // learn brings routing's record up to date with t.
 func learn(tx *ledger.Tx, t *Task) error {
-	book := casebook.Edit(tx)
+	book := routingstore.Edit(tx)
 	page, err := book.Page(string(t.ID))
 	if err != nil {
 		return err
@@ -45,9 +45,9 @@ func learn(tx *ledger.Tx, t *Task) error {
 	return book.PutPage(string(t.ID), page)
 }
 
-func (t *Task) bothSpends() casebook.Spend {
+func (t *Task) bothSpends() routingstore.Spend {
 	workers := t.Spend()
-	s := casebook.Spend{Tasks: 1, CoordinatorTokens: t.Coordinator.Total(), WorkerTokens: workers.Usage.Total(), WorkerCost: routing.Micros(workers.Cost)}
+	s := routingstore.Spend{Tasks: 1, CoordinatorTokens: t.Coordinator.Total(), WorkerTokens: workers.Usage.Total(), WorkerCost: routing.Micros(workers.Cost)}
 	if workers.Unpriced {
 		s.Unpriced = 1
 	}

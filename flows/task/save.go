@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"git-dst/flows/plan"
+	"git-dst/flows/task/plan"
 	"git-dst/gitstate/ledger"
 )
 

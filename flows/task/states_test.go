@@ -10,8 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"git-dst/flows/plan"
 	"git-dst/flows/task"
+	"git-dst/flows/task/plan"
 	"git-dst/routing"
 )
 

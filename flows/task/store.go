@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/plan"
+	"git-dst/flows/task/plan"
 	"git-dst/gitstate/ledger"
 )
 

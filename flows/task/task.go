@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"git-dst/flows/plan"
+	"git-dst/flows/task/plan"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 	"git-dst/routing"

@@ -12,15 +12,15 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 
-	"git-dst/flows/desk"
+	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
-	"git-dst/flows/intake"
+	"git-dst/flows/repo"
 	"git-dst/flows/task"
 )
 
 // Edit lets the user change t's staged plan in Git's editor, which open runs.
 // A draft that is refused is kept, and the next edit of the same revision goes on from it.
-func Edit(ctx context.Context, d *desk.Desk, t *task.Task, open func(editor, file string) error) (*task.Task, error) {
+func Edit(ctx context.Context, d *repo.Desk, t *task.Task, open func(editor, file string) error) (*task.Task, error) {
 	if err := intake.CheckStaged(t, ""); err != nil {
 		return nil, err
 	}

@@ -8,14 +8,14 @@ import (
 	"io"
 	"strings"
 
-	"git-dst/flows/binding"
-	"git-dst/flows/desk"
+	"git-dst/flows/delegate/intake"
+	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
-	"git-dst/flows/intake"
-	"git-dst/flows/overview"
-	"git-dst/flows/plan"
-	"git-dst/flows/run"
+	"git-dst/flows/repo"
+	"git-dst/flows/route/models"
+	"git-dst/flows/status"
 	"git-dst/flows/task"
+	"git-dst/flows/task/plan"
 	"git-dst/gitstate/ledger"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/worker"
@@ -31,10 +31,10 @@ type Proposal struct {
 	Revisable   bool `json:"revisable"`    // it has a planner; see Revise
 	NeedsAccess bool `json:"needs_access"` // it changes files, which only the user can allow
 
-	Spent       overview.Spend `json:"spent"`
-	MaxCost     provider.Cost  `json:"max_cost_micros"` // of an attempt
-	MaxTaskCost provider.Cost  `json:"max_task_cost_micros"`
-	MaxTokens   int64          `json:"max_task_tokens,omitempty"` // if some model has no price
+	Spent       status.Spend  `json:"spent"`
+	MaxCost     provider.Cost `json:"max_cost_micros"` // of an attempt
+	MaxTaskCost provider.Cost `json:"max_task_cost_micros"`
+	MaxTokens   int64         `json:"max_task_tokens,omitempty"` // if some model has no price
 }
 
 // Member is who would do a deliverable. It is empty for work that is not a worker's.
@@ -47,22 +47,22 @@ type Member struct {
 }
 
 // Read returns t's staged plan.
-func Read(ctx context.Context, d *desk.Desk, t *task.Task) (Proposal, error) {
+func Read(ctx context.Context, d *repo.Desk, t *task.Task) (Proposal, error) {
 	s, err := d.Settings(ctx, t.Grants.Flags)
 	if err := cmp.Or(err, intake.CheckStaged(t, "")); err != nil {
 		return Proposal{}, err
 	}
 	p := Proposal{
 		Task: t.ID, Revision: t.Revision(), Plan: t.Plan(), Revisable: revisable(t),
-		Spent: overview.Spend{Spend: t.Spend()}, MaxCost: s.MaxCost, MaxTaskCost: s.MaxTaskCost,
+		Spent: status.Spend{Spend: t.Spend()}, MaxCost: s.MaxCost, MaxTaskCost: s.MaxTaskCost,
 	}
 	for _, planned := range p.Plan.Deliverables {
 		var m Member
 		if work := t.Get(planned.ID); work.ByWorker() {
-			b, err := binding.For(s, planned)
+			b, err := models.For(s, planned)
 			m = Member{b.Provider.Name, b.Model, b.Effort, b.Runtime, fault.Problem(cmp.Or(err, b.CheckPrice()))}
 			if notice, _ := b.Unpriced(); notice != "" {
-				p.MaxTokens = binding.TaskLimit(s).Tokens
+				p.MaxTokens = models.TaskLimit(s).Tokens
 			}
 			p.NeedsAccess = p.NeedsAccess || work.Can(task.Launch) && planned.Kind.Writes() && !s.MayWrite()
 		}
@@ -72,7 +72,7 @@ func Read(ctx context.Context, d *desk.Desk, t *task.Task) (Proposal, error) {
 }
 
 // Replace gives a staged task another plan, in TOML or JSON, if its plan is still that revision.
-func Replace(ctx context.Context, d *desk.Desk, t *task.Task, revision string, text io.Reader) (*task.Task, error) {
+func Replace(ctx context.Context, d *repo.Desk, t *task.Task, revision string, text io.Reader) (*task.Task, error) {
 	if strings.TrimSpace(revision) == "" {
 		return nil, fault.BadInput.Errorf("the revision that the new plan replaces is missing.\nRun 'git dst plan --task %s' to see it", t.ID)
 	}
@@ -84,13 +84,13 @@ func Replace(ctx context.Context, d *desk.Desk, t *task.Task, revision string, t
 }
 
 // Discard cancels what a staged plan has not started. An empty revision means the present one.
-func Discard(ctx context.Context, d *desk.Desk, t *task.Task, revision string) (*task.Task, error) {
+func Discard(ctx context.Context, d *repo.Desk, t *task.Task, revision string) (*task.Task, error) {
 	verdict := task.Verdict{Event: task.Cancel, Reason: "the plan was discarded"}
 	if planner := t.Planner(); planner != nil { // or it might stage another
 		if err := intake.CheckStaged(t, revision); err != nil {
 			return nil, err
 		}
-		if _, err := run.Cancel(ctx, d, task.Selection{Task: t, Names: []string{planner.Name}}, verdict); err != nil {
+		if _, err := supervisor.Cancel(ctx, d, task.Selection{Task: t, Names: []string{planner.Name}}, verdict); err != nil {
 			return nil, err
 		}
 		revision = ""

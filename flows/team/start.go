@@ -4,13 +4,13 @@ import (
 	"context"
 	"strings"
 
-	"git-dst/flows/desk"
+	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
-	"git-dst/flows/intake"
-	"git-dst/flows/plan"
+	"git-dst/flows/repo"
 	"git-dst/flows/scope"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
+	"git-dst/flows/task/plan"
 	"git-dst/gitstate/ledger"
 	"git-dst/routing"
 	"git-dst/routing/role"
@@ -25,7 +25,7 @@ type Goal struct {
 }
 
 // Start registers a task whose planner proposes the rest of it. run.Drive or run.Detach then gets that done.
-func Start(ctx context.Context, d *desk.Desk, g Goal) (*task.Task, error) {
+func Start(ctx context.Context, d *repo.Desk, g Goal) (*task.Task, error) {
 	p, err := lone(plan.Deliverable{Brief: g.Text, Role: role.Planner}, "goal")
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func Start(ctx context.Context, d *desk.Desk, g Goal) (*task.Task, error) {
 }
 
 // Revise asks t's planner to change its plan. run.Drive or run.Detach then gets that done.
-func Revise(ctx context.Context, d *desk.Desk, t *task.Task, changes string, grants task.Grants) (*task.Task, error) {
+func Revise(ctx context.Context, d *repo.Desk, t *task.Task, changes string, grants task.Grants) (*task.Task, error) {
 	switch {
 	case !revisable(t):
 		return nil, fault.Conflict.Errorf("%s has no planner at work; nothing was changed.\nRun 'git dst plan --edit --task %[1]s' if its plan is staged, or else 'git dst team \"GOAL\"'", t.ID)
@@ -59,7 +59,7 @@ type Question struct {
 
 // Ask registers a task for one role. run.Drive or run.Detach then gets it done.
 // The role only reports, unless it has a scope or the user has just asked for writes.
-func Ask(ctx context.Context, d *desk.Desk, q Question) (*task.Task, error) {
+func Ask(ctx context.Context, d *repo.Desk, q Question) (*task.Task, error) {
 	if strings.TrimSpace(q.Role) == "" {
 		return nil, fault.BadInput.Errorf("the role is missing.\nRun 'git dst roles' to list them")
 	}
@@ -78,7 +78,7 @@ func Ask(ctx context.Context, d *desk.Desk, q Question) (*task.Task, error) {
 }
 
 // Answered closes an agent's question, if its role has answered and changed nothing, and reports whether it did.
-func Answered(d *desk.Desk, t *task.Task) (bool, error) {
+func Answered(d *repo.Desk, t *task.Task) (bool, error) {
 	if work := t.Deliverables[0]; work.State != task.Ready || work.Plan.Kind.Writes() {
 		return false, nil
 	}

@@ -3,7 +3,7 @@ package agents_test
 import (
 	"testing"
 
-	"git-dst/flows/agent"
+	"git-dst/flows/coordinator/agent"
 )
 
 func TestCodexChangesNoFileWithoutApproval(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"git-dst/flows/agent"
+	"git-dst/flows/coordinator/agent"
 	"git-dst/integration/harness"
 	"git-dst/isolate/scripted"
 )

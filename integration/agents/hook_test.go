@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"git-dst/flows/agent"
+	"git-dst/flows/coordinator/agent"
 	"git-dst/integration/harness"
 )
 

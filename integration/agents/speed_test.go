@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"git-dst/flows/agent"
+	"git-dst/flows/coordinator/agent"
 	"git-dst/integration/harness"
 )
 

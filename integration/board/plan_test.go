@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"git-dst/flows/plan"
+	"git-dst/flows/task/plan"
 )
 
 const staged = `

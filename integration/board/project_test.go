@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"git-dst/flows/overview"
+	"git-dst/flows/status"
 	"git-dst/integration/harness"
 	"git-dst/isolate/scripted"
 )
@@ -92,7 +92,7 @@ func (u project) register(text string, args ...string) string {
 // run runs a brief, and returns its task's ID.
 func (u project) run(args ...string) string {
 	u.T.Helper()
-	return string(ask[overview.Task](u, append([]string{"run"}, args...)...).ID)
+	return string(ask[status.Task](u, append([]string{"run"}, args...)...).ID)
 }
 
 // expect checks the states that the ledger has for a task's deliverables, and what 'git status' says.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"git-dst/flows/desk"
-	"git-dst/flows/intake"
+	"git-dst/flows/delegate/intake"
+	"git-dst/flows/repo"
 	"git-dst/flows/review"
 	"git-dst/flows/task"
 )
@@ -17,7 +17,7 @@ func TestAVerdictIsOnTheAttemptThatWasSeen(t *testing.T) {
 	t.Setenv("HOME", u.Home)
 	t.Setenv("XDG_CONFIG_HOME", "")
 	t.Setenv("XDG_STATE_HOME", "")
-	d, err := desk.Open(t.Context(), u.Dir)
+	d, err := repo.Open(t.Context(), u.Dir)
 	u.Must(err)
 	defer d.Close()
 	sel, err := d.ResolveToChange(id)

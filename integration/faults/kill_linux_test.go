@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"git-dst/flows/overview"
+	"git-dst/flows/status"
 	"git-dst/flows/task"
 	"git-dst/isolate/scripted"
 )
@@ -112,12 +112,12 @@ func (p project) recorded() (ids []string) {
 }
 
 // find returns the task of change(n).
-func (p project) find(n int) (overview.Task, bool) {
+func (p project) find(n int) (status.Task, bool) {
 	all := p.Tasks()
-	if i := slices.IndexFunc(all, func(t overview.Task) bool { return t.Deliverables[0].Title == fmt.Sprintf("Change %d.", n) }); i >= 0 {
+	if i := slices.IndexFunc(all, func(t status.Task) bool { return t.Deliverables[0].Title == fmt.Sprintf("Change %d.", n) }); i >= 0 {
 		return all[i], true
 	}
-	return overview.Task{}, false
+	return status.Task{}, false
 }
 
 func killRun(p project, n int, kill func(...string) string) {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"git-dst/flows/casebook"
 	"git-dst/flows/task"
+	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
 )
 
@@ -35,7 +35,7 @@ func (u User) RepeatLatestTask(n int) {
 
 // repeat saves t as a new task, routed as model was.
 func repeat(tx *ledger.Tx, model task.ID, t *task.Task) error {
-	book := casebook.Edit(tx)
+	book := routingstore.Edit(tx)
 	page, err := book.Page(string(model))
 	if err != nil {
 		return err

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"git-dst/flows/overview"
+	"git-dst/flows/status"
 	"git-dst/flows/task"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/object"
@@ -50,9 +50,9 @@ func (u User) Recorded(id string) *task.Task {
 }
 
 // Tasks returns all the tasks that 'git dst status' lists.
-func (u User) Tasks() []overview.Task {
+func (u User) Tasks() []status.Task {
 	u.T.Helper()
-	var status struct{ Tasks []overview.Task }
+	var status struct{ Tasks []status.Task }
 	u.Decode(u.Run("dst", "status", "--all", "--json"), &status)
 	return status.Tasks
 }

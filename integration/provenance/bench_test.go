@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/history"
 	"git-dst/gitstate/notes"

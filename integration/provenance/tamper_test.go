@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"git-dst/flows/receipt"
+	"git-dst/flows/provenance/receipt"
 )
 
 func TestTamperingIsCaught(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"git-dst/flows/casebook"
+	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
 	"git-dst/integration/harness"
 	"git-dst/isolate/scripted"
@@ -59,7 +59,7 @@ func record(u harness.User, n int) {
 	summary := routing.Summary{Family: randomCard(r).Family()}
 	u.Must(u.Clone().Ledger.Update(func(tx *ledger.Tx) error {
 		for range n / 10 {
-			id, page := fmt.Sprintf("%08x", r.Uint32()), casebook.Page{Entries: map[string]*casebook.Entry{}}
+			id, page := fmt.Sprintf("%08x", r.Uint32()), routingstore.Page{Entries: map[string]*routingstore.Entry{}}
 			for i, outcome := range append(slices.Repeat([]routing.Outcome{routing.Accepted}, 9), routing.Rework) {
 				at := time.Now().Add(-time.Hour - time.Duration(r.Int64N(int64(2*365*24*time.Hour))))
 				one := routing.Case{
@@ -67,13 +67,13 @@ func record(u harness.User, n int) {
 					Verdicts: []routing.Verdict{{Outcome: outcome, At: at}}, Cost: new(routing.Micros(r.IntN(20_000))),
 				}
 				summary.Record(one)
-				page.Entries[fmt.Sprint(i)] = &casebook.Entry{Cases: []routing.Case{one}}
+				page.Entries[fmt.Sprint(i)] = &routingstore.Entry{Cases: []routing.Case{one}}
 			}
-			if err := casebook.Edit(tx).PutPage(id, page); err != nil {
+			if err := routingstore.Edit(tx).PutPage(id, page); err != nil {
 				return err
 			}
 		}
-		return casebook.Edit(tx).PutSummary(&summary)
+		return routingstore.Edit(tx).PutSummary(&summary)
 	}))
 }
 

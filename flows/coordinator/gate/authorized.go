@@ -1,0 +1,77 @@
+package gate
+
+import (
+	"path/filepath"
+	"slices"
+	"time"
+
+	"git-dst/flows/repo"
+	"git-dst/flows/scope"
+	"git-dst/flows/task"
+)
+
+// Unauthorized returns those of some changed files, named from the top of the work
+// tree, that nothing in an agent's session authorized. Edits that the user had
+// made before the request do not count. It returns none unless the project is
+// attached and the gate is enforced.
+func Unauthorized(d *repo.Desk, sessionID string, files []string) ([]string, error) {
+	s := &session{id: sessionID, desk: d}
+	if len(Coordinators(d)) == 0 {
+		return nil, nil
+	}
+	t := s.readTurn()
+	if err := s.loadSettings(); err != nil || !s.settings.Enabled {
+		return nil, err
+	}
+	st, err := s.current(time.Time{})
+	if err != nil || s.lenience(st, t) != "" {
+		return nil, err
+	}
+	if before, ok := s.readSnapshot(); ok {
+		reported := s.reported()
+		files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+			return before.untouched(d.Project, file) && !slices.Contains(reported, file)
+		})
+	}
+	return s.unauthorized(st, files), nil
+}
+
+// unauthorized returns the files that no plan or claim in st accounts for.
+func (s *session) unauthorized(st *state, files []string) []string {
+	var claimed scope.Scope
+	for _, c := range st.record.Claims {
+		if !c.At.Before(st.since) {
+			claimed = slices.Concat(claimed, c.Scope, c.Users)
+		}
+	}
+	files = claimed.Outside(files)
+	for _, p := range st.deliverables(func(deliverable) bool { return true }) {
+		if len(files) == 0 {
+			break
+		}
+		files = slices.DeleteFunc(files, s.accountsFor(st, p))
+	}
+	return files
+}
+
+// accountsFor returns a test of whether p explains a file's being changed.
+func (s *session) accountsFor(st *state, p deliverable) func(file string) bool {
+	if p.ByWorker() && p.State == task.Accepted && !p.DoneByHand() {
+		landed := st.changed(p.Deliverable)
+		return func(file string) bool { return slices.Contains(landed, file) }
+	}
+	return func(file string) bool {
+		t := target{path: file, modified: modified(filepath.Join(s.desk.Project.Root, file))}
+		if p.DoneByHand() {
+			// Stop minds a write after the verdict. A commit does not: it may come many requests later.
+			return st.grants(p, t) && (st.since.IsZero() || !t.modified.After(p.judged()))
+		}
+		return p.ours() && st.grants(p, t)
+	}
+}
+
+// reported returns the unauthorized changes that Stop has found in this session.
+func (s *session) reported() (files []string) {
+	s.notes(reportedNotes).read(&files)
+	return files
+}

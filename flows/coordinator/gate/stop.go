@@ -1,0 +1,113 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/fault"
+	"git-dst/flows/task"
+)
+
+// stop sends the agent back, once, if it leaves work open or has changed what
+// nothing authorized. After that it tells the user. It never reverts anything.
+func (s *session) stop(ctx context.Context, e agent.Event) (reply Reply, err error) {
+	if e.Paused() {
+		return reply, nil
+	}
+	t := s.readTurn()
+	unexplained, err := s.unexplained(ctx, t)
+	if err != nil {
+		return reply, err
+	}
+	st, err := s.current(t.since())
+	if err != nil {
+		return reply, err
+	}
+	found := findings(st, unexplained)
+	enforced := found != "" && s.lenience(st, t) == ""
+	again := t.Blocked || e.Continued || found == t.Reported
+	switch {
+	case found == "" || e.Planning():
+	case !again && enforced:
+		t.Blocked, t.Reported = true, found
+		return Reply{Denial: "Before you finish, call these dst tools, or tell the user why not.\n" + found}, s.writeTurn(t)
+	default:
+		reply.Notice = notice(st, unexplained, enforced)
+	}
+	s.notes(snapshotNotes).remove()
+	if len(unexplained) > 0 {
+		err = s.notes(reportedNotes).write(slices.Compact(slices.Sorted(slices.Values(append(s.reported(), unexplained...)))))
+	}
+	before := t
+	t.Refused = st.refusal(t.Refused)
+	if err = errors.Join(err, s.settle(st.record, &t, e.Transcript)); !t.Refused.Equal(before.Refused) || t.Meter != before.Meter {
+		err = errors.Join(err, s.writeTurn(t))
+	}
+	return reply, err
+}
+
+// unexplained returns the files that changed during the turn without authority.
+func (s *session) unexplained(ctx context.Context, t turn) ([]string, error) {
+	before, ok := s.readSnapshot()
+	if !ok {
+		return nil, nil
+	}
+	changed, err := before.changes(ctx, s.desk.Project)
+	if err != nil || len(changed) == 0 {
+		return nil, err
+	}
+	st, err := s.current(slices.MinFunc([]time.Time{t.Began, before.At}, time.Time.Compare))
+	if err != nil {
+		return nil, err
+	}
+	return s.unauthorized(st, changed), nil
+}
+
+func findings(s *state, unexplained []string) string {
+	const most = 12
+	var found []string
+	for _, p := range s.deliverables(deliverable.Open) {
+		switch {
+		case p.State == task.Planned && p.task.Staged(): // it is the user's move
+		case p.Active() || p.ByWorker() && p.State == task.Planned:
+			found = appendNew(found, fmt.Sprintf("- %s has work for workers: %s", p.task.ID, agent.WaitCall(p.task.ID)))
+		case p.ByWorker():
+			found = append(found, fmt.Sprintf("- %s is %s and has no verdict: %s", p.ref(), p.State, p.verdictCall()))
+		case len(p.Verdicts) > 0:
+			found = append(found, fmt.Sprintf("- %s was written to after its verdict: %s", p.ref(), p.reviewCall(task.Done)))
+		default:
+			found = append(found, fmt.Sprintf("- %s has no outcome: %s, or cancel", p.ref(), p.reviewCall(task.Done)))
+		}
+	}
+	if len(found) > most {
+		found = append(found[:most], fmt.Sprintf("- and %d more", len(found)-most))
+	}
+	if len(unexplained) > 0 {
+		found = append(found, fmt.Sprintf("- Nothing authorized the changes to %s; nothing was undone. %s", fault.Count(len(unexplained), "file"), howToClaim(unexplained)))
+	}
+	return lines(found...)
+}
+
+func howToClaim(files []string) string {
+	if len(files) > mostSoloFiles {
+		return fmt.Sprintf(`If the user made them: solo {"users":%s}. If you did, plan them, or give solo a why and a scope of at most %d files or directories that hold them.`,
+			list(files), mostSoloFiles)
+	}
+	return fmt.Sprintf(`If you made them: %s, or plan them. If the user did, give the same list as "users" instead of "scope".`, soloCall(files...))
+}
+
+// notice is for the user. While the gate only advises, working without a plan is no news.
+func notice(s *state, unexplained []string, enforced bool) string {
+	var text []string
+	if open := s.deliverables(deliverable.Open); len(open) > 0 {
+		text = append(text, fmt.Sprintf("%d deliverable(s) are still open; see 'git dst status'.", len(open)))
+	}
+	if len(unexplained) > 0 && (enforced || len(s.tasks) > 0) {
+		text = append(text, fmt.Sprintf("No plan covers the changes to %s.", list(unexplained)))
+	}
+	return lines(text...)
+}

@@ -1,0 +1,93 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/scope"
+	"git-dst/flows/task"
+)
+
+// mostSoloFiles is where a small task ends.
+const mostSoloFiles = 5
+
+func (s *state) decideWrites(c call) (d decision) {
+	for _, dir := range c.sweeps {
+		if !s.maySweep(dir+"/", c.subagent) {
+			return deny("This command edits files under %q without naming them, so their scope cannot be checked. Run it on named files.", dir)
+		}
+	}
+	solo, _ := s.solo()
+	var unplanned []string
+	for _, t := range c.writes {
+		owners := s.deliverables(func(p deliverable) bool { return p.mayWork(c.subagent) && s.grants(p, t) })
+		if rival, ok := s.rival(scope.Scope{t.path}, owners); ok {
+			return deny("%q %s", t.path, heldBy(rival))
+		}
+		switch {
+		case len(owners) > 0:
+			d.credit(owners, t.path)
+		case !solo.Covers(t.path) || c.subagent:
+			unplanned = appendNew(unplanned, t.path)
+		case !slices.Contains(s.edits, t.path):
+			d.edits = appendNew(d.edits, t.path)
+		}
+		for _, p := range s.deliverables(func(p deliverable) bool { return p.Can(task.Reopen) && p.ours() && p.overlaps(t.path) }) {
+			d.stale = appendNew(d.stale, p)
+		}
+	}
+	if len(unplanned) > 0 {
+		return s.refuse(c, unplanned)
+	} else if len(d.edits)+len(s.edits) > mostSoloFiles {
+		return deny("A small task changes at most %d files; this has become substantial. Call the dst tool %s", mostSoloFiles, planCall)
+	}
+	return d
+}
+
+// credit notes what a write is the first of.
+func (d *decision) credit(owners []deliverable, path string) {
+	for _, p := range owners {
+		if slices.Contains(p.Plan.WriteScope, path) && !slices.Contains(p.Integrated, path) {
+			d.integrations = appendNew(d.integrations, integration{p, path})
+		}
+		if len(p.KeptBecause) > 0 && !p.Begun {
+			d.begun = appendNew(d.begun, p)
+		}
+	}
+}
+
+func heldBy(p deliverable) string {
+	next := agent.WaitCall(p.task.ID) + ", or withdraw it: " + p.reviewCall(task.Cancel)
+	if p.Can(task.Reject) {
+		next = p.verdictCall()
+	}
+	return fmt.Sprintf("is in the scope of %s, a worker's deliverable that is %s. Call the dst tool %s", p.ref(), p.State, next)
+}
+
+// refuse says why nothing authorizes paths, and how to get authority.
+func (s *state) refuse(c call, paths []string) decision {
+	if c.subagent {
+		return deny("%s is outside the scope that you were given. Leave it, and tell the coordinator what it needs.", list(paths))
+	}
+	why, next := "", planCall
+	first := c.writes[slices.IndexFunc(c.writes, func(t target) bool { return t.path == paths[0] })]
+	protected := s.deliverables(func(p deliverable) bool {
+		return p.Open() && p.Plan.Kind.Protected() && scope.Scope(slices.Concat(p.Plan.Scope, p.Plan.WriteScope)).Covers(first.path)
+	})
+	switch {
+	case first.alias != "":
+		why = fmt.Sprintf(" %q is a symbolic link to it.", first.alias)
+	case len(protected) > 0 && first.linked:
+		why = " It has another hard link."
+	case len(protected) > 0:
+		why = fmt.Sprintf(" %s is protected work, which writes only its decision_artifacts, and write_scope files that a deliverable in integration_of has changed.", protected[0].ref())
+	}
+	if open := s.deliverables(deliverable.Open); len(open) > 0 {
+		next = reviseCall(open[len(open)-1].task.ID)
+	}
+	if len(paths) <= mostSoloFiles {
+		next += "\n  " + soloCall(paths...) + " for a small edit"
+	}
+	return deny("No plan authorizes writing %s.%s Call one dst tool:\n  %s\nScratch files belong outside the project.", list(paths), why, next)
+}

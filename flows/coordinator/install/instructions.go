@@ -1,0 +1,47 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/install/splice"
+)
+
+func guidanceBlock() splice.Block {
+	return splice.Block{Begin: "<!-- git dst: begin -->", End: "<!-- git dst: end -->"}
+}
+
+// instruct leaves the guidance in the files that the runtimes read, and in no other.
+func instruct(b *splice.Batch, root string, runtimes []agent.Runtime) error {
+	block := guidanceBlock()
+	var wanted []string
+	for _, r := range runtimes {
+		wanted = append(wanted, resolve(root, r.InstructionFile(root)))
+	}
+	var err error
+	for _, name := range agent.InstructionFiles() {
+		file := resolve(root, name)
+		inside := strings.HasPrefix(file, root+string(filepath.Separator))
+		switch keep := slices.Contains(wanted, file); {
+		case keep && !inside:
+			err = errors.Join(err, fmt.Errorf("%s is a link to %s, outside the project", name, file))
+		case keep:
+			err = errors.Join(err, b.Edit(file, 0o644, func(content []byte) ([]byte, error) { return block.Set(content, agent.Guidance) }))
+		case inside:
+			err = errors.Join(err, b.Edit(file, 0o644, block.Remove))
+		}
+	}
+	return err
+}
+
+func resolve(root, name string) string {
+	file := filepath.Join(root, name)
+	if resolved, err := filepath.EvalSymlinks(file); err == nil {
+		return resolved
+	}
+	return file
+}

@@ -1,0 +1,73 @@
+package baseline
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/repo"
+	"git-dst/flows/scope"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/gitstate/object"
+)
+
+// included lists the uncommitted files that belong in the baseline. Only a file
+// that the user named exactly may be an ignored or withheld one.
+func included(ctx context.Context, d *repo.Desk, s *settings.Settings, t *task.Task, of []*task.Deliverable, tree object.ID) ([]string, error) {
+	named, finder := t.GrantsFor(of...).Include, object.NewFinder(d.Clone.Objects, tree)
+	wanted := scope.Scope(slices.Clone(named))
+	if s.Dirty {
+		wanted = append(wanted, scope.Everything)
+	}
+	for _, work := range t.Ordered(of...) {
+		wanted = append(wanted, work.Plan.Include...)
+		if work.DoneByHand() {
+			wanted = append(wanted, work.Plan.Writable()...)
+		}
+	}
+	files, err := Uncommitted(ctx, d, s, wanted)
+	for _, file := range named {
+		if inSubmodule(finder, file) {
+			return nil, fault.BadInput.Errorf("--include %s: it is in a submodule, where a result cannot write.\nCommit it there, or run 'git dst' in the submodule", file)
+		}
+		if d.Site().IsFile(file) {
+			files = append(files, file)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), err
+}
+
+func inSubmodule(tree *object.Finder, file string) bool {
+	for dir := range object.Parents(file) {
+		if e, _ := tree.Find(dir); e.Mode == object.Submodule { // an unreadable tree fails the snapshot
+			return true
+		}
+	}
+	return false
+}
+
+// checkIncluded fails if nothing came of a directory that the user named.
+func checkIncluded(d *repo.Desk, head, baseline object.ID, named []string) error {
+	before, after := object.NewFinder(d.Clone.Objects, head), object.NewFinder(d.Clone.Objects, baseline)
+	for _, entry := range named {
+		name := path.Clean(entry)
+		was, _ := before.Find(name) // both trees have just been read
+		is, _ := after.Find(name)
+		if name != scope.Everything && d.Site().Has(name) && !was.Exists() && !is.Exists() {
+			return fault.BadInput.Errorf("--include %s: it is empty, or all in it is ignored or withheld.\nName each such file by itself", entry)
+		}
+	}
+	return nil
+}
+
+// Uncommitted lists the user's changed and untracked files in a scope, less those that are withheld.
+func Uncommitted(ctx context.Context, d *repo.Desk, s *settings.Settings, in scope.Scope) ([]string, error) {
+	if len(in) == 0 {
+		return nil, nil
+	}
+	files, err := d.Project.Uncommitted(ctx, in.Roots())
+	return slices.DeleteFunc(files, func(file string) bool { return !in.Covers(file) || s.Withheld(file) != "" }), err
+}

@@ -1,0 +1,177 @@
+package environment
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"git-dst/flows/repo"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/gitstate/object"
+	"git-dst/isolate/sandbox"
+	"git-dst/isolate/toolchain"
+	"git-dst/isolate/workspace"
+)
+
+// The build cache is a series of immutable generations. Each is made by running
+// checks on the user's own HEAD, so nothing that a worker wrote gets into one.
+const (
+	buildDir       = "build"
+	generationFile = "generation.json" // also locked, shared, by those who use it
+	// A cache only grows, so after this long it is started afresh.
+	cacheLife = 14 * 24 * time.Hour
+	// The clock that stamps files lags by up to this much.
+	clockTick = 10 * time.Millisecond
+)
+
+type generation struct {
+	Head     object.ID // the tree it was warmed on
+	View     object.ID // that tree's view
+	Commands []string
+	Withhold []string  // the rules of that view
+	Owed     string    // a command that is still to run, when there is time
+	Born     time.Time // when the first of its line was made
+	Made     time.Time
+	Settled  time.Time // from then on, no file can have the same whole second as one it was built from
+
+	dir string
+}
+
+// generations lists the cache's directories, newest first.
+func generations(d *repo.Desk) []string {
+	dirs, _ := filepath.Glob(filepath.Join(d.CachePath(buildDir), "[0-9]*"))
+	slices.Reverse(dirs)
+	return dirs
+}
+
+// latestGeneration passes over any that may have been built from what s withholds.
+func latestGeneration(d *repo.Desk, s *settings.Settings) (generation, bool) {
+	for _, dir := range generations(d) {
+		g := generation{dir: dir}
+		data, err := os.ReadFile(filepath.Join(dir, generationFile))
+		if err == nil && json.Unmarshal(data, &g) == nil && time.Since(g.Born) < cacheLife && !s.WithholdsMoreThan(g.Withhold) {
+			return g, true
+		}
+	}
+	return generation{}, false
+}
+
+func (g generation) lock() *flock.Flock {
+	return flock.New(filepath.Join(g.dir, generationFile), flock.SetFlag(os.O_RDONLY))
+}
+
+// buildCache is a rig's own writable form of a generation.
+type buildCache struct {
+	generation
+	workspace *workspace.Workspace
+	outdated  []string
+}
+
+func (r *Rig) mountCache(kind workspace.Kind, readOnly bool) (sandbox.Mount, error) {
+	r.cache = &buildCache{}
+	layer := r.desk.CachePath(buildDir, "empty")
+	if err := os.MkdirAll(layer, 0o700); err != nil {
+		return sandbox.Mount{}, err
+	}
+	if g, ok := latestGeneration(r.desk, r.settings); ok {
+		lease := g.lock()
+		r.released = append(r.released, func() { _ = lease.Unlock() })
+		outdated, err := r.olderThan(g)
+		// Files in a read-only tree cannot be touched, so there it is safest to start cold.
+		if usable := err == nil && (!readOnly || len(outdated) == 0); usable && lease.RLock() == nil && exists(lease.Path()) {
+			r.cache.generation, r.cache.outdated, layer = g, outdated, filepath.Join(g.dir, "files")
+		}
+	}
+	w, err := workspace.New(kind, filepath.Join(r.scratch, "cache"), []string{layer}, r.desk.CachePath("idle-caches"))
+	if err != nil {
+		return sandbox.Mount{}, err
+	}
+	r.cache.workspace, r.released = w, append(r.released, func() { _ = w.Release() })
+	return w.Mount(toolchain.CacheDir), nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// olderThan lists the files that differ from those g was built from, yet are no
+// newer than g. A tool that goes by times would take its old output for theirs.
+func (r *Rig) olderThan(g generation) ([]string, error) {
+	changed, err := r.desk.Clone.Changed(g.View, r.View.Tree)
+	return slices.DeleteFunc(changed, func(path string) bool {
+		info, err := r.View.Stat(path)
+		return err != nil || info.ModTime().After(g.Made) && info.ModTime().After(g.Settled)
+	}), err
+}
+
+func (r *Rig) outdateCache(ctx context.Context) error {
+	if r.cache == nil || len(r.cache.outdated) == 0 {
+		return nil
+	}
+	if slices.ContainsFunc(r.cache.outdated, func(path string) bool { return strings.HasSuffix(path, ".py") }) {
+		time.Sleep(time.Until(r.cache.Settled)) // bytecode records its source's time in whole seconds
+	}
+	var output strings.Builder
+	touch := sandbox.Shell("xargs -0 touch -c --", &output)
+	touch.Stdin = strings.NewReader(strings.Join(r.cache.outdated, "\x00"))
+	if exit, err := r.Box.Run(ctx, touch); err != nil || exit == 0 {
+		return err
+	}
+	return errors.New("mark changed files for the build cache: " + output.String())
+}
+
+// publishCache makes what the stopped rig built for req, since began, the latest generation.
+func (r *Rig) publishCache(req Request, outcome task.Outcome, began time.Time) error {
+	now := time.Now()
+	g := generation{Head: req.Tree, View: r.View.Tree, Withhold: r.settings.Withhold, Born: r.cache.Born, Made: now}
+	g.Settled = began.Truncate(time.Second).Add(time.Second + clockTick)
+	if r.cache.dir == "" {
+		g.Born = now
+	}
+	g.Commands = slices.Compact(slices.Sorted(slices.Values(slices.Concat(req.Commands, r.cache.Commands))))
+	// A check of code that is yet to be written fails on HEAD having built nothing.
+	if (outcome == task.ChecksFailed || r.cache.Owed != "") && !slices.Contains(g.Commands, r.Kit.Warmer) {
+		g.Owed = r.Kit.Warmer
+	}
+	draft := filepath.Join(r.scratch, "generation")
+	data, err := json.Marshal(g)
+	if err := errors.Join(err, r.cache.workspace.SaveAll(filepath.Join(draft, "files")), os.WriteFile(filepath.Join(draft, generationFile), data, 0o600)); err != nil {
+		return err
+	}
+	return os.Rename(draft, r.desk.CachePath(buildDir, fmt.Sprintf("%020d", now.UnixNano())))
+}
+
+// trimCache removes the generations that no one uses, except the newest keep.
+func trimCache(d *repo.Desk, keep int) {
+	dirs := generations(d)
+	for _, dir := range dirs[min(keep, len(dirs)):] {
+		lock := generation{dir: dir}.lock()
+		if free, err := lock.TryLock(); free || err != nil {
+			_ = os.Remove(lock.Path())
+			_ = workspace.RemoveAll(dir) // what is left is tried again next time
+			_ = lock.Unlock()
+		}
+	}
+}
+
+// ClearCaches removes the build cache and the idle copies, as far as no one uses them.
+func ClearCaches(d *repo.Desk) (err error) {
+	trimCache(d, 0)
+	pools, _ := filepath.Glob(d.CachePath("idle-*"))
+	for _, pool := range pools {
+		// Moved aside first, so that no one claims a copy that is half removed.
+		aside := d.CachePath("old-" + filepath.Base(pool))
+		err = errors.Join(err, workspace.RemoveAll(aside), os.Rename(pool, aside), workspace.RemoveAll(aside))
+	}
+	return err
+}

@@ -1,0 +1,73 @@
+package environment
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"git-dst/flows/repo"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/isolate/sandbox"
+	"git-dst/isolate/worker/tool"
+)
+
+// maxCheckOutput is how much of one command's output is kept.
+const maxCheckOutput = 256 << 10
+
+// Check runs req's commands on its tree, in a fresh sandbox with no relay. It
+// returns their outcome and output; a command that fails is no error.
+func Check(ctx context.Context, d *repo.Desk, s *settings.Settings, req Request) (*task.Checks, []byte, error) {
+	r, err := Open(ctx, d, s, req)
+	if failed, ok := errors.AsType[*setupError](err); ok {
+		// The tree itself may have broken the prepare command.
+		run := task.CheckRun{Command: req.Commands[0], Exit: -1, Error: "the prepare or service command failed"}
+		return &task.Checks{Tree: req.Tree, Runs: []task.CheckRun{run}}, []byte(failed.Error() + "\n"), nil
+	} else if err != nil {
+		return nil, nil, err
+	}
+	defer r.Close()
+	return r.check(ctx, req)
+}
+
+func (r *Rig) check(ctx context.Context, req Request) (*task.Checks, []byte, error) {
+	checks := &task.Checks{Tree: req.Tree, Withheld: len(r.View.Withheld)}
+	var all bytes.Buffer
+	for _, command := range req.Commands {
+		output := tool.NewBuffer(maxCheckOutput)
+		run, err := r.run(ctx, command, output)
+		if err != nil {
+			return nil, nil, err
+		}
+		checks.Runs = append(checks.Runs, run)
+		fmt.Fprintf(&all, "$ %s\n%s", command, output)
+		if !bytes.HasSuffix(all.Bytes(), []byte("\n")) {
+			all.WriteByte('\n')
+		}
+		if run.Error != "" {
+			fmt.Fprintf(&all, "[%s]\n", run.Error)
+			break // the sandbox may be gone
+		}
+		if run.Exit != 0 {
+			fmt.Fprintf(&all, "[exit status %d]\n", run.Exit)
+		}
+	}
+	return checks, all.Bytes(), nil
+}
+
+// run runs one command within the time limit. Only the end of ctx is an error.
+func (r *Rig) run(ctx context.Context, command string, output io.Writer) (task.CheckRun, error) {
+	limit := r.settings.CheckTimeout
+	limited, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it ran longer than check_timeout, %s", limit))
+	defer cancel()
+	start := time.Now()
+	exit, err := r.Box.Run(limited, sandbox.Shell(command, output))
+	run := task.CheckRun{Command: command, Exit: exit, Seconds: time.Since(start).Round(time.Millisecond).Seconds()}
+	if err != nil {
+		run.Error = err.Error()
+	}
+	return run, context.Cause(ctx)
+}

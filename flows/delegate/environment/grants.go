@@ -1,0 +1,95 @@
+package environment
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/settings"
+	"git-dst/isolate/sandbox"
+)
+
+// grants returns the mounts and variables that the user's own settings add.
+func (r *Rig) grants() (mounts []sandbox.Mount, env []string, err error) {
+	granted := r.settings.Sandbox
+	for i, path := range append(slices.Clip(granted.Mounts), granted.Sockets...) {
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, nil, fault.Setup.Errorf("the settings share a path with the sandbox: %w.\nCorrect sandbox.mounts or sandbox.sockets", err)
+		}
+		for _, private := range []string{settings.ConfigDir(), settings.StateDir()} {
+			if a, b := realPath(private)+"/", strings.TrimSuffix(realPath(path), "/")+"/"; strings.HasPrefix(a, b) || strings.HasPrefix(b, a) {
+				return nil, nil, fault.Setup.Errorf("sharing %s would show workers %s.\nName a narrower path in the sandbox settings", path, private)
+			}
+		}
+		mount := sandbox.Mount{Source: path, Target: path}
+		if i < len(granted.Mounts) && info.IsDir() {
+			mount.Kind = sandbox.CopyOnWrite
+		}
+		mounts = append(mounts, mount)
+	}
+	for _, variable := range granted.Env {
+		name, _, hasValue := strings.Cut(variable, "=")
+		for _, p := range r.settings.Providers {
+			if name == p.KeyEnv && !hasValue {
+				return nil, nil, fault.Setup.Errorf("%s holds the key for %s, which no sandbox may have.\nRemove it from sandbox.env", name, p.Name)
+			}
+		}
+		if value, set := os.LookupEnv(name); hasValue {
+			env = append(env, variable)
+		} else if set {
+			env = append(env, name+"="+value)
+		}
+	}
+	return mounts, env, nil
+}
+
+func realPath(path string) string {
+	resolved, _ := filepath.EvalSymlinks(path)
+	return cmp.Or(resolved, path)
+}
+
+// forwardPorts joins each granted port in the sandbox to the host's.
+func (r *Rig) forwardPorts() {
+	for _, port := range r.settings.Sandbox.Ports {
+		listener := r.Box.Listener(port)
+		r.stopped = append(r.stopped, func() { listener.Close() })
+		go func() {
+			for {
+				inside, err := listener.Accept()
+				if err != nil {
+					return
+				}
+				go forward(inside, net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
+			}
+		}()
+	}
+}
+
+func forward(inside net.Conn, address string) {
+	defer inside.Close()
+	outside, err := net.Dial("tcp", address)
+	if err != nil {
+		return
+	}
+	defer outside.Close()
+	go func() {
+		_, _ = io.Copy(outside, inside)
+		_ = outside.(*net.TCPConn).CloseWrite()
+	}()
+	_, _ = io.Copy(inside, outside)
+}
+
+func (r *Rig) startService(ctx context.Context) error {
+	if r.settings.Sandbox.Service == "" {
+		return nil
+	}
+	return r.runSetup(ctx, "sandbox.service", r.settings.Sandbox.Service)
+}

@@ -1,0 +1,76 @@
+package environment
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"git-dst/isolate/worker/tool"
+	"git-dst/isolate/workspace"
+)
+
+// preparedLayers returns the view's layers beneath one with what the prepare
+// command writes. The command runs once for each tree and set of dependencies.
+func (r *Rig) preparedLayers(ctx context.Context, req Request) ([]string, error) {
+	command := r.settings.Prepare
+	if command == "" || req.bare {
+		return r.View.Layers, nil
+	}
+	layer := r.View.ExtraDir(fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, command, r.Kit.Fingerprint, r.settings.Sandbox, r.desk.Project.Root))))
+	layers := append([]string{layer}, r.View.Layers...)
+	lock := flock.New(layer + ".lock")
+	asked, failure := time.Now(), layer+".failed"
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return nil, err
+	}
+	defer func() { _ = lock.Unlock() }()
+	if _, err := os.Stat(layer); err == nil {
+		return layers, nil
+	}
+	// If it failed while we waited, it would fail for us too.
+	if info, err := os.Stat(failure); err == nil && info.ModTime().After(asked) {
+		message, _ := os.ReadFile(failure)
+		return nil, &setupError{string(message)}
+	}
+	bare, err := Open(ctx, r.desk, r.settings, Request{Tree: req.Tree, Known: req.Known, Commands: req.Commands, bare: true})
+	if err != nil {
+		return nil, err
+	}
+	defer bare.Close()
+	if err := bare.runSetup(ctx, "prepare", command); err != nil {
+		if ctx.Err() == nil {
+			_ = os.WriteFile(failure, []byte(err.Error()), 0o600)
+		}
+		return nil, err
+	}
+	bare.Stop()
+	draft := layer + ".draft"
+	if err := errors.Join(workspace.RemoveAll(draft), bare.Workspace.SaveLayer(draft)); err != nil {
+		return nil, fmt.Errorf("keep the prepare command's files: %w", err)
+	}
+	return layers, os.Rename(draft, layer)
+}
+
+// runSetup runs the command that a setting names, which must succeed.
+func (r *Rig) runSetup(ctx context.Context, setting, command string) error {
+	const shownBytes = 4 << 10
+	output := tool.NewBuffer(shownBytes)
+	run, err := r.run(ctx, command, output)
+	if err != nil || run.Passed() {
+		return err
+	}
+	return &setupError{fmt.Sprintf("the %s command '%s' failed: %s.\n%s\nCorrect it, or the setting",
+		setting, command, cmp.Or(run.Error, fmt.Sprint("status ", run.Exit)), strings.TrimSpace(output.String()))}
+}
+
+// setupError is a prepare or service command that failed.
+type setupError struct{ message string }
+
+func (e *setupError) Error() string { return e.message }

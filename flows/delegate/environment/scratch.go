@@ -1,0 +1,48 @@
+package environment
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"git-dst/flows/repo"
+	"git-dst/flows/repo/lockfile"
+	"git-dst/isolate/workspace"
+)
+
+const (
+	scratchDir = "scratch"
+	ownerLock  = "lock"
+)
+
+// makeScratch gives the rig a directory that Sweep removes if this process dies.
+func (r *Rig) makeScratch() (err error) {
+	if err := os.MkdirAll(r.desk.CachePath(scratchDir), 0o700); err != nil {
+		return err
+	}
+	if r.scratch, err = os.MkdirTemp(r.desk.CachePath(scratchDir), ""); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(r.scratch, ownerLock))
+	r.released = append(r.released, func() {
+		_ = workspace.RemoveAll(r.scratch) // what is left is swept later
+		_ = lock.Unlock()
+	})
+	return lock.Lock()
+}
+
+// Sweep removes the scratch directories of processes that died.
+func Sweep(d *repo.Desk) (err error) {
+	entries, _ := os.ReadDir(d.CachePath(scratchDir)) // no directory, nothing to sweep
+	for _, entry := range entries {
+		dir := d.CachePath(scratchDir, entry.Name())
+		// The age spares one whose owner has yet to lock it.
+		if info, statErr := entry.Info(); statErr == nil && time.Since(info.ModTime()) > time.Minute && !lockfile.Held(filepath.Join(dir, ownerLock)) {
+			err = errors.Join(err, workspace.RemoveAll(dir))
+		}
+	}
+	return err
+}

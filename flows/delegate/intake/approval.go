@@ -1,0 +1,91 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/repo"
+	"git-dst/flows/route/models"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/flows/task/plan"
+	"git-dst/gitstate/ledger"
+)
+
+// stage applies the rules of teams to a plan that is about to become t's. No plan can lift the need for approval.
+func stage(t *task.Task, sub *Submission, s *settings.Settings) error {
+	if sub.Revision != "" {
+		if err := CheckStaged(t, sub.Revision); err != nil {
+			return err
+		}
+	}
+	// Another model may have another price, or none, so only the user may choose it.
+	namesModel := slices.ContainsFunc(sub.Plan.Deliverables, func(d plan.Deliverable) bool { return d.Model != "" })
+	if (sub.Plan.Approval || namesModel) && t.Approval == nil {
+		t.Approval = &task.Approval{}
+	}
+	var problems plan.Problems
+	for _, planned := range sub.Plan.Deliverables {
+		if old := t.Get(planned.ID); planned.Role == "" || old != nil && old.Started() {
+			continue
+		}
+		if _, err := models.For(s, planned); err != nil && (len(sub.Plan.Deliverables) == 1 || fault.KindOf(err) != fault.BadInput) {
+			return err
+		} else if err != nil {
+			problems = append(problems, fmt.Sprintf("%s.role: %s", planned.ID, fault.Problem(err)))
+		}
+	}
+	if planner := t.Planner(); planner != nil {
+		if slices.ContainsFunc(sub.Plan.Deliverables, func(d plan.Deliverable) bool { return d.ID == planner.Name }) {
+			problems = append(problems, planner.Name+".id: is taken by the task's planner; use another")
+		}
+		sub.Plan.Deliverables = slices.Insert(slices.Clone(sub.Plan.Deliverables), 0, planner.Plan)
+	}
+	return problems.Err()
+}
+
+// CheckStaged fails unless t's plan waits for approval and, if revision is given, is still that one.
+func CheckStaged(t *task.Task, revision string) error {
+	switch {
+	case !t.Staged():
+		return fault.Conflict.Errorf("%s has no plan that waits for approval; nothing was changed.\nRun 'git dst status %[1]s'", t.ID)
+	case revision != "" && !strings.EqualFold(strings.TrimSpace(revision), t.Revision()):
+		return fault.Conflict.Errorf("the plan of %s has changed since revision %s; nothing was changed.\nRun 'git dst plan --task %[1]s' to read it again", t.ID, revision)
+	}
+	return nil
+}
+
+// Approve launches a staged plan, which must still be the given revision, if
+// there is one. It first checks every role that would start, so that all can start or none does.
+func Approve(ctx context.Context, d *repo.Desk, t *task.Task, revision string, grants task.Grants) (*task.Task, error) {
+	s, err := d.Settings(ctx, t.Grants.With(grants).Flags)
+	if err := cmp.Or(err, CheckStaged(t, revision)); err != nil {
+		return nil, err
+	}
+	var starting []plan.Deliverable
+	for _, work := range t.Deliverables {
+		if work.Can(task.Launch) {
+			starting = append(starting, work.Plan)
+		}
+	}
+	if err := models.ConfirmAll(ctx, s, starting); err != nil {
+		return nil, err
+	}
+	confirmed := t.Revision()
+	return ask(ctx, d, task.Selection{Task: t}, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
+		if err := CheckStaged(t, confirmed); err != nil {
+			return err
+		}
+		if planner := t.Planner(); planner != nil && planner.Active() {
+			return fault.Conflict.Errorf("the plan of %s is being revised; nothing was changed.\nRun 'git dst wait %[1]s'", t.ID)
+		}
+		t.Approval = &task.Approval{Revision: confirmed, At: time.Now().UTC()}
+		tx.Say("%s: plan %s approved", t.ID, confirmed)
+		return cmp.Or(t.DismissPlanner(), launch(t, t.Deliverables, s))
+	})
+}

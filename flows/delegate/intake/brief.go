@@ -1,0 +1,41 @@
+package intake
+
+import (
+	"strings"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/route"
+	"git-dst/flows/scope"
+	"git-dst/flows/settings"
+	"git-dst/flows/task/plan"
+	"git-dst/routing"
+)
+
+// Brief is a request for a task with one deliverable.
+type Brief struct {
+	Text       string
+	Scope      []string
+	Checks     []string
+	Acceptance []string
+	BestOf     *int // how many tries to make, as an experiment
+}
+
+func (b *Brief) plan(s *settings.Settings) (_ plan.Plan, err error) {
+	work := plan.Deliverable{Brief: b.Text, Kind: routing.Research, Scope: b.Scope, Checks: b.Checks, Acceptance: b.Acceptance}
+	if s.MayWrite() {
+		if work.Kind = routing.Implementation; len(work.Scope) == 0 {
+			work.Scope = plan.List{scope.Everything}
+		}
+	}
+	if err := plan.CheckSize(b.Text, "the brief"); err != nil {
+		return plan.Plan{}, err
+	}
+	p := plan.Plan{Deliverables: []plan.Deliverable{work}}
+	if problems := p.Complete(routing.Worker); len(problems) > 0 {
+		return p, fault.BadInput.Errorf("%s.\nSee 'git dst help run'", strings.ReplaceAll(strings.Join(problems, "; "), plan.Main+".", ""))
+	}
+	if b.BestOf != nil {
+		p.Deliverables, err = route.Tries(p.Deliverables[0], *b.BestOf)
+	}
+	return p, err
+}

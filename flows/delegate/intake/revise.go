@@ -1,0 +1,82 @@
+package intake
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/repo"
+	"git-dst/flows/task"
+	"git-dst/flows/task/plan"
+	"git-dst/gitstate/ledger"
+)
+
+// revised returns the task that sub revises or repeats, or else a new one.
+func revised(tx *ledger.Tx, d *repo.Desk, open []*task.Task, sub Submission) (*task.Task, error) {
+	if sub.Revises != "" {
+		t, err := task.Load(tx.Snapshot, sub.Revises)
+		if err != nil {
+			return nil, err
+		}
+		if t.Experiment != nil {
+			return nil, fault.Conflict.Errorf("%s is an experiment, whose plan cannot change.\nLeave out --task", t.ID)
+		}
+		return t, d.CheckOwns(t)
+	}
+	for _, t := range open {
+		same := slices.EqualFunc(t.Deliverables, sub.Plan.Deliverables, func(a *task.Deliverable, b plan.Deliverable) bool {
+			return len(a.Plan.Differences(b)) == 0
+		})
+		if t.Session == sub.Session && t.Experiment == nil && (same || sub.PlanFile != "" && t.PlanFile == sub.PlanFile) {
+			return t, nil
+		}
+	}
+	return &task.Task{Worktree: d.Project.Worktree(), Session: sub.Session, PlanFile: sub.PlanFile}, nil
+}
+
+// revise gives t the plan p, which may add work but not alter what has started.
+// New work has no executor until it is routed.
+func revise(t *task.Task, p plan.Plan) (problems plan.Problems) {
+	var list []*task.Deliverable
+	for _, planned := range p.Deliverables {
+		old := t.Get(planned.ID)
+		var changed []string
+		if old != nil {
+			changed = old.Plan.Differences(planned)
+		}
+		switch {
+		case old != nil && len(changed) == 0:
+			list = append(list, old)
+		case old != nil && old.Started():
+			problems = append(problems, fmt.Sprintf("%s: it has started in %s, so %s cannot change; use 'git dst rework', or add a deliverable", old.Name, t.ID, strings.Join(changed, ", ")))
+		default:
+			list = append(list, &task.Deliverable{Plan: planned, Name: planned.ID, State: task.Planned})
+		}
+	}
+	for _, old := range t.Deliverables {
+		if old.Started() && !slices.ContainsFunc(p.Deliverables, func(d plan.Deliverable) bool { return d.ID == old.Name }) {
+			problems = append(problems, fmt.Sprintf("%s: it has started in %s, so it cannot be removed; keep it in the plan, or cancel that task", old.Name, t.ID))
+		}
+	}
+	t.Title, t.Classification, t.SmallEvidence, t.Deliverables = p.Title, p.Classification, p.SmallEvidence, list
+	return problems
+}
+
+// overlaps finds new work in t that would write where another open task may.
+func overlaps(t *task.Task, others []*task.Task) (problems plan.Problems) {
+	for _, work := range t.Deliverables {
+		for _, other := range others {
+			for _, theirs := range other.Deliverables {
+				if other.ID == t.ID || work.Started() || !theirs.Open() {
+					continue
+				}
+				if entry, ok := work.Plan.Writable().Overlap(theirs.Plan.Writable()); ok {
+					problems = append(problems, fmt.Sprintf("%s.scope: %q overlaps the scope of %s, which is %s; finish or cancel that, or revise its plan with --task %s",
+						work.Name, entry, other.Ref(theirs), theirs.State, other.ID))
+				}
+			}
+		}
+	}
+	return problems
+}

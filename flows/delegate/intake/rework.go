@@ -1,0 +1,78 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/repo"
+	"git-dst/flows/route/models"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/gitstate/ledger"
+	"git-dst/isolate/worker"
+)
+
+// Rework asks for another attempt at one deliverable, from its last result and
+// conversation, on today's baseline. The verdict's reason is the feedback.
+// If the deliverable is running, its worker gets that at its next step instead.
+// A whole task, with no feedback, means each of its deliverables that failed or is stale.
+func Rework(ctx context.Context, d *repo.Desk, sel task.Selection, v task.Verdict, grants task.Grants) (*task.Task, error) {
+	v.Event, v.Reason = task.Rework, strings.TrimSpace(v.Reason)
+	spoilt := func(work *task.Deliverable) bool { return work.State == task.Failed || sel.Task.Stale(work) }
+	if !sel.Exact() && v.Reason == "" && slices.ContainsFunc(sel.Task.Deliverables, spoilt) {
+		for _, work := range sel.Task.Deliverables {
+			if spoilt(work) {
+				sel.Names = append(sel.Names, work.Name)
+			}
+		}
+	} else if one, err := sel.One(); err != nil {
+		return nil, err
+	} else if grants.Flags["access"] == string(settings.FullAccess) && !one.Plan.Kind.Writes() && !one.Plan.Plans() && len(sel.Task.Deliverables) == 1 {
+		return nil, fault.BadInput.Errorf("%s only reports, and -w cannot change that.\nStart a task that writes: 'git dst run -w \"BRIEF\"'", sel.Task.Ref(one))
+	}
+	return ask(ctx, d, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) (err error) {
+		for _, work := range sel.Deliverables(t) {
+			if last := work.Result(); last != nil {
+				err = cmp.Or(err, d.CheckStored(t, work, last))
+			}
+			err = cmp.Or(err, rework(tx, t, work, v, s))
+		}
+		return err
+	})
+}
+
+func rework(tx *ledger.Tx, t *task.Task, work *task.Deliverable, v task.Verdict, s *settings.Settings) error {
+	if work.State == task.Running && v.Reason != "" {
+		tx.Say("%s: told", t.Ref(work))
+		return tell(t, work, v.Reason, s)
+	}
+	tx.Say("%s: rework", t.Ref(work))
+	// Feedback that no worker has seen yet still stands.
+	work.Feedback = strings.TrimSpace(work.Feedback + "\n\n" + v.Reason)
+	return cmp.Or(CheckAccess(work, s), t.Judge(work, v))
+}
+
+// What one attempt can be sent.
+const (
+	MaxMessages     = 32
+	maxMessageBytes = 4 << 10
+)
+
+// tell leaves a message in the ledger for work's running attempt.
+func tell(t *task.Task, work *task.Deliverable, text string, s *settings.Settings) error {
+	b, err := models.For(s, work.Plan)
+	otherwise := "Run 'git dst halt " + t.Ref(work) + "', then this command again"
+	switch {
+	case err != nil:
+		return err
+	case b.Runtime != worker.Builtin:
+		return fault.Conflict.Errorf("%s is running, and only the built-in worker takes messages.\n%s", t.Ref(work), otherwise)
+	case len(text) > maxMessageBytes || len(work.Mail()) == MaxMessages:
+		return fault.BadInput.Errorf("%s is running, and takes at most %d messages of %d KiB.\n%s", t.Ref(work), MaxMessages, maxMessageBytes>>10, otherwise)
+	}
+	work.Messages = append(work.Messages, task.Message{Attempt: len(work.Attempts), Text: text})
+	return nil
+}

@@ -1,0 +1,144 @@
+package supervisor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"git-dst/flows/delegate/baseline"
+	"git-dst/flows/delegate/environment"
+	"git-dst/flows/fault"
+	"git-dst/flows/repo"
+	"git-dst/flows/repo/transcript"
+	"git-dst/flows/task"
+	"git-dst/isolate/secret"
+	"git-dst/isolate/worker"
+	"git-dst/isolate/worker/tool"
+)
+
+// How much of other text goes into a brief.
+const (
+	maxReportsBytes = 64 << 10
+	maxOutputBytes  = 8 << 10
+)
+
+// brief tells c all that the plan and earlier attempts have for it.
+func (a *attempt) brief(ctx context.Context, c *crew, req *environment.Request) error {
+	job := &c.job
+	for _, name := range a.work.Plan.Needs {
+		report, err := reportOf(a.desk, a.task, a.task.Get(name))
+		if err != nil {
+			return err
+		}
+		if report != "" {
+			job.Context += fmt.Sprintf("Report on %s, which this builds on:\n%s\n\n", name, quote(tool.Clip(report, maxReportsBytes/len(a.work.Plan.Needs))))
+		}
+	}
+	switch planned := a.work.Plan; {
+	case planned.Plans():
+		job.Context, c.take = a.planning(), a.takePlan
+	case planned.Reviews():
+		evidence, err := a.evidence(ctx, job.Limits.Context)
+		if err != nil {
+			return err
+		}
+		job.Context, c.take = job.Context+evidence, a.takeReview
+	}
+	return a.carryOver(ctx, job, req)
+}
+
+// carryOver gives an attempt that continues earlier work that work: its files
+// to req's tree, and its conversation and what became of it to job.
+func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *environment.Request) error {
+	job.Feedback = a.work.Feedback
+	last := a.work.Result()
+	if last == nil {
+		return nil
+	}
+	written, err := baseline.Written(a.desk, last)
+	if err != nil {
+		return err
+	}
+	if err := a.mergeLast(ctx, last, req); err != nil {
+		return err
+	}
+	ignored, err := a.dropWithheld(last)
+	if err != nil {
+		return err
+	}
+	if req.Tree, req.Known, err = a.carryIgnored(ignored, req.Tree, req.Known); err != nil {
+		return err
+	}
+	// An attempt that crashed left no conversation, so an earlier one's is continued.
+	for n := last.N; n > 0 && len(job.Conversation) == 0; n-- {
+		if a.withholdsMoreThan(a.work.Attempts[n-1]) {
+			break
+		}
+		if job.Conversation, err = transcript.Stored(a.desk, task.Path(a.task.ID, a.work.Name, n), transcript.Conversation); err != nil {
+			return err
+		}
+	}
+	goOn := "Continue from where you stopped, and finish the task."
+	if last.Review != nil {
+		goOn = "Review the work again, as it is now."
+	}
+	notes := []string{cmp.Or(job.Feedback, goOn)}
+	for _, f := range a.task.Findings(a.work) {
+		notes = append(notes, "A reviewer found this in your last result; fix it, or say why not:\n"+quote(f.String()))
+	}
+	if len(job.Conversation) == 0 && len(written) > 0 {
+		notes = append(notes, "An earlier attempt has already changed "+fault.Some(written)+".")
+	}
+	if a.record.IgnoredCount > 0 {
+		notes = append(notes, "The project's ignore rules match "+a.record.SomeIgnored()+". Such files are still here, but are no part of your result, and the checks run without them.")
+	}
+	if len(last.Placeholders) > 0 {
+		notes = append(notes, "Remove the "+secret.PlaceholderPrefix+"… placeholders from "+fault.Some(last.Placeholders)+": one is valid only in the file that it came from.")
+	}
+	if last.Baseline.Tree != a.record.Baseline.Tree {
+		notes = append(notes, "The project has changed since, and your work was merged with it; read files again before you edit them.")
+	}
+	if conflicts := slices.Sorted(maps.Keys(a.record.Conflicts)); len(conflicts) > 0 {
+		notes = append(notes, "Resolve the conflicts in "+strings.Join(conflicts, ", ")+". In markers, 'yours' is the project's side and 'worker' is your earlier work; "+
+			"a file with none is binary or was deleted on one side, and needs your change again.")
+	}
+	if last.Checks.Outcome() == task.ChecksFailed {
+		output, err := a.checkOutput(a.work, last)
+		if err != nil {
+			return err
+		}
+		notes = append(notes, "The checks failed on your last result:\n"+output)
+	}
+	job.Feedback = strings.Join(notes, "\n\n")
+	return nil
+}
+
+// withholdsMoreThan reports whether what an earlier attempt left may quote a file that is withheld from this one.
+func (a *attempt) withholdsMoreThan(earlier *task.Attempt) bool {
+	return earlier.Baseline.Tree != "" && a.settings.WithholdsMoreThan(earlier.Baseline.Withhold)
+}
+
+// checkOutput quotes what the checks printed on a result of work, if this attempt may see that.
+func (a *attempt) checkOutput(work *task.Deliverable, result *task.Attempt) (string, error) {
+	if a.withholdsMoreThan(result) {
+		return "(Their output is not shown, as it may quote a file that is now withheld.)", nil
+	}
+	output, err := transcript.Stored(a.desk, task.Path(a.task.ID, work.Name, result.N), transcript.CheckOutput)
+	return quote(tool.Clip(string(output), maxOutputBytes)), err
+}
+
+// quote marks text as someone else's words.
+func quote(text string) string {
+	return "> " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n> ")
+}
+
+func reportOf(d *repo.Desk, t *task.Task, work *task.Deliverable) (string, error) {
+	if work.DoneByHand() {
+		return work.Verdicts[len(work.Verdicts)-1].Reason, nil
+	}
+	report, err := transcript.Stored(d, task.Path(t.ID, work.Name, work.Result().N), transcript.Report)
+	return string(report), err
+}

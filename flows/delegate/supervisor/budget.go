@@ -1,0 +1,44 @@
+package supervisor
+
+import (
+	"git-dst/flows/repo/transcript"
+	"git-dst/flows/route/models"
+	"git-dst/flows/task"
+	"git-dst/isolate/relay"
+)
+
+// openBudget joins the budget that the task's attempts share, in whichever process they run.
+func (s *supervisor) openBudget(a *attempt) (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	limit := a.task.Cap(models.TaskLimit(a.settings))
+	if s.budget != nil {
+		s.budget.SetLimit(limit) // the user may have changed it since the first attempt
+		return nil
+	}
+	s.budget, err = relay.OpenBudget("task", limit, s.desk.Path("budgets"), string(s.id), func() (relay.Spend, error) {
+		t, err := task.Current(s.desk.Ledger, s.id)
+		if err != nil {
+			return relay.Spend{}, err
+		}
+		return s.spent(t), nil
+	})
+	return err
+}
+
+// spent is all that t has cost, with the attempts whose supervisor died and which no command has recovered yet.
+func (s *supervisor) spent(t *task.Task) relay.Spend {
+	total := t.Spend()
+	for _, work := range t.Deliverables {
+		if work.State == task.Running && work.Last().Result == "" && !Supervised(s.desk, s.id, work.Name) {
+			total = total.Add(transcript.Spent(s.desk, s.id, work.Name, work.Last().N))
+		}
+	}
+	return total
+}
+
+func (s *supervisor) closeBudget() {
+	if s.budget != nil {
+		s.budget.Close()
+	}
+}

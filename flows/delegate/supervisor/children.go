@@ -1,0 +1,133 @@
+package supervisor
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"git-dst/flows/delegate/consult"
+	"git-dst/flows/fault"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/isolate/provider"
+	"git-dst/isolate/relay"
+	"git-dst/isolate/worker"
+)
+
+// The tools that the host runs for a worker whose role allows it.
+const (
+	delegateTool = "delegate"
+	consultTool  = "consult"
+
+	maxRequests = 16 // of one attempt, at all depths
+)
+
+// hostTools returns what c may ask of the host. The worker package lets no other request through.
+func (c *crew) hostTools(s *settings.Settings) (tools []provider.Function) {
+	if c.depth < c.Role.MaxDepth {
+		tools = append(tools, provider.Function{
+			Name: delegateTool,
+			Description: "Give a part of your task to another agent and wait for its report. It starts from your files as they are, " +
+				"and knows only what you tell it. Afterwards /tmp, build output and running processes are gone. Roles:\n" + roster(s),
+			Parameters: json.RawMessage(`{"type":"object","required":["role","task"],"properties":{"role":{"type":"string"},"task":{"type":"string"}}}`),
+		})
+	}
+	if c.Role.Advisor != "" {
+		tools = append(tools, provider.Function{
+			Name:        consultTool,
+			Description: "When two tries have failed, ask a stronger model, which sees only what you give it. A blocker gets two consults at most.",
+			Parameters:  json.RawMessage(consult.Schema),
+		})
+	}
+	return tools
+}
+
+// roster describes the roles on offer to a model.
+func roster(s *settings.Settings) string {
+	roles, _ := s.Roster() // the reader has a role, so there are some
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(roles)) {
+		fmt.Fprintf(&text, "- %s (%s) %s\n", name, roles[name].Traits(), roles[name].Description)
+	}
+	return text.String()
+}
+
+// serve answers a request, and returns the job that goes on from it. What the
+// request ran into is for c to deal with; an error means that c cannot go on.
+func (s *shift) serve(ctx context.Context, c *crew, request worker.Request) (worker.Job, error) {
+	var answer string
+	var child *crew
+	var refusal error
+	switch s.requests++; {
+	case s.requests > maxRequests:
+		refusal = fmt.Errorf("this attempt has used all of its %d calls on other agents", maxRequests)
+	case request.Tool == consultTool:
+		answer, refusal = s.consult(ctx, c, request.Arguments)
+	default:
+		child, refusal = s.hire(ctx, c, request.Arguments)
+	}
+	if child != nil {
+		if err := s.lend(ctx, c, child, func() { answer, refusal = s.runChild(ctx, child) }); err != nil {
+			return c.job, cmp.Or(context.Cause(ctx), err)
+		}
+	}
+	if refusal != nil {
+		refusal = errors.New(fault.Problem(refusal))
+	}
+	return c.job.Answering(request, answer, refusal), context.Cause(ctx)
+}
+
+func (s *shift) consult(ctx context.Context, c *crew, arguments []byte) (string, error) {
+	var blocker consult.Blocker
+	if err := json.Unmarshal(arguments, &blocker); err != nil {
+		return "", fmt.Errorf("the arguments do not fit the tool's schema: %w", err)
+	}
+	advisor, err := c.Child(s.settings, c.Role.Advisor)
+	if err != nil {
+		return "", err
+	}
+	// The count is the deliverable's, so that neither a child nor a rework starts it again.
+	client := consult.Client{Desk: s.desk, Name: string(s.task.ID) + "+" + s.work.Name, Advisor: advisor, Payer: s.payer(advisor, new(relay.Spend))}
+	r, err := client.Ask(ctx, blocker)
+	if r.Spend.Requests > 0 {
+		s.record.Children = append(s.record.Children, task.Child{Role: advisor.Role.Name, Depth: c.depth + 1, Provider: r.Provider, Model: r.Model, Effort: r.Effort, Spend: r.Spend})
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s: %s\n\n%s", r.Status, r.Message, r.Advice)), err
+}
+
+// hire returns the child that parent asks for, with parent's scope and no more than its access.
+func (s *shift) hire(ctx context.Context, parent *crew, arguments []byte) (*crew, error) {
+	var wanted struct{ Role, Task string }
+	if err := json.Unmarshal(arguments, &wanted); err != nil || strings.TrimSpace(wanted.Task) == "" {
+		return nil, errors.New("give a role and a task, both as text")
+	}
+	b, err := parent.Child(s.settings, wanted.Role)
+	if err != nil {
+		return nil, err
+	}
+	job := worker.Job{Brief: wanted.Task, Scope: parent.job.Scope, ReadOnly: parent.job.ReadOnly || !b.Role.MayWrite()}
+	child, err := newCrew(s.settings, b, job, parent.depth+1)
+	if err == nil {
+		child.site = parent.site
+		err = child.Confirm(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return child, nil
+}
+
+func (s *shift) runChild(ctx context.Context, child *crew) (string, error) {
+	s.log.Note(fmt.Sprintf("%s takes over, at depth %d", child.Role.Name, child.depth))
+	outcome, err := s.perform(ctx, child)
+	s.log.Note(child.Role.Name + " has ended")
+	s.record.Children = append(s.record.Children, task.Child{
+		Role: child.Role.Name, Depth: child.depth, Provider: child.Provider.Name, Model: child.Model, Effort: child.Effort, Spend: child.spend,
+	})
+	return outcome.Report, err
+}

@@ -1,0 +1,133 @@
+package supervisor
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gofrs/flock"
+
+	"git-dst/flows/repo"
+	"git-dst/flows/repo/lockfile"
+	"git-dst/flows/task"
+)
+
+// lockDir has a file, TASK+NAME, for each deliverable that has a supervisor. One that is not
+// locked was left by a supervisor that died. The locks are taken and given up only
+// under the ledger's, so whoever holds that sees states and locks that agree.
+const lockDir = "supervisors"
+
+func lockFile(d *repo.Desk, id task.ID, name string) string {
+	return d.Path(lockDir, string(id)+"+"+name)
+}
+
+// Supervised reports whether a process is in charge of a deliverable.
+func Supervised(d *repo.Desk, id task.ID, name string) bool {
+	return lockfile.Held(lockFile(d, id, name))
+}
+
+// AnySupervised reports whether any work in the project has a supervisor, alive or not yet recovered.
+func AnySupervised(d *repo.Desk) bool {
+	entries, _ := os.ReadDir(d.Path(lockDir))
+	return len(entries) > 0
+}
+
+// abandoned returns, by task, the lock files that dead supervisors left.
+func abandoned(d *repo.Desk) map[task.ID][]string {
+	files := map[task.ID][]string{}
+	entries, _ := os.ReadDir(d.Path(lockDir)) // no directory, no supervisors
+	for _, entry := range entries {
+		if file := d.Path(lockDir, entry.Name()); !lockfile.Held(file) {
+			id, _, _ := strings.Cut(entry.Name(), "+")
+			files[task.ID(id)] = append(files[task.ID(id)], file)
+		}
+	}
+	return files
+}
+
+// atRest calls look with a task, while neither it nor its locks can change hands.
+func atRest(d *repo.Desk, id task.ID, look func(*task.Task) error) (*task.Task, error) {
+	unlock, err := d.Ledger.Lock()
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	t, err := task.Current(d.Ledger, id)
+	if err != nil {
+		return nil, err
+	}
+	return t, look(t)
+}
+
+// claims are the locks that one supervisor holds.
+type claims struct {
+	desk  *repo.Desk
+	id    task.ID
+	locks sync.Map // of *flock.Flock, by the deliverable's name
+}
+
+func (c *claims) has(name string) bool {
+	_, ours := c.locks.Load(name)
+	return ours
+}
+
+// take claims a deliverable, unless it has a supervisor.
+func (c *claims) take(name string) error {
+	if c.has(name) || Supervised(c.desk, c.id, name) {
+		return nil
+	}
+	if err := os.MkdirAll(c.desk.Path(lockDir), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(lockFile(c.desk, c.id, name))
+	if err := lock.Lock(); err != nil { // only an observer can be in the way, for a moment
+		return err
+	}
+	c.locks.Store(name, lock)
+	return nil
+}
+
+// release gives up every claim but those to keep.
+func (c *claims) release(keep func(name string) bool) (err error) {
+	for name, held := range c.locks.Range {
+		if lock := held.(*flock.Flock); !keep(name.(string)) {
+			c.locks.Delete(name)
+			err = errors.Join(err, os.Remove(lock.Path()), lock.Unlock())
+		}
+	}
+	return err
+}
+
+// abandon unlocks what is still claimed. The files stay, so that the next command recovers the work.
+func (c *claims) abandon() {
+	for _, lock := range c.locks.Range {
+		_ = lock.(*flock.Flock).Unlock()
+	}
+}
+
+// survey is who is in charge of some deliverables.
+type survey struct {
+	locks    []string // to wait on; there are some as long as work is under way
+	orphaned bool     // some are queued or running, and their supervisor has died
+}
+
+// surveyOf must be called with t at rest.
+func surveyOf(d *repo.Desk, t *task.Task, some []*task.Deliverable) (found survey) {
+	// Each lock that is waited on takes a thread, so one stands for all that are in the same state and not running.
+	var watched []task.State
+	blocked := t.Lacking()
+	for _, work := range some {
+		switch {
+		case work.State == task.Waiting && blocked[work.Name], slices.Contains(watched, work.State):
+		case Supervised(d, t.ID, work.Name):
+			if found.locks = append(found.locks, lockFile(d, t.ID, work.Name)); work.State != task.Running {
+				watched = append(watched, work.State)
+			}
+		case work.In(task.Queued, task.Running):
+			found.orphaned = true
+		}
+	}
+	return found
+}

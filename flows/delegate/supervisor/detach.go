@@ -1,0 +1,79 @@
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+
+	"git-dst/flows/repo"
+	"git-dst/flows/task"
+)
+
+// SuperviseCommand is the hidden command, given a task, a time limit and any names, that calls Supervise.
+const SuperviseCommand = "supervise"
+
+// Background returns a command of this program that outlives this process and its terminal.
+func Background(d *repo.Desk, args ...string) (*exec.Cmd, error) {
+	self, err := os.Executable()
+	cmd := exec.Command(self, args...)
+	cmd.Dir = d.Project.Root
+	ownSession(cmd)
+	return cmd, err
+}
+
+// Detach is Drive in a background process. It returns once the task is supervised.
+func Detach(d *repo.Desk, id task.ID, timeout time.Duration, names ...string) error {
+	if t, err := task.Current(d.Ledger, id); err == nil { // so that Await reports only what is to come
+		readTold(d, id).save(d, id, told{}.news(t.Deliverables))
+	}
+	cmd, err := Background(d, append([]string{SuperviseCommand, "--", string(id), timeout.String()}, names...)...)
+	if err != nil {
+		return err
+	}
+	pipe, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	answer, err := io.ReadAll(pipe)
+	go func() { _ = cmd.Wait() }() // the ledger has the outcome
+	if string(answer) != claimedAnswer {
+		return fmt.Errorf("the background supervisor did not start: %w.\nRun 'git dst resume %s'", errors.Join(err, errors.New(string(answer))), id)
+	}
+	return nil
+}
+
+const claimedAnswer = "supervised"
+
+// Supervise is the background half of Detach, which waits for answer to be closed.
+func Supervise(ctx context.Context, d *repo.Desk, id task.ID, o Options, answer io.WriteCloser) error {
+	var once sync.Once
+	say := func(text any) {
+		once.Do(func() {
+			fmt.Fprint(answer, text)
+			answer.Close()
+		})
+	}
+	o.claimed = func() { say(claimedAnswer) }
+	_, err := Drive(ctx, d, id, o)
+	say(err)
+	return err
+}
+
+// Continue starts in the background whatever a verdict has unblocked in t, and reports whether there was any.
+func Continue(d *repo.Desk, t *task.Task) (bool, error) {
+	if !t.Runnable() {
+		return false, nil
+	}
+	if err := d.CheckOwns(t); err != nil { // its baselines must come from its own HEAD
+		return false, fmt.Errorf("'git dst resume %s' can now start more, but %w", t.ID, err)
+	}
+	return true, Detach(d, t.ID, 0)
+}

@@ -1,0 +1,55 @@
+package supervisor
+
+import (
+	"context"
+
+	"git-dst/flows/delegate/baseline"
+	"git-dst/flows/delegate/environment"
+)
+
+// lend gives child a sandbox on parent's work while it runs, and then gives parent
+// one on what child left. The child uses parent's slot, so it never waits for one.
+func (s *shift) lend(ctx context.Context, parent, child *crew, run func()) error {
+	if child.Advisory() {
+		run()
+		return nil
+	}
+	s.disconnect()
+	if err := s.move(ctx, child); err != nil {
+		return err
+	}
+	run()
+	if err := s.move(ctx, parent); err != nil {
+		return err
+	}
+	s.connect(parent)
+	return nil
+}
+
+// move captures the stopped sandbox, and opens one for c on that work. The old
+// workspace goes only when a crash would find the new one.
+func (s *shift) move(ctx context.Context, c *crew) error {
+	tree, err := s.snapshot(ctx, s.rig.Workspace, s.rig.View.Shape, s.rig.Foreign)
+	if err != nil {
+		return err
+	}
+	known, err := baseline.Knowing(s.desk, c.site.Known, s.record.Baseline.Tree, tree)
+	if err != nil {
+		return err
+	}
+	if tree, known, err = s.carryIgnored(s.record.IgnoredTree, tree, known); err != nil {
+		return err
+	}
+	s.moves++
+	next, err := environment.Open(ctx, s.desk, s.settings, c.siteOn(tree, s.workspaceDir(), known))
+	if err != nil {
+		return err
+	}
+	old := s.rig
+	s.rig = next
+	if err = s.saveManifest(); err != nil || s.record.Kept == old.Workspace.Root() {
+		old.Keep()
+	}
+	old.Close()
+	return err
+}

@@ -1,0 +1,158 @@
+package supervisor
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"git-dst/flows/delegate/environment"
+	"git-dst/flows/fault"
+	"git-dst/flows/repo"
+	"git-dst/flows/repo/transcript"
+	"git-dst/flows/task"
+	"git-dst/gitstate/durable"
+	"git-dst/gitstate/ledger"
+	"git-dst/gitstate/view"
+	"git-dst/isolate/workspace"
+)
+
+// manifest is what another process needs in order to capture a workspace.
+type manifest struct {
+	Record  task.Attempt
+	Shape   view.Shape
+	Foreign []string
+	Moves   int
+
+	Advisory bool // there is no workspace
+}
+
+func (a *attempt) manifestFile() string { return filepath.Join(a.dir, "manifest") }
+
+// saveManifest must succeed before the worker starts.
+func (a *attempt) saveManifest() error {
+	if err := errors.Join(a.desk.Ledger.KeepBallast(), a.desk.Clone.Objects.Sync()); err != nil {
+		return err
+	}
+	m := manifest{Record: *a.record, Moves: a.moves, Advisory: a.rig == nil}
+	if a.rig != nil {
+		m.Shape, m.Foreign = a.rig.View.Shape, a.rig.Foreign
+	}
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(m); err != nil {
+		return err
+	}
+	return durable.WriteFile(a.manifestFile(), data.Bytes())
+}
+
+// Recover settles the work of every supervisor that has died, and says what it found.
+func Recover(ctx context.Context, d *repo.Desk) (notices []string, err error) {
+	for _, id := range slices.Sorted(maps.Keys(abandoned(d))) {
+		err = errors.Join(err, recoverTask(ctx, d, id, func(text string) { notices = append(notices, text) }))
+	}
+	return notices, err
+}
+
+// recoverTask ends what dead supervisors left queued or running in a task. Nothing is rerun by itself.
+func recoverTask(ctx context.Context, d *repo.Desk, id task.ID, notify func(text string)) error {
+	s := newSupervisor(d, id, Options{Notify: notify})
+	defer s.claims.abandon()
+	t, err := atRest(d, id, s.claimOrphans)
+	if err == nil {
+		err = s.settleOrphans(ctx, t)
+	}
+	if err == nil {
+		_, err = atRest(d, id, func(*task.Task) error { return s.claims.release(func(string) bool { return false }) })
+	}
+	if err != nil {
+		return fmt.Errorf("recover %s: %w", id, err)
+	}
+	return environment.Sweep(d)
+}
+
+// claimOrphans claims the work that needs recovery, and removes the other locks that were left.
+func (s *supervisor) claimOrphans(t *task.Task) error {
+	for _, work := range t.Deliverables {
+		if work.In(task.Queued, task.Running) {
+			if err := s.claims.take(work.Name); err != nil {
+				return err
+			}
+		}
+	}
+	for _, file := range abandoned(s.desk)[s.id] {
+		if err := os.Remove(file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *supervisor) settleOrphans(ctx context.Context, t *task.Task) error {
+	for _, work := range t.Deliverables {
+		if work.State == task.Running && s.claims.has(work.Name) {
+			a := s.newAttempt(t, work)
+			a.salvage(context.WithoutCancel(ctx))
+			if err := a.settle(); err != nil {
+				return err
+			}
+			s.notify(t.Ref(work) + ": " + a.record.Failure.Message)
+		}
+	}
+	if !t.Any(task.Queued) {
+		return nil
+	}
+	_, err := task.Update(s.desk.Ledger, s.id, func(tx *ledger.Tx, t *task.Task) (err error) {
+		for _, work := range t.Deliverables {
+			if work.State == task.Queued && s.claims.has(work.Name) {
+				tx.Say("%s: halted, as its supervisor died", t.Ref(work))
+				s.notify(fmt.Sprintf("%s: its supervisor died before it started.\nRun 'git dst resume %s'", t.Ref(work), t.ID))
+				err = errors.Join(err, t.Apply(work, task.Halt))
+			}
+		}
+		return err
+	})
+	return err
+}
+
+// salvage captures what the worker of a dead supervisor had written.
+func (a *attempt) salvage(ctx context.Context) {
+	ref := a.task.Ref(a.work)
+	if a.record.Result != "" {
+		a.fail(task.Checking, "", fault.Interrupted.Errorf("its supervisor died during the checks; the result is safe.\nRun 'git dst resume %s' to check it", ref))
+		return
+	}
+	var m manifest
+	f, err := os.Open(a.manifestFile())
+	if err == nil {
+		err = errors.Join(gob.NewDecoder(f).Decode(&m), f.Close())
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		a.fail(task.Preparation, task.Environment, fault.Worker.Errorf("its supervisor died before the worker started.\nRun 'git dst rework %s'", ref))
+		return
+	}
+	if err == nil {
+		*a.record, a.moves = m.Record, m.Moves
+	}
+	a.record.Spend = transcript.Spent(a.desk, a.task.ID, a.work.Name, a.record.N)
+	if m.Advisory {
+		a.fail(task.Work, task.Environment, fault.Worker.Errorf("its supervisor died before the answer was recorded.\nRun 'git dst rework %s' to ask again", ref))
+		return
+	}
+	var w *workspace.Workspace
+	if err == nil {
+		w, err = workspace.Reopen(a.workspaceDir())
+	}
+	if err != nil {
+		a.record.Kept = a.workspaceDir()
+		a.fail(task.Capture, "", fault.Worker.Errorf("its supervisor died, and its workspace cannot be read: %w.\nIt is kept in %s; 'git dst gc %s' removes it", err, a.record.Kept, ref))
+		return
+	}
+	a.capture(ctx, w, m.Shape, m.Foreign)
+	a.fail(task.Work, task.Environment, fault.Worker.Errorf("its supervisor died; what the worker had written is kept.\nRun 'git dst diff %s' to see it, or 'git dst rework %[1]s' to go on", ref))
+}

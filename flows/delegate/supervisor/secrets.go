@@ -1,0 +1,114 @@
+package supervisor
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"git-dst/flows/scope"
+	"git-dst/flows/task"
+	"git-dst/gitstate/object"
+	"git-dst/isolate/secret"
+)
+
+// maxMaskedListed bounds the ledger's lists of what was masked, and of files with stray placeholders.
+const maxMaskedListed = 100
+
+// placeholderKey is the same for all attempts of a project, since a rework continues a conversation.
+func (a *attempt) placeholderKey() secret.Key { return secret.Key(a.desk.Project.ID) }
+
+// newMasker returns what keeps credentials out of the attempt's requests.
+func (a *attempt) newMasker() *secret.Masker {
+	exposed := sync.OnceValue(a.exposedValues)
+	return &secret.Masker{Key: a.placeholderKey(), Exposed: func(value string) bool {
+		return slices.Contains(a.settings.Expose, scope.Everything) || exposed()[value]
+	}}
+}
+
+// exposedValues returns the credentials in the files that the user exposes. Those of a file that cannot be read stay masked.
+func (a *attempt) exposedValues() map[string]bool {
+	values, expose := map[string]bool{}, scope.Scope(a.settings.Expose)
+	if len(expose) == 0 {
+		return values
+	}
+	add := func(content []byte, _ error) {
+		text := string(content)
+		for _, match := range secret.Find(text) {
+			values[text[match.Start:match.End]] = true
+		}
+	}
+	files, _ := object.Diff(a.desk.Clone.Objects, "", a.record.Baseline.Tree)
+	for _, file := range files {
+		if file.New.Mode.IsFile() && expose.Covers(file.Path) {
+			add(a.desk.Clone.Objects.Read(file.New.ID))
+		}
+	}
+	for _, file := range expose { // a dependency's files are in no tree
+		if a.desk.Site().IsFile(file) {
+			add(os.ReadFile(filepath.Join(a.desk.Project.Root, file)))
+		}
+	}
+	return values
+}
+
+// recordMasked records the kind of each masked credential, and where the baseline has it.
+func (a *attempt) recordMasked(ctx context.Context, credentials []secret.Credential) {
+	if len(credentials) == 0 {
+		return
+	}
+	values := make([]string, len(credentials))
+	for i, c := range credentials {
+		values[i] = c.Value
+	}
+	holders, _ := a.desk.Clone.Grep(ctx, a.record.Baseline.Tree, values) // without it the kinds are still known
+	for _, c := range credentials {
+		files := holders[c.Value]
+		if len(files) == 0 {
+			files = []string{""}
+		}
+		for _, file := range files {
+			if m := (task.Masked{Kind: c.Kind, File: file}); len(a.record.Masked) < maxMaskedListed && !slices.Contains(a.record.Masked, m) {
+				a.record.Masked = append(a.record.Masked, m)
+			}
+		}
+	}
+}
+
+// unmask returns tree with each credential back in the file that had it in the
+// baseline, and records the files that are left with a placeholder.
+func (a *attempt) unmask(tree object.ID) (object.ID, error) {
+	store := a.desk.Clone.Objects
+	changes, err := object.Diff(store, a.record.Baseline.Tree, tree)
+	if err != nil {
+		return "", err
+	}
+	baseline, restored := object.NewFinder(store, a.record.Baseline.Tree), object.Edits{}
+	for _, change := range changes {
+		if !change.New.Mode.IsFile() || change.New.ID == change.Old.ID {
+			continue
+		}
+		content, err := store.Read(change.New.ID)
+		if err != nil {
+			return "", err
+		}
+		if !secret.GainsPlaceholder(string(content), "") {
+			continue
+		}
+		original, err := baseline.Content(change.Path)
+		if err != nil {
+			return "", err
+		}
+		text := a.placeholderKey().Restore(string(content), string(original))
+		if secret.GainsPlaceholder(text, string(original)) && len(a.record.Placeholders) < maxMaskedListed {
+			a.record.Placeholders = append(a.record.Placeholders, change.Path)
+		}
+		id, err := store.Write(object.BlobKind, []byte(text))
+		if err != nil {
+			return "", err
+		}
+		restored[change.Path] = object.Entry{Mode: change.New.Mode, ID: id}
+	}
+	return object.Edit(store, tree, restored)
+}

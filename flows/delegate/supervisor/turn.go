@@ -1,0 +1,131 @@
+package supervisor
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"git-dst/flows/delegate/queue"
+	"git-dst/flows/repo"
+	"git-dst/flows/settings"
+	"git-dst/flows/task"
+	"git-dst/gitstate/ledger"
+)
+
+func queueDir() string { return filepath.Join(settings.StateDir(), "queue") }
+
+// QueueDir is where a project's attempts wait for a slot.
+func QueueDir(d *repo.Desk) string { return queue.ProjectDir(queueDir(), d.ID()) }
+
+func joinQueue(d *repo.Desk) (*queue.Ticket, error) {
+	return queue.Join(queueDir(), d.ID())
+}
+
+func limitsOf(s *settings.Settings) queue.Limits {
+	return queue.Limits{Project: s.MaxWorkers, Machine: s.MachineWorkers, Default: settings.DefaultWorkers}
+}
+
+// turn is a deliverable's way from queued to running. A supervisor has one
+// ticket waiting at a time, so a large plan takes turns with other commands.
+type turn struct {
+	*supervisor
+	name   string
+	flags  settings.Flags
+	ticket *queue.Ticket
+	after  <-chan struct{} // the end of the turn before it; nil for the first
+	over   chan struct{}
+}
+
+func (s *supervisor) nextTurn(name string, flags settings.Flags) *turn {
+	next := &turn{supervisor: s, name: name, flags: flags, ticket: s.options.Ticket, after: s.lastTurn, over: make(chan struct{})}
+	s.options.Ticket, s.lastTurn = nil, next.over
+	return next
+}
+
+// start waits for a slot, and returns the attempt that has started on it, or nil if the work was stopped first.
+func (u *turn) start(ctx context.Context) (*attempt, error) {
+	admission := u.wait(ctx)
+	if ctx.Err() != nil {
+		u.passOn()
+		return nil, nil //nolint:nilerr // it never started, and the supervisor halts it
+	}
+	at := time.Now().UTC()
+	if u.ticket != nil {
+		u.ticket.Started()
+	}
+	u.passOn()
+	started := false
+	t, err := u.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
+		u.advance(t)
+		work := t.Get(u.name)
+		if started = work != nil && work.Can(task.Start); !started { // whoever stopped it was quicker
+			return nil
+		}
+		tx.Say("%s: started", t.Ref(work))
+		return t.StartAt(work, at)
+	})
+	if err != nil || !started {
+		return nil, err
+	}
+	a := u.newAttempt(t, t.Get(u.name))
+	if a.record.Failure = nil; admission != nil { // an earlier failure was of checks that were interrupted
+		a.fail(task.Preparation, task.Admission, admission)
+	}
+	return a, nil
+}
+
+func (u *turn) wait(ctx context.Context) (err error) {
+	if u.after != nil {
+		select {
+		case <-u.after:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	if u.ticket == nil {
+		if u.ticket, err = joinQueue(u.desk); err != nil {
+			return err
+		}
+	}
+	_, current, err := u.desk.JustNow(ctx, u.flags)
+	if err != nil {
+		return err
+	}
+	return u.ticket.Wait(ctx, limitsOf(current), u.heldUp)
+}
+
+// heldUp tells the user, and through the ledger every other door, what the work waits for.
+func (u *turn) heldUp(reason string) error {
+	u.notify(string(u.id) + " has work in the queue: " + reason)
+	note := func(t *task.Task) (changed bool) {
+		changed = u.advance(t) || t.HeldUp != reason
+		t.HeldUp = reason
+		return changed
+	}
+	if t, err := task.Current(u.desk.Ledger, u.id); err != nil || !note(t) {
+		return err
+	}
+	_, err := u.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
+		tx.Say("%s: queued: %s", t.ID, reason)
+		note(t)
+		return nil
+	})
+	return err
+}
+
+// passOn lets the next turn begin, once those before this one are over too.
+func (u *turn) passOn() {
+	go func() {
+		if u.after != nil {
+			<-u.after
+		}
+		close(u.over)
+	}()
+}
+
+// leave gives up the slot.
+func (u *turn) leave() {
+	if u.ticket != nil {
+		u.ticket.Leave()
+	}
+}

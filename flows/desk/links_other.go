@@ -1,7 +1,0 @@
-//go:build !unix
-
-package desk
-
-import "os"
-
-func links(os.FileInfo) int { return 1 }

@@ -1,0 +1,55 @@
+package doctor
+
+import (
+	"context"
+	"strings"
+
+	"git-dst/flows/coordinator/gate"
+	"git-dst/flows/coordinator/install"
+	"git-dst/flows/fault"
+	"git-dst/flows/provenance/githooks"
+	"git-dst/flows/repo"
+)
+
+// checkHead finds a repository that has nothing to start from, and withhold rules that match nothing in it.
+func checkHead(ctx context.Context, d *repo.Desk) (findings []Finding) {
+	_, s, err := d.Now(ctx, nil)
+	if err != nil {
+		return []Finding{failure("project", err)}
+	}
+	for _, notice := range d.RuleNotices(ctx, s.ProjectRules(), nil) {
+		detail, fix := fault.Split(notice)
+		findings = append(findings, Finding{"withhold", Note, detail, strings.TrimSuffix(fix, ".")})
+	}
+	return findings
+}
+
+// checkCoordinators says whether each agent that the project is attached to will run our hooks.
+func checkCoordinators(d *repo.Desk) (findings []Finding) {
+	const name = "agent"
+	for _, r := range gate.Coordinators(d) {
+		switch s, err := install.StatusOf(r); {
+		case err != nil:
+			findings = append(findings, failure(name, err))
+		case s.Left != "":
+			findings = append(findings, Finding{name, Failure, r.Title() + " is attached, but its hooks or tools are not in effect", strings.TrimSuffix(s.Left, ".")})
+		default:
+			findings = append(findings, Finding{Name: name, Status: OK, Detail: r.Title() + " has the hooks and tools"})
+		}
+	}
+	return findings
+}
+
+// checkGitHooks proves that Git's hooks reach this program. Workers run without them, so trouble is a note.
+func checkGitHooks(ctx context.Context, d *repo.Desk) []Finding {
+	const name = "git hooks"
+	if s, err := githooks.Status(ctx, d.Project.Root); err == nil && !s.Any() {
+		return []Finding{{Name: name, Status: OK, Detail: "none, and they are optional; 'git dst hooks install --git' adds them"}}
+	}
+	if err := githooks.Probe(ctx, d.Project.Root); err != nil {
+		f := failure(name, err)
+		f.Status = Note
+		return []Finding{f}
+	}
+	return []Finding{{Name: name, Status: OK, Detail: "Git ran a hook, and it reached git dst"}}
+}

@@ -1,0 +1,185 @@
+package maintain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"git-dst/flows/delegate/supervisor"
+	"git-dst/flows/fault"
+	"git-dst/flows/provenance"
+	"git-dst/flows/repo"
+	"git-dst/flows/task"
+	"git-dst/isolate/workspace"
+)
+
+// Remains is the state of a checkout that is gone.
+type Remains struct {
+	ID       string   `json:"id"`
+	Checkout string   `json:"checkout"` // where it was
+	Open     []string `json:"open"`     // the deliverables that have no verdict
+	Unpushed int      `json:"unpushed_receipts"`
+	Settings bool     `json:"settings"`
+	Running  bool     `json:"running,omitempty"`
+	Problem  string   `json:"problem,omitempty"` // why not all of it can be read
+}
+
+func remainsOf(ctx context.Context, d *repo.Desk) Remains {
+	r := Remains{ID: d.ID(), Checkout: d.Project.Root, Open: []string{}}
+	open, openErr := openTasks(d)
+	for _, t := range open {
+		for _, work := range t.Deliverables {
+			if work.Open() {
+				r.Open = append(r.Open, t.Ref(work))
+				r.Running = r.Running || supervisor.Supervised(d, t.ID, work.Name)
+			}
+		}
+	}
+	unpushed, err := provenance.Unpushed(ctx, d)
+	r.Unpushed, r.Problem = unpushed, fault.Problem(errors.Join(openErr, err))
+	info, err := os.Stat(d.SettingsFile())
+	r.Settings = err == nil && info.Size() > 0
+	return r
+}
+
+func openTasks(d *repo.Desk) ([]*task.Task, error) {
+	s, err := d.Ledger.Read()
+	if err != nil {
+		return nil, err
+	}
+	return task.Open(s)
+}
+
+// HoldsWork reports whether removing r could lose what exists nowhere else.
+func (r Remains) HoldsWork() bool { return len(r.Open) > 0 || r.Unpushed > 0 || r.Problem != "" }
+
+// Contents says what r holds.
+func (r Remains) Contents() string {
+	var parts []string
+	if len(r.Open) > 0 {
+		parts = append(parts, "open work ("+fault.Some(r.Open)+")")
+	}
+	if r.Unpushed > 0 {
+		parts = append(parts, fault.Count(r.Unpushed, "receipt")+" not known to be pushed")
+	}
+	if r.Problem != "" {
+		parts = append(parts, "records that cannot be read ("+r.Problem+")")
+	}
+	if r.Settings {
+		parts = append(parts, "your settings for it")
+	}
+	if len(parts) == 0 {
+		return "only closed tasks"
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Offers says what state there is of checkouts that this one replaces, and how to take it.
+// Once this one has state of its own, it speaks only of work that would be lost.
+func Offers(ctx context.Context, d *repo.Desk) (notices []string) {
+	gone := repo.Gone()
+	defer repo.CloseAll(gone)
+	for _, old := range d.Replaced(ctx, gone) {
+		if r := remainsOf(ctx, old); r.HoldsWork() || !d.Exists() {
+			notices = append(notices, fmt.Sprintf("An earlier checkout at %s is gone, and left %s.\nRun 'git dst adopt %s' to take that over, or 'git dst gc --gone %[3]s' to delete it",
+				r.Checkout, r.Contents(), r.ID))
+		}
+	}
+	return notices
+}
+
+// Adoption is what Adopt did.
+type Adoption struct {
+	Remains
+	SetAside string `json:"set_aside,omitempty"` // the state that this checkout had before
+}
+
+// Adopt gives d the state of a checkout that is gone: the named one, or else the one that d replaces.
+// Nothing else does so, since the settings in it may grant access.
+func Adopt(ctx context.Context, d *repo.Desk, id string) (a Adoption, err error) {
+	gone := repo.Gone()
+	defer repo.CloseAll(gone)
+	if id == "" {
+		if id, err = onlyReplaced(d.Replaced(ctx, gone)); err != nil {
+			return a, err
+		}
+	}
+	old, err := repo.Among(gone, id)
+	if err != nil {
+		return a, err
+	}
+	if d.Exists() {
+		if own := remainsOf(ctx, d); len(own.Open) > 0 {
+			return a, fault.Conflict.Errorf("this checkout has open work of its own (%s); nothing was changed.\nAccept, reject or cancel that, then run 'git dst adopt %s'", fault.Some(own.Open), id)
+		}
+		a.SetAside = d.ID()
+	}
+	a.Remains = remainsOf(ctx, old)
+	return a, d.Adopt(ctx, id)
+}
+
+func onlyReplaced(replaced []*repo.Desk) (id string, err error) {
+	var choices []string
+	for _, old := range replaced {
+		choices = append(choices, old.ID()+" (at "+old.Project.Root+")")
+	}
+	switch len(replaced) {
+	case 0:
+		return "", fault.NotFound.Errorf("no checkout of this project is gone; one that exists, or was only moved, keeps its state.\nRun 'git dst gc --gone --dry-run' to list the state of all that are gone")
+	case 1:
+		return replaced[0].ID(), nil
+	}
+	return "", fault.BadInput.Errorf("several checkouts of this project are gone.\nName one: %s", fault.Some(choices))
+}
+
+// Clearance is what RemoveGone removed, or would, and what it kept.
+type Clearance struct {
+	Removed []Remains `json:"removed"`
+	Kept    []Remains `json:"kept"`
+}
+
+// RemoveGone deletes the named state of checkouts that are gone. With no IDs it deletes all that holds no work.
+func RemoveGone(ctx context.Context, ids []string, dryRun bool) (Clearance, error) {
+	c := Clearance{Removed: []Remains{}, Kept: []Remains{}}
+	gone := repo.Gone()
+	defer repo.CloseAll(gone)
+	for _, id := range ids {
+		if _, err := repo.Among(gone, id); err != nil {
+			return c, err
+		}
+	}
+	var doomed []*repo.Desk
+	for _, old := range gone {
+		named := slices.Contains(ids, old.ID())
+		if len(ids) > 0 && !named {
+			continue
+		}
+		switch r := remainsOf(ctx, old); {
+		case named && r.Running:
+			return c, fault.Conflict.Errorf("workers still run in %s; nothing was removed.\nWait for them, or run 'git dst adopt %[1]s' in a clone and cancel them there", r.ID)
+		case named || !r.HoldsWork():
+			c.Removed, doomed = append(c.Removed, r), append(doomed, old)
+		default:
+			c.Kept = append(c.Kept, r)
+		}
+	}
+	if dryRun {
+		return c, nil
+	}
+	for _, old := range doomed {
+		if err := repo.Discard(old.ID(), workspace.RemoveAll); err != nil {
+			return c, err
+		}
+		_ = os.RemoveAll(supervisor.QueueDir(old)) // it is only a counter
+	}
+	return c, nil
+}
+
+func countGone() int {
+	gone := repo.Gone()
+	defer repo.CloseAll(gone)
+	return len(gone)
+}

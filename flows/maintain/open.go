@@ -1,0 +1,42 @@
+// Package maintain keeps a project's state whole and small: it completes what a
+// crash cut short, and removes what is disposable or has expired.
+package maintain
+
+import (
+	"context"
+	"errors"
+
+	"git-dst/flows/delegate/supervisor"
+	"git-dst/flows/repo"
+	"git-dst/flows/review"
+	"git-dst/gitstate/ledger"
+)
+
+// Open is repo.Open, after which it completes any interrupted accept and settles
+// the work of any dead supervisor. It tells notify what it did, or could not do,
+// and tells a fresh clone of the state that it could take over.
+func Open(ctx context.Context, dir string, notify func(text string)) (*repo.Desk, error) {
+	d, err := repo.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := d.Ledger.Read(); errors.Is(err, ledger.ErrVersion) {
+		d.Close()
+		return nil, err
+	}
+	if !d.Exists() {
+		for _, offer := range Offers(ctx, d) {
+			notify(offer)
+		}
+	}
+	for _, mend := range []func(context.Context, *repo.Desk) ([]string, error){review.Recover, supervisor.Recover} {
+		notices, err := mend(ctx, d)
+		if err != nil { // one task's trouble must not lock the user out of the others
+			notices = append(notices, err.Error())
+		}
+		for _, notice := range notices {
+			notify(notice)
+		}
+	}
+	return d, nil
+}

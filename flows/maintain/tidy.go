@@ -1,0 +1,44 @@
+package maintain
+
+import (
+	"os"
+	"time"
+
+	"git-dst/flows/delegate/supervisor"
+	"git-dst/flows/repo"
+)
+
+const (
+	// pruneEvery is the longest that a project in use keeps what has expired.
+	pruneEvery = 7 * 24 * time.Hour
+	// rest is the least time between automatic collections, which may keep failing.
+	rest = time.Minute
+)
+
+// Tidy starts a collection in the background if one is due, so that disk use
+// stays bounded without anyone asking.
+func Tidy(d *repo.Desk) {
+	if age(d.Path(lockFile)) < rest || !pruningDue(d) && len(d.OldCaches()) == 0 && !d.Clone.Untidy() {
+		return
+	}
+	if cmd, err := supervisor.Background(d, "gc", "--auto"); err == nil && cmd.Start() == nil {
+		go func() { _ = cmd.Wait() }() // if it fails, it is due again soon
+	}
+}
+
+// pruningDue is never so while a supervisor runs, whose objects may have no ref yet.
+func pruningDue(d *repo.Desk) bool {
+	return age(d.Path(prunedFile)) >= pruneEvery && !supervisor.AnySupervised(d)
+}
+
+// age is the time since a file was touched. For one that is missing, the clock starts now.
+func age(file string) time.Duration {
+	info, err := os.Stat(file)
+	if err != nil {
+		_ = touch(file) // if this fails, so would a collection
+		return 0
+	}
+	return time.Since(info.ModTime())
+}
+
+func touch(file string) error { return os.WriteFile(file, nil, 0o600) }

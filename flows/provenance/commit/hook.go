@@ -1,0 +1,130 @@
+// Package commit is what Git's hooks do: it keeps unreviewed work out of a
+// commit, points the message at the receipts of what is in it, and records them.
+// When there is nothing to do, a hook starts no Git.
+package commit
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/provenance"
+	"git-dst/flows/provenance/githooks"
+	"git-dst/flows/repo"
+	"git-dst/gitstate/history"
+	"git-dst/gitstate/project"
+)
+
+// Call is Git running a hook, at the top of the work tree.
+type Call struct {
+	Name  githooks.Name
+	Dir   string
+	Args  []string
+	Input io.Reader
+}
+
+// arg returns Git's i'th argument, or the variable that the pre-commit framework passes instead.
+func (c Call) arg(i int, variable string) string {
+	if i < len(c.Args) {
+		return c.Args[i]
+	}
+	return os.Getenv(variable)
+}
+
+// Answer does a hook's work. Only a refusal or a malformed call is an error:
+// a fault of ours must not cost anyone their commit or push, so it is a warning.
+func Answer(ctx context.Context, c Call) (warning string, _ error) {
+	switch {
+	case !slices.Contains(githooks.Names(), c.Name):
+		return "", fault.BadInput.Errorf("git dst has no Git hook %q; %s", c.Name, fault.Choices(githooks.Names()))
+	case len(c.Args) == 0 && (c.Name == githooks.PrepareCommitMsg || c.Name == githooks.CommitMsg):
+		return "", fault.BadInput.Errorf("the %s hook needs the message's file.\nPass on Git's arguments, with \"$@\"", c.Name)
+	case c.Name == githooks.PrePush:
+		if err := prePush(ctx, c); err != nil {
+			return fmt.Sprintf("the commits are being pushed without their receipts: %v", err), nil
+		}
+		return "", nil
+	}
+	var objections []string
+	w, err := glance(c.Dir)
+	if err == nil {
+		defer w.close()
+		switch c.Name {
+		case githooks.PreCommit:
+			w.markIdle()
+			objections, err = w.objections(ctx)
+		case githooks.PrepareCommitMsg, githooks.CommitMsg:
+			err = w.message(ctx, c.Name, c.Args[0])
+		case githooks.PostCommit:
+			err = w.committed(ctx)
+		default:
+			err = w.rewritten(ctx, c)
+		}
+	}
+	switch {
+	case err == nil:
+		return raise(objections)
+	case c.Name == githooks.PreCommit:
+		return fmt.Sprintf("this commit was not checked for unreviewed work: %v", err), nil
+	}
+	return Unrecorded(err), nil
+}
+
+// Unrecorded words a failure to record.
+func Unrecorded(err error) string {
+	return fmt.Sprintf("%v\nThis commit's receipts may not be recorded. Mend that, then run 'git dst verify --repair'", err)
+}
+
+// worktree is where a commit is made.
+type worktree struct {
+	*project.Project
+	desk *repo.Desk // nil if no worker ever ran for this project
+	book *provenance.Book
+}
+
+func glance(dir string) (*worktree, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if d, ok := repo.Glance(dir); ok {
+		return at(d), nil
+	}
+	p, err := project.Glance(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &worktree{Project: p, book: provenance.Blank(p.Root)}, nil
+}
+
+func at(d *repo.Desk) *worktree { return &worktree{d.Project, d, provenance.Blank(d.Project.Root)} }
+
+func (w *worktree) close() {
+	if _ = w.book.Close(); w.desk != nil {
+		w.desk.Close()
+	}
+}
+
+// markIdle spares the later hooks of a commit their start, if it can have no receipt.
+func (w *worktree) markIdle() {
+	caller, ok := history.FindCaller("commit")
+	if !ok || amends(caller) || w.Busy() != "" || history.Reworking(w.GitDir) {
+		return
+	}
+	if _, names, err := w.awaited(); err == nil && len(names) == 0 {
+		githooks.MarkIdle(caller.PID)
+	}
+}
+
+// has reports whether the work tree has a path.
+func (w *worktree) has(path string) bool {
+	_, err := os.Lstat(filepath.Join(w.Root, path))
+	return err == nil
+}

@@ -1,0 +1,34 @@
+package repo
+
+import (
+	"os"
+	"path/filepath"
+
+	"git-dst/flows/settings"
+	"git-dst/gitstate/clone"
+	"git-dst/gitstate/project"
+)
+
+// Glance is Open for a hook: it starts no Git and changes nothing. The path, which
+// has no links in it, need not exist. It fails unless the project has state.
+func Glance(path string) (*Desk, bool) {
+	p, err := project.Glance(path)
+	if err != nil || !validID(p.ID) {
+		return nil, false
+	}
+	d := &Desk{Project: p, Dir: filepath.Join(settings.StateDir(), p.ID)}
+	home, err := os.ReadFile(d.Path(homeFile))
+	if err != nil {
+		return nil, false
+	}
+	if string(home) != p.CommonDir {
+		there, _ := os.Stat(string(home))
+		here, _ := os.Stat(p.CommonDir)
+		if there != nil && !os.SameFile(here, there) {
+			return nil, false // it is a copy of another repository
+		}
+	}
+	d.Clone = clone.Open(cloneDir(d.Dir), p.Format)
+	d.Ledger = d.Clone.Ledger
+	return d, true
+}

@@ -1,0 +1,193 @@
+package repo
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/settings"
+	"git-dst/gitstate/clone"
+	"git-dst/gitstate/object"
+	"git-dst/gitstate/project"
+)
+
+const (
+	// originFile has a digest of where the repository was cloned from.
+	originFile = "origin"
+	// witnessFile is a hard link to a file of the repository's. Its count of names
+	// tells a repository that was moved, wherever to, from one that was deleted.
+	witnessFile = "witness"
+)
+
+// ID names the project's state.
+func (d *Desk) ID() string { return filepath.Base(d.Dir) }
+
+// keepWitness links a state directory to its repository, where they are on one file system.
+func keepWitness(stateDir, commonDir string) {
+	witness, stable := filepath.Join(stateDir, witnessFile), project.StableFile(commonDir)
+	if !sameFile(witness, stable) {
+		_ = os.Remove(witness)
+		_ = os.Link(stable, witness) // without it, Gone looks only near the old place
+	}
+}
+
+func sameFile(a, b string) bool {
+	x, errX := os.Stat(a)
+	y, errY := os.Stat(b)
+	return errX == nil && errY == nil && os.SameFile(x, y)
+}
+
+// Gone returns a desk for the state of each repository that no longer exists. Such a desk
+// has no work tree: its Project says only where that was. It must be closed.
+func Gone() []*Desk {
+	suspects := unclaimed()
+	if CloseAll(suspects); len(suspects) == 0 {
+		return nil
+	}
+	// State that is just being made has no repository that names it yet.
+	if unlock, err := lockStates(); err == nil {
+		defer unlock()
+	}
+	return unclaimed()
+}
+
+func unclaimed() (desks []*Desk) {
+	entries, _ := os.ReadDir(settings.StateDir()) // no directory, no state
+	var states []string
+	for _, entry := range entries {
+		if validID(entry.Name()) {
+			states = append(states, filepath.Join(settings.StateDir(), entry.Name()))
+		}
+	}
+	for _, dir := range states {
+		data, err := os.ReadFile(filepath.Join(dir, homeFile))
+		home, id := string(data), filepath.Base(dir)
+		if err != nil || home == "" || project.MayHaveID(home, id) || witnessed(dir, home, states) || movedNearby(home, id) {
+			continue
+		}
+		p := &project.Project{Root: rootOf(home), GitDir: home, CommonDir: home, ID: id, Format: clone.FormatAt(cloneDir(dir))}
+		c := clone.Open(cloneDir(dir), p.Format)
+		desks = append(desks, &Desk{Project: p, Dir: dir, Clone: c, Ledger: c.Ledger})
+	}
+	return desks
+}
+
+func rootOf(commonDir string) string {
+	if filepath.Base(commonDir) == ".git" {
+		return filepath.Dir(commonDir)
+	}
+	return commonDir
+}
+
+// witnessed reports whether the repository of a state directory still exists, away from home.
+func witnessed(stateDir, home string, allStates []string) bool {
+	witness := filepath.Join(stateDir, witnessFile)
+	info, err := os.Stat(witness)
+	if err != nil || sameFile(witness, project.StableFile(home)) { // then it has stayed, and taken other state
+		return false
+	}
+	names := links(info)
+	for _, dir := range allStates {
+		if sameFile(witness, filepath.Join(dir, witnessFile)) {
+			names--
+		}
+	}
+	return names > 0
+}
+
+// movedNearby reports whether a repository was renamed within its directory.
+func movedNearby(home, id string) bool {
+	parent := filepath.Dir(rootOf(home))
+	entries, _ := os.ReadDir(parent) // it may be gone too
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		gitDir := filepath.Join(parent, entry.Name(), ".git")
+		_, err := os.Stat(filepath.Join(gitDir, "config"))
+		return err == nil && project.MayHaveID(gitDir, id)
+	})
+}
+
+// Replaced returns those of gone whose place this repository seems to have taken:
+// it is at the same path, was cloned from the same URL, or has a commit that they worked from.
+func (d *Desk) Replaced(ctx context.Context, gone []*Desk) []*Desk {
+	if len(gone) == 0 {
+		return nil
+	}
+	origin := d.Project.Origin(ctx)
+	trees, _ := d.Project.RecentTrees(ctx) // the other signs remain
+	return slices.DeleteFunc(slices.Clone(gone), func(old *Desk) bool {
+		theirs, _ := os.ReadFile(old.Path(originFile))
+		akin := old.Project.CommonDir == d.Project.CommonDir || origin != "" && origin == string(theirs) ||
+			slices.ContainsFunc(old.Clone.Imported(), func(tree object.ID) bool { return slices.Contains(trees, tree) })
+		return !akin || old.Project.Format != d.Project.Format
+	})
+}
+
+// Adopt makes the state of a repository that is gone this one's. Any that it had becomes one of Gone.
+func (d *Desk) Adopt(ctx context.Context, id string) error {
+	return withGone(id, func(old *Desk) error {
+		if old.Project.Format != d.Project.Format {
+			return fault.Conflict.Errorf("%s is of a %s repository, and this one uses %s; nothing was changed.\nRun this in a clone of that project", id, old.Project.Format, d.Project.Format)
+		}
+		// Cut short after this, the state is still gone, and is offered at this path.
+		if err := old.settleAt(ctx, d.Project); err != nil {
+			return err
+		}
+		if err := d.Project.SetID(ctx, id); err != nil {
+			return err
+		}
+		d.Close()
+		d.bind(ctx)
+		return nil
+	})
+}
+
+// Discard calls remove with the directory of some state, unless its repository exists after all.
+func Discard(id string, remove func(dir string) error) error {
+	return withGone(id, func(old *Desk) error {
+		// What says that it is gone goes last, so that a removal that was cut short can be repeated.
+		entries, err := os.ReadDir(old.Dir)
+		for _, entry := range entries {
+			if entry.Name() != homeFile {
+				err = errors.Join(err, remove(old.Path(entry.Name())))
+			}
+		}
+		if err != nil {
+			return err
+		}
+		return remove(old.Dir)
+	})
+}
+
+// withGone calls use with the state of a repository that is gone, while no one else can take it.
+func withGone(id string, use func(*Desk) error) error {
+	unlock, err := lockStates()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	gone := unclaimed()
+	defer CloseAll(gone)
+	old, err := Among(gone, id)
+	if err != nil {
+		return err
+	}
+	return use(old)
+}
+
+// Among returns the one of gone that has an ID.
+func Among(gone []*Desk, id string) (*Desk, error) {
+	if i := slices.IndexFunc(gone, func(old *Desk) bool { return old.ID() == id }); i >= 0 {
+		return gone[i], nil
+	}
+	return nil, fault.NotFound.Errorf("%q is not the state of a checkout that is gone; one that exists, or was only moved, keeps its own.\nRun 'git dst gc --gone --dry-run' to list them", id)
+}
+
+// CloseAll closes desks.
+func CloseAll(desks []*Desk) {
+	for _, d := range desks {
+		d.Close()
+	}
+}

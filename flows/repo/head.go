@@ -1,0 +1,81 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/settings"
+	"git-dst/gitstate/object"
+	"git-dst/gitstate/project"
+)
+
+// moment is how long one reading of HEAD serves steps that follow each other at once.
+const moment = 100 * time.Millisecond
+
+// reading is the latest answer that Git gave about HEAD.
+type reading struct {
+	mu   sync.Mutex
+	at   time.Time
+	head project.Head
+	team []byte
+}
+
+// Now returns HEAD and the settings in force with it.
+func (d *Desk) Now(ctx context.Context, flags settings.Flags) (project.Head, *settings.Settings, error) {
+	return d.read(ctx, flags, 0)
+}
+
+// JustNow is Now, except that it starts no Git if HEAD was read a moment ago.
+func (d *Desk) JustNow(ctx context.Context, flags settings.Flags) (project.Head, *settings.Settings, error) {
+	return d.read(ctx, flags, moment)
+}
+
+func (d *Desk) read(ctx context.Context, flags settings.Flags, oldest time.Duration) (project.Head, *settings.Settings, error) {
+	head, team, headErr := d.latest.get(ctx, d.Project, time.Now().Add(-oldest))
+	s, err := d.SettingsWith(team, flags)
+	if err != nil {
+		return head, nil, err
+	}
+	return head, s, cmp.Or(d.checkTeamFileIsAtTop(), headErr)
+}
+
+// checkTeamFileIsAtTop fails if a team file lies between the user's directory and the top, where its rules would seem to apply and not do so.
+func (d *Desk) checkTeamFileIsAtTop() error {
+	for dir := range object.Parents(d.Project.Prefix) {
+		if file := dir + "/" + settings.CommittedFile; d.Site().Has(file) {
+			return fault.Setup.Errorf("%s would have no effect: only the one at the top of the repository is read.\nMove its settings there, with paths from the top", file)
+		}
+	}
+	return nil
+}
+
+// SettingsWith returns the settings in force if HEAD's team file has that content.
+func (d *Desk) SettingsWith(committed []byte, flags settings.Flags) (*settings.Settings, error) {
+	trees := []string{d.Project.Root, d.Project.MainRoot()}
+	return settings.Load(settings.Sources{ProjectFile: d.SettingsFile(), Committed: committed, WorkTrees: trees, Flags: flags})
+}
+
+func (r *reading) get(ctx context.Context, p *project.Project, since time.Time) (_ project.Head, _ []byte, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.at.After(since) {
+		r.at = time.Now()
+		if r.head, r.team, err = p.HeadWith(ctx, settings.CommittedFile); err != nil {
+			r.at = time.Time{}
+		}
+	}
+	return r.head, r.team, err
+}
+
+// Settings returns the settings in force, also in a repository with no commits.
+func (d *Desk) Settings(ctx context.Context, flags settings.Flags) (*settings.Settings, error) {
+	_, s, err := d.Now(ctx, flags)
+	if errors.Is(err, project.ErrNoCommits) {
+		err = nil
+	}
+	return s, err
+}

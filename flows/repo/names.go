@@ -1,0 +1,62 @@
+package repo
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/scope"
+	"git-dst/flows/task"
+)
+
+// Relative turns paths as the user typed them, where they typed them, into scope entries.
+func (d *Desk) Relative(typed []string) ([]string, error) {
+	entries := make([]string, len(typed))
+	for i, name := range typed {
+		entry := d.Project.Prefix + strings.TrimSpace(name)
+		if filepath.IsAbs(name) {
+			entry = scope.Under(d.Project.Root, name)
+		}
+		var err error
+		if entries[i], err = scope.Clean(entry); err != nil || strings.TrimSpace(name) == "" {
+			return nil, fault.BadInput.Errorf("the path %q %w", name, cmp.Or(err, errors.New("is blank")))
+		}
+	}
+	return entries, nil
+}
+
+// Absent returns those scope entries that name a path at which the work tree has nothing.
+func (d *Desk) Absent(entries []string) []string {
+	return slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return scope.IsGlob(entry) || d.Site().Has(path.Clean(entry)) })
+}
+
+// Resolve finds what the user named; see task.Resolve.
+func (d *Desk) Resolve(names ...string) (task.Selection, error) {
+	s, err := d.Ledger.Read()
+	if err != nil {
+		return task.Selection{}, err
+	}
+	return task.Resolve(s, d.Project.Worktree(), names...)
+}
+
+// ResolveToChange finds what the user named; see task.ResolveToChange.
+func (d *Desk) ResolveToChange(names ...string) (task.Selection, error) {
+	s, err := d.Ledger.Read()
+	if err != nil {
+		return task.Selection{}, err
+	}
+	return task.ResolveToChange(s, d.Project.Worktree(), names...)
+}
+
+// InHand finds the task whose result awaits the user; see task.InHand.
+func (d *Desk) InHand() (sel task.Selection, others bool, err error) {
+	s, err := d.Ledger.Read()
+	if err != nil {
+		return sel, false, err
+	}
+	return task.InHand(s, d.Project.Worktree())
+}

@@ -1,0 +1,35 @@
+package transcript
+
+import (
+	"os"
+	"strconv"
+	"strings"
+
+	"git-dst/flows/repo"
+	"git-dst/flows/task"
+)
+
+// Dir holds what belongs to an attempt while it runs.
+func Dir(d *repo.Desk, id task.ID, name string, n int) string {
+	return d.Path("attempts", string(id)+"+"+name+"+"+strconv.Itoa(n))
+}
+
+// Place names an attempt that has a directory.
+type Place struct {
+	Task task.ID
+	Name string
+	N    int
+}
+
+// Dirs lists the attempts that have a directory.
+func Dirs(d *repo.Desk) (places []Place) {
+	entries, _ := os.ReadDir(d.Path("attempts")) // no directory, no attempts
+	for _, entry := range entries {
+		if parts := strings.Split(entry.Name(), "+"); len(parts) == 3 {
+			if n, _ := strconv.Atoi(parts[2]); n > 0 {
+				places = append(places, Place{task.ID(parts[0]), parts[1], n})
+			}
+		}
+	}
+	return places
+}

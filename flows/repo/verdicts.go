@@ -1,0 +1,25 @@
+package repo
+
+import (
+	"github.com/gofrs/flock"
+
+	"git-dst/flows/task"
+	"git-dst/gitstate/ledger"
+)
+
+// LockVerdicts holds off other verdicts while an accept writes files and then
+// records that it did. Calling unlock twice is harmless.
+func (d *Desk) LockVerdicts() (unlock func(), err error) {
+	lock := flock.New(d.Path("verdicts.lock"))
+	return func() { _ = lock.Unlock() }, lock.Lock()
+}
+
+// Judge is task.Update for a change that gives verdicts. It waits for any accept that is writing files.
+func (d *Desk) Judge(id task.ID, change func(*ledger.Tx, *task.Task) error) (*task.Task, error) {
+	unlock, err := d.LockVerdicts()
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	return task.Update(d.Ledger, id, change)
+}

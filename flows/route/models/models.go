@@ -1,0 +1,154 @@
+// Package models says what some work runs on: its provider, model, effort and
+// runtime, from the settings and from its role if it has one. It checks them
+// against what the provider really offers, and opens the relay that holds the work
+// to them. What a role is, without any I/O, is in routing/role.
+package models
+
+import (
+	"cmp"
+	"context"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/settings"
+	"git-dst/flows/settings/auth"
+	"git-dst/flows/task/plan"
+	"git-dst/isolate/provider"
+	"git-dst/isolate/worker"
+	"git-dst/routing/role"
+)
+
+// Binding is who does some work: a role, if there is one, and what it runs on.
+type Binding struct {
+	Role     role.Role
+	Provider provider.Provider
+	Model    string
+	Effort   provider.Effort
+	Runtime  worker.Runtime // none for an advisory role
+
+	key      string // read by Confirm
+	unpriced unpricedRule
+}
+
+// For returns the binding of a deliverable. It asks the provider nothing.
+func For(s *settings.Settings, planned plan.Deliverable) (b Binding, err error) {
+	if planned.Role == "" {
+		return plain(s, planned.Effort)
+	}
+	r, err := s.Role(planned.Role)
+	if err != nil {
+		return b, err
+	}
+	if planned.Kind.Writes() && !r.MayWrite() {
+		return b, fault.BadInput.Errorf("role %s cannot change files, and %s work does.\nGive it another role, or no scope", r.Name, planned.Kind)
+	}
+	r.Model, r.Effort = cmp.Or(planned.Model, r.Model), s.EffortOf(r, planned.Effort)
+	return caller(s).bind(s, r)
+}
+
+// plain returns the binding of work that has no role.
+func plain(s *settings.Settings, planned provider.Effort) (b Binding, err error) {
+	b = caller(s)
+	if b.Provider, err = s.ChosenProvider(); err != nil {
+		return b, err
+	}
+	m := b.Limits()
+	if b.Effort, err = m.Level(cmp.Or(s.EffortFor(planned), m.DefaultEffort())); err != nil {
+		return b, fault.Setup.Errorf("%s on %s: %w.\nGive --effort one of those, or run 'git dst config set effort LEVEL'", b.Model, b.Provider.Name, err)
+	}
+	return b, nil
+}
+
+func caller(s *settings.Settings) Binding {
+	return Binding{Provider: provider.Provider{Name: s.Provider}, Model: s.Model, Runtime: s.Runtime, unpriced: unpricedRuleOf(s)}
+}
+
+// Child returns the binding of a role that b calls on. It has no more than b has.
+func (b Binding) Child(s *settings.Settings, name string) (Binding, error) {
+	r, err := s.Role(name)
+	if err == nil {
+		r, err = r.Under(b.Role)
+	}
+	if err != nil {
+		return Binding{}, err
+	}
+	return b.bind(s, r)
+}
+
+// bind gives r what it names, and otherwise b's provider, model and runtime. Effort is never inherited.
+func (b Binding) bind(s *settings.Settings, r role.Role) (bound Binding, err error) {
+	bound = Binding{Role: r, Model: cmp.Or(r.Model, b.Model), Effort: provider.Effort(r.Effort), unpriced: b.unpriced}
+	if r.Kind == role.Subagent {
+		bound.Runtime = cmp.Or(worker.Runtime(r.Runtime), b.Runtime)
+	}
+	if bound.Runtime != worker.Builtin && (r.MaxDepth > 1 || r.Advisor != "") {
+		return bound, fault.Setup.Errorf("role %s has max_depth or advisor, which the %s runtime cannot use.\nRun 'git dst config set roles.%[1]s.runtime builtin'", r.Name, bound.Runtime)
+	}
+	bound.Provider, err = s.ProviderNamed(cmp.Or(r.Provider, b.Provider.Name))
+	return bound, err
+}
+
+// Advisory reports whether b answers without tools.
+func (b Binding) Advisory() bool { return b.Role.Kind == role.Advisory }
+
+// Limits describes b's model, held to the role's max_tokens.
+func (b Binding) Limits() provider.Model {
+	m := b.Provider.Model(b.Model)
+	m.MaxOutput = min(m.MaxOutput, cmp.Or(b.Role.MaxTokens, m.MaxOutput))
+	return m
+}
+
+// Job returns job as b does it.
+func (b Binding) Job(job worker.Job) worker.Job {
+	job.Persona, job.Tools = b.Role.Persona, b.Role.Tools
+	job.Model, job.Limits, job.Effort, job.Wire = b.Model, b.Limits(), b.Effort, b.Provider.Wire
+	return job
+}
+
+// Confirm reads the key and, if the role names a provider, model or effort,
+// checks them against the provider's own list, which costs nothing.
+// It also checks that the caps can hold. Nothing is spent without it.
+func (b *Binding) Confirm(ctx context.Context) (err error) {
+	limits := b.Limits()
+	if b.key, err = auth.Key(b.Provider); err != nil {
+		return err
+	}
+	if r := b.Role; r.Provider != "" || r.Model != "" || r.Effort != "" {
+		offered, err := models(ctx, b.Provider, b.key)
+		if err != nil {
+			return fault.Worker.Errorf("role %s: provider %s: %w.\nRun 'git dst doctor'", r.Name, b.Provider.Name, err)
+		}
+		m, err := role.Find(offered, b.Model)
+		if err = cmp.Or(err, m.CheckEffort(r.Effort)); err != nil {
+			return b.unfit(err)
+		}
+		limits.Efforts = m.Efforts
+	}
+	// The relay holds requests to what it finds here.
+	b.Provider.Models = map[string]provider.Model{b.Model: limits}
+	return b.CheckPrice() // last, since a misspelt model has no price either
+}
+
+// unfit explains that b's provider lacks something that the role needs.
+func (b Binding) unfit(why error) error {
+	return fault.Setup.Errorf("role %s cannot run on %s: %w.\nRun 'git dst roles', then set roles.%[1]s.model, roles.%[1]s.effort or providers.%[2]s.efforts", b.Role.Name, b.Provider.Name, why)
+}
+
+// ConfirmAll confirms each role that some deliverables name.
+func ConfirmAll(ctx context.Context, s *settings.Settings, all []plan.Deliverable) error {
+	seen := map[[3]string]bool{}
+	for _, planned := range all {
+		choice := [3]string{planned.Role, planned.Model, string(planned.Effort)}
+		if planned.Role == "" || seen[choice] {
+			continue
+		}
+		seen[choice] = true
+		b, err := For(s, planned)
+		if err != nil {
+			return err
+		}
+		if err := b.Confirm(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}

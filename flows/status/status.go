@@ -1,0 +1,174 @@
+// Package status describes tasks for every door: what state each piece is in,
+// what it has cost, and what needs the user next.
+package status
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"git-dst/flows/fault"
+	"git-dst/flows/repo"
+	"git-dst/flows/task"
+	"git-dst/gitstate/clone"
+	"git-dst/isolate/relay"
+	"git-dst/routing"
+)
+
+// Task is a task at a glance.
+type Task struct {
+	ID           task.ID       `json:"id"`
+	Title        string        `json:"title"`
+	Worktree     string        `json:"worktree,omitempty"`
+	Created      time.Time     `json:"created"`
+	Closed       time.Time     `json:"closed,omitzero"`
+	BestOf       bool          `json:"best_of,omitempty"` // the deliverables are alternatives, best first
+	Spend        Spend         `json:"spend"`
+	Deliverables []Deliverable `json:"deliverables"` // each after those it needs
+	Next         string        `json:"next,omitempty"`
+	Summary      Summary       `json:"summary"`
+}
+
+// Deliverable is a deliverable at a glance.
+type Deliverable struct {
+	ID          string           `json:"id"`
+	Name        string           `json:"name"`
+	Title       string           `json:"title"`
+	Kind        routing.Kind     `json:"kind"`
+	Executor    routing.Executor `json:"executor"`
+	KeptBecause []routing.Reason `json:"kept_because,omitempty"`
+	Needs       []string         `json:"needs,omitempty"`
+	State       task.State       `json:"state"`
+	task.Standing
+	Attempts     int           `json:"attempts"`
+	Seconds      float64       `json:"seconds"` // of all attempts
+	Spend        Spend         `json:"spend"`
+	Stat         *clone.Stat   `json:"stat,omitempty"` // of the latest result, if it may write
+	OutOfScope   int           `json:"out_of_scope,omitempty"`
+	Dropped      int           `json:"dropped,omitempty"`
+	Checks       task.Outcome  `json:"checks"`
+	Disputed     bool          `json:"disputed,omitempty"` // a reviewer objects to its latest result
+	Failure      *task.Failure `json:"failure,omitempty"`
+	Placeholders []string      `json:"placeholders,omitempty"` // files that hold a masked credential's, and block it
+	task.IgnoredFiles
+}
+
+// Spend is what requests have used. Its cost is in millionths of a US dollar.
+type Spend struct{ relay.Spend }
+
+// String is the cost, as exactly as it is known.
+func (s Spend) String() string {
+	switch {
+	case s.Unpriced:
+		return "cost unknown"
+	case s.Estimated > 0:
+		return "at most " + s.Cost.String()
+	}
+	return s.Cost.String()
+}
+
+// Describe returns t at a glance.
+func Describe(t *task.Task) Task {
+	o := Task{ID: t.ID, Title: t.Title, Worktree: t.Worktree, Created: t.Created, Closed: t.Closed, BestOf: t.Experiment != nil, Spend: Spend{t.Spend()}}
+	standings := t.Standings()
+	for _, work := range t.Ordered(t.Deliverables...) {
+		o.Deliverables = append(o.Deliverables, describe(t, work, standings[work.Name]))
+		o.Summary.add(work)
+	}
+	if t.Closed.IsZero() {
+		o.Next = o.next()
+	}
+	return o
+}
+
+func describe(t *task.Task, work *task.Deliverable, standing task.Standing) Deliverable {
+	d := Deliverable{
+		ID: t.Ref(work), Name: work.Name, Title: work.Plan.Title(), Kind: work.Plan.Kind, Executor: work.Executor, Needs: work.Plan.Needs,
+		KeptBecause: work.KeptBecause, State: work.State, Standing: standing, Attempts: len(work.Attempts), Spend: Spend{work.Spend()}, Checks: task.Unchecked,
+	}
+	for _, a := range work.Attempts {
+		ended := a.Ended
+		if ended.IsZero() {
+			ended = time.Now()
+		}
+		d.Seconds += ended.Sub(a.Started).Round(time.Millisecond).Seconds()
+	}
+	if work.In(task.Failed, task.Halted) && work.Last() != nil {
+		d.Failure = work.Last().Failure
+	}
+	if a := work.Result(); a != nil && !work.DoneByHand() && !work.Active() {
+		d.OutOfScope, d.Dropped, d.Checks = a.OutOfScope, len(a.Dropped), a.Checks.Outcome()
+		d.Disputed, d.Placeholders = t.Disputed(work), a.Placeholders
+		if a.IgnoredTree != "" {
+			d.IgnoredFiles = a.IgnoredFiles
+		}
+		if work.Plan.Kind.Writes() {
+			d.Stat = &a.Stat
+		}
+	}
+	return d
+}
+
+// List describes the work tree's open tasks, oldest first, or else its latest.
+// With all, it describes every task of the project. A damaged record hides no
+// other: the rest are returned along with the error.
+func List(d *repo.Desk, all bool) ([]Task, error) {
+	s, err := d.Ledger.Read()
+	if err != nil {
+		return nil, err
+	}
+	tasks, err := task.Open(s)
+	if all {
+		closed, closedErr := task.Closed(s)
+		tasks, err = append(closed, tasks...), errors.Join(err, closedErr)
+	} else {
+		tasks = slices.DeleteFunc(tasks, func(t *task.Task) bool { return t.Worktree != d.Project.Worktree() })
+	}
+	if len(tasks) == 0 {
+		if latest, _ := task.Resolve(s, d.Project.Worktree()); latest.Task != nil {
+			tasks = append(tasks, latest.Task)
+		}
+	}
+	list := make([]Task, len(tasks))
+	for i, t := range tasks {
+		list[i] = Describe(t)
+	}
+	return list, err
+}
+
+// Elsewhere counts the open tasks of the project's other work trees.
+func Elsewhere(d *repo.Desk) int {
+	s, err := d.Ledger.Read()
+	if err != nil {
+		return 0
+	}
+	open, _ := task.Open(s) // List reports the damage
+	return len(slices.DeleteFunc(open, func(t *task.Task) bool { return t.Worktree == d.Project.Worktree() }))
+}
+
+// Trouble returns the kind of failure among the named deliverables of t, or all
+// of them, or nothing if all is well.
+func (t Task) Trouble(names ...string) fault.Kind {
+	if t.BestOf && len(names) == 0 {
+		names = []string{t.Deliverables[0].Name}
+	}
+	var worst fault.Kind
+	for _, d := range t.Deliverables {
+		switch {
+		case len(names) > 0 && !slices.Contains(names, d.Name):
+		case d.Failure != nil:
+			return d.Failure.Kind
+		case d.State == task.Halted:
+			worst = fault.Interrupted
+		case (d.State == task.Ready && d.Checks == task.ChecksFailed || d.Label == task.Unsatisfied) && worst == "":
+			worst = fault.Unverified
+		}
+	}
+	return worst
+}
+
+// Only returns t with just the named deliverables.
+func (t Task) Only(names []string) Task {
+	t.Deliverables = slices.DeleteFunc(slices.Clone(t.Deliverables), func(d Deliverable) bool { return !slices.Contains(names, d.Name) })
+	return t
+}

@@ -1,0 +1,57 @@
+package status
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"git-dst/flows/delegate/supervisor"
+	"git-dst/flows/fault"
+	"git-dst/flows/repo"
+	"git-dst/flows/repo/transcript"
+	"git-dst/flows/task"
+)
+
+// followPeriod is how often a growing transcript is read.
+const followPeriod = 100 * time.Millisecond
+
+// Transcript calls each for the entries of the selected attempt's transcript.
+// With follow it waits for a queued attempt to start, and goes on until it ends.
+func Transcript(ctx context.Context, d *repo.Desk, sel task.Selection, follow bool, each func(transcript.Entry)) error {
+	work, err := sel.One()
+	if err != nil {
+		return err
+	}
+	t, name := sel.Task, work.Name
+	if follow && sel.Attempt == 0 {
+		if t, err = supervisor.Wait(ctx, d, t.ID, func(t *task.Task) bool { return !t.Get(name).In(task.Waiting, task.Queued) }); err != nil {
+			return err
+		}
+	}
+	n := cmp.Or(sel.Attempt, len(t.Get(name).Attempts))
+	if n == 0 {
+		return fault.NotFound.Errorf("%s has not run; it is %s.\nRun 'git dst status %s'", t.Ref(work), t.Standing(t.Get(name)).Label, t.ID)
+	}
+	reader := transcript.NewReader(d, t.ID, name, n)
+	for seen := 0; ; {
+		ended := !t.Get(name).Attempts[n-1].Ended.IsZero() || !supervisor.Supervised(d, t.ID, name)
+		entries, err := reader.Next()
+		for _, e := range entries {
+			each(e)
+		}
+		if seen += len(entries); err == nil && ended && seen == 0 {
+			return fault.NotFound.Errorf("%s has no log: it has expired, or the worker never started.\nRun 'git dst show %[1]s' for what is recorded", t.Ref(work))
+		}
+		if err != nil || !follow || ended {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(followPeriod):
+		}
+		if t, err = task.Current(d.Ledger, t.ID); err != nil {
+			return err
+		}
+	}
+}
