@@ -44,11 +44,11 @@ func (s *server) accept(ctx context.Context, sel task.Selection, a acceptance) (
 		refs = append(refs, string(sel.Task.ID)+"/"+name)
 	}
 	if len(sel.Names) == 0 && len(refs) > 0 {
-		if sel, err = s.desk.ResolveToChange(refs...); err != nil {
+		if sel, err = s.repo.ResolveToChange(refs...); err != nil {
 			return nil, nil, err
 		}
 	}
-	done, err := review.Accept(ctx, s.desk, a.on(sel), review.Options{Commit: a.Commit, Message: a.Message, Conflicts: a.Conflicts, Failed: a.Failed, OutOfScope: a.OutOfScope, Ignored: a.Ignored})
+	done, err := review.Accept(ctx, s.repo, a.on(sel), review.Options{Commit: a.Commit, Message: a.Message, Conflicts: a.Conflicts, Failed: a.Failed, OutOfScope: a.OutOfScope, Ignored: a.Ignored})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -58,32 +58,32 @@ func (s *server) accept(ctx context.Context, sel task.Selection, a acceptance) (
 func quietly(t *task.Task, err error) (*task.Task, []string, error) { return t, nil, err }
 
 func (s *server) rework(ctx context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
-	return quietly(intake.Rework(ctx, s.desk, j.on(sel), j.verdict(), task.Grants{}))
+	return quietly(intake.Rework(ctx, s.repo, j.on(sel), j.verdict(), task.Grants{}))
 }
 
 func (s *server) reject(_ context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
-	return quietly(review.Reject(s.desk, j.on(sel), j.verdict()))
+	return quietly(review.Reject(s.repo, j.on(sel), j.verdict()))
 }
 
 func (s *server) done(_ context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
-	return quietly(review.Done(s.desk, j.on(sel), j.verdict()))
+	return quietly(review.Done(s.repo, j.on(sel), j.verdict()))
 }
 
 // cancel holds whatever has started meanwhile: it judges no result.
 func (s *server) cancel(ctx context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
-	return quietly(supervisor.Cancel(ctx, s.desk, sel, j.verdict()))
+	return quietly(supervisor.Cancel(ctx, s.repo, sel, j.verdict()))
 }
 
 func (s *server) halt(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []string, error) {
-	return quietly(supervisor.Halt(ctx, s.desk, sel))
+	return quietly(supervisor.Halt(ctx, s.repo, sel))
 }
 
 func (s *server) resume(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []string, error) {
-	return quietly(intake.Resume(ctx, s.desk, sel, task.Grants{}))
+	return quietly(intake.Resume(ctx, s.repo, sel, task.Grants{}))
 }
 
 func (s *server) launch(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []string, error) {
-	t, err := intake.Launch(ctx, s.desk, sel, task.Grants{})
+	t, err := intake.Launch(ctx, s.repo, sel, task.Grants{})
 	return s.started(ctx, t, err)
 }
 
@@ -92,5 +92,5 @@ func (s *server) started(ctx context.Context, t *task.Task, err error) (*task.Ta
 	if err != nil {
 		return nil, nil, err
 	}
-	return t, supervisor.Unseen(ctx, s.desk, t), nil
+	return t, supervisor.Unseen(ctx, s.repo, t), nil
 }

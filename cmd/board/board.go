@@ -16,7 +16,7 @@ import (
 
 // server answers for one work tree.
 type server struct {
-	desk   *repo.Desk
+	repo   *repo.Repo
 	auth   *authenticator
 	notify func(text string)
 
@@ -25,17 +25,17 @@ type server struct {
 
 // Serve serves d's board on a loopback port, or any free one for 0, until ctx
 // ends. It gives ready the URL that lets a browser in, and notify what it recovers.
-func Serve(ctx context.Context, d *repo.Desk, port int, ready func(url string), notify func(text string)) error {
+func Serve(ctx context.Context, r *repo.Repo, port int, ready func(url string), notify func(text string)) error {
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
 	if err != nil {
 		return fault.Setup.Errorf("%w.\nChoose another port with --port, or leave it out to get a free one", err)
 	}
 	defer listener.Close()
 	// A project's first task would otherwise choose a place for the state that d does not know.
-	if err := d.Create(ctx); err != nil {
+	if err := r.Create(ctx); err != nil {
 		return err
 	}
-	s := &server{desk: d, auth: newAuthenticator(listener.Addr().(*net.TCPAddr).Port), notify: notify}
+	s := &server{repo: r, auth: newAuthenticator(listener.Addr().(*net.TCPAddr).Port), notify: notify}
 	web := &http.Server{
 		Handler:           s.handler(),
 		ReadHeaderTimeout: 10 * time.Second,

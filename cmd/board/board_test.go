@@ -32,15 +32,15 @@ func newServer(t *testing.T) *server {
 	if out, err := exec.Command("git", "init", "-q", dir).CombinedOutput(); err != nil {
 		t.Fatalf("git init: %v: %s", err, out)
 	}
-	d, err := repo.Open(t.Context(), dir)
+	r, err := repo.Open(t.Context(), dir)
 	if err == nil {
-		err = d.Create(t.Context())
+		err = r.Create(t.Context())
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(d.Close)
-	return &server{desk: d, auth: newAuthenticator(7000)}
+	t.Cleanup(r.Close)
+	return &server{repo: r, auth: newAuthenticator(7000)}
 }
 
 // ask makes a request as the board's own page does, after spoil has had it.
@@ -125,7 +125,7 @@ func TestEveryRouteIsFenced(t *testing.T) {
 		{"a cross-site request", s, header("Sec-Fetch-Site", "cross-site"), 403},
 		{"a same-site request", s, header("Sec-Fetch-Site", "same-site"), 403},
 		{"too large a body", s, func(r *http.Request) { r.ContentLength = maxBody + 1 }, 413},
-		{"no authenticator", &server{desk: s.desk}, nil, 503},
+		{"no authenticator", &server{repo: s.repo}, nil, 503},
 	}
 	for _, route := range everyRoute(t, s) {
 		refused := "git dst: "

@@ -17,7 +17,7 @@ const activityPeriod = 300 * time.Millisecond
 // events sends "ledger" whenever the ledger may have changed, whoever changed
 // it, and "activity" whenever a worker takes a step.
 func (s *server) events(r *http.Request, send sender) error {
-	changed, stop := supervisor.Watch(s.desk)
+	changed, stop := supervisor.Watch(s.repo)
 	defer stop()
 	var monitors map[task.ID]*status.Monitor
 	var sent map[string]status.Activity
@@ -44,7 +44,7 @@ func (s *server) events(r *http.Request, send sender) error {
 
 // monitors returns one for each task that is at work, reusing the earlier ones.
 func (s *server) monitors(earlier map[task.ID]*status.Monitor) map[task.ID]*status.Monitor {
-	snapshot, err := s.desk.Ledger.Read()
+	snapshot, err := s.repo.Ledger.Read()
 	if err != nil {
 		return nil // the page reads the ledger next, and is told
 	}
@@ -55,7 +55,7 @@ func (s *server) monitors(earlier map[task.ID]*status.Monitor) map[task.ID]*stat
 			continue
 		}
 		if monitors[t.ID] = earlier[t.ID]; monitors[t.ID] == nil {
-			monitors[t.ID] = status.NewMonitor(s.desk, t.ID)
+			monitors[t.ID] = status.NewMonitor(s.repo, t.ID)
 		}
 	}
 	return monitors
@@ -74,7 +74,7 @@ func activities(monitors map[task.ID]*status.Monitor) map[string]status.Activity
 
 // settleCrashes settles the work of a supervisor that died, which writes nothing to say so.
 func (s *server) settleCrashes(r *http.Request) {
-	notices, _ := supervisor.Recover(r.Context(), s.desk) // every command tries again, and reports
+	notices, _ := supervisor.Recover(r.Context(), s.repo) // every command tries again, and reports
 	for _, notice := range notices {
 		s.notify(notice)
 	}
@@ -82,11 +82,11 @@ func (s *server) settleCrashes(r *http.Request) {
 
 // transcript sends an attempt's entries, and goes on while it runs.
 func (s *server) transcript(r *http.Request, send sender) error {
-	sel, err := s.desk.Resolve(r.PathValue("id"))
+	sel, err := s.repo.Resolve(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	return status.Transcript(r.Context(), s.desk, sel, true, func(e transcript.Entry) {
+	return status.Transcript(r.Context(), s.repo, sel, true, func(e transcript.Entry) {
 		if e.Spend == nil {
 			send("entry", e)
 		}

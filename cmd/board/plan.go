@@ -14,15 +14,15 @@ import (
 )
 
 func (s *server) plan(r *http.Request) (team.Proposal, error) {
-	sel, err := s.desk.Resolve(r.PathValue("id"))
+	sel, err := s.repo.Resolve(r.PathValue("id"))
 	if err != nil {
 		return team.Proposal{}, err
 	}
-	return team.Read(r.Context(), s.desk, sel.Task)
+	return team.Read(r.Context(), s.repo, sel.Task)
 }
 
 func (s *server) catalog(r *http.Request) (models.Catalog, error) {
-	settings, err := s.desk.Settings(r.Context(), nil)
+	settings, err := s.repo.Settings(r.Context(), nil)
 	if err != nil {
 		return models.Catalog{}, err
 	}
@@ -48,14 +48,14 @@ type replacement struct {
 }
 
 func (s *server) replacePlan(ctx context.Context, sel task.Selection, r replacement) (*task.Task, []string, error) {
-	return quietly(team.Replace(ctx, s.desk, sel.Task, r.Revision, bytes.NewReader(r.Plan)))
+	return quietly(team.Replace(ctx, s.repo, sel.Task, r.Revision, bytes.NewReader(r.Plan)))
 }
 
 func (s *server) approve(ctx context.Context, sel task.Selection, d decision) (*task.Task, []string, error) {
 	if err := d.check(); err != nil {
 		return nil, nil, err
 	}
-	t, err := intake.Approve(ctx, s.desk, sel.Task, d.Revision, task.Grants{})
+	t, err := intake.Approve(ctx, s.repo, sel.Task, d.Revision, task.Grants{})
 	return s.started(ctx, t, err)
 }
 
@@ -63,5 +63,5 @@ func (s *server) discard(ctx context.Context, sel task.Selection, d decision) (*
 	if err := d.check(); err != nil {
 		return nil, nil, err
 	}
-	return quietly(team.Discard(ctx, s.desk, sel.Task, d.Revision))
+	return quietly(team.Discard(ctx, s.repo, sel.Task, d.Revision))
 }

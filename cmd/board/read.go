@@ -35,12 +35,12 @@ type openTasks struct {
 }
 
 func (s *server) openTasks(*http.Request) (none partial[openTasks], err error) {
-	snapshot, err := s.desk.Ledger.Read()
+	snapshot, err := s.repo.Ledger.Read()
 	if err != nil {
 		return none, err
 	}
 	tasks, damage := task.Open(snapshot)
-	open := openTasks{filepath.Base(s.desk.Project.Root), []status.Task{}}
+	open := openTasks{filepath.Base(s.repo.Project.Root), []status.Task{}}
 	for _, t := range slices.Backward(tasks) {
 		open.Tasks = append(open.Tasks, status.Describe(t))
 	}
@@ -49,7 +49,7 @@ func (s *server) openTasks(*http.Request) (none partial[openTasks], err error) {
 
 func (s *server) closedTasks(r *http.Request) (none partial[timeline.Page], err error) {
 	older, badNumber := number(r, "older", 0, 1<<31-1)
-	snapshot, err := s.desk.Ledger.Read()
+	snapshot, err := s.repo.Ledger.Read()
 	if err := cmp.Or(badNumber, err); err != nil {
 		return none, err
 	}
@@ -58,14 +58,14 @@ func (s *server) closedTasks(r *http.Request) (none partial[timeline.Page], err 
 
 func (s *server) spending(r *http.Request) (none partial[[]task.Charge], err error) {
 	days, badNumber := number(r, "days", 1, 366)
-	snapshot, err := s.desk.Ledger.Read()
+	snapshot, err := s.repo.Ledger.Read()
 	if err := cmp.Or(badNumber, err); err != nil {
 		return none, err
 	}
 	return partly(timeline.Spending(snapshot, time.Now(), days)), nil
 }
 
-func (s *server) routing(*http.Request) (route.Stats, error) { return route.ReadStats(s.desk) }
+func (s *server) routing(*http.Request) (route.Stats, error) { return route.ReadStats(s.repo) }
 
 // number reads a parameter, which is least if it is absent.
 func number(r *http.Request, name string, least, most int) (int, error) {
@@ -83,21 +83,21 @@ type taskView struct {
 }
 
 func (s *server) task(r *http.Request) (taskView, error) {
-	sel, err := s.desk.Resolve(r.PathValue("id"))
+	sel, err := s.repo.Resolve(r.PathValue("id"))
 	if err != nil {
 		return taskView{}, err
 	}
 	view := taskView{status.Describe(sel.Task), map[string][]task.Event{}}
-	for _, work := range sel.Task.Deliverables {
+	for _, d := range sel.Task.Deliverables {
 		offered := []task.Event{task.Accept, task.Rework, task.Reject, task.Launch, task.Resume, task.Done, task.Halt, task.Cancel}
-		view.Can[work.Name] = slices.DeleteFunc(offered, func(e task.Event) bool { return !work.Can(e) })
+		view.Can[d.Name] = slices.DeleteFunc(offered, func(e task.Event) bool { return !d.Can(e) })
 	}
 	return view, nil
 }
 
 // one finds the deliverable that a request names.
 func (s *server) one(r *http.Request) (task.Selection, error) {
-	sel, err := s.desk.Resolve(r.PathValue("id"))
+	sel, err := s.repo.Resolve(r.PathValue("id"))
 	if err == nil {
 		_, err = sel.One()
 	}
@@ -109,7 +109,7 @@ func (s *server) deliverable(r *http.Request) (*status.Detail, error) {
 	if err != nil {
 		return nil, err
 	}
-	details, err := status.Details(s.desk, sel)
+	details, err := status.Details(s.repo, sel)
 	if err != nil {
 		return nil, err
 	}
@@ -121,5 +121,5 @@ func (s *server) diff(r *http.Request) ([]*review.FileDiff, error) {
 	if err != nil {
 		return nil, err
 	}
-	return review.FileDiffs(r.Context(), s.desk, sel)
+	return review.FileDiffs(r.Context(), s.repo, sel)
 }

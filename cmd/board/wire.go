@@ -70,7 +70,7 @@ func change[Body any](s *server, act action[Body]) http.HandlerFunc {
 		}
 		s.changing.RLock()
 		defer s.changing.RUnlock()
-		sel, err := s.desk.ResolveToChange(r.PathValue("id"))
+		sel, err := s.repo.ResolveToChange(r.PathValue("id"))
 		if err != nil {
 			return outcome{}, err
 		}
@@ -78,7 +78,7 @@ func change[Body any](s *server, act action[Body]) http.HandlerFunc {
 		if err != nil {
 			return outcome{}, err
 		}
-		if _, err := supervisor.Continue(s.desk, t); err != nil {
+		if _, err := supervisor.Continue(s.repo, t); err != nil {
 			warnings = append(warnings, err.Error())
 		}
 		return outcome{status.Describe(t), warnings}, nil

@@ -33,22 +33,22 @@ settings, and links that leave the tree must be named exactly: in the scope, or 
 			fs.BoolVar(&o.OutOfScope, "allow-out-of-scope", false, "take writes outside the scope")
 			allow := listFlag(fs, "allow", "take the change to `FILE`, or the ignored files at or beneath it")
 			return func(ctx context.Context, args []string) error {
-				d, sel, err := a.toJudge(ctx, args)
+				r, sel, err := a.toJudge(ctx, args)
 				if err != nil {
 					return err
 				}
-				if o.Allow, err = d.Relative(*allow); err != nil {
+				if o.Allow, err = r.Relative(*allow); err != nil {
 					return err
 				}
 				o.Commit = o.Commit || o.Message != ""
-				done, err := review.Accept(ctx, d, sel, o)
+				done, err := review.Accept(ctx, r, sel, o)
 				if err != nil {
 					return err
 				}
 				if done.Branch != "" && provenance.NeedsPush(ctx, a.dir) {
 					defer a.notify("After 'git push', run 'git dst push' to send the receipts")
 				}
-				return cmp.Or(a.report(ctx, done, func() { a.printAcceptance(done) }), a.carryOn(d, done.Task))
+				return cmp.Or(a.report(ctx, done, func() { a.printAcceptance(done) }), a.carryOn(r, done.Task))
 			}
 		},
 	}

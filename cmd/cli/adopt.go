@@ -23,10 +23,10 @@ that you had granted. A checkout that exists, or was only moved, keeps its state
 					return err
 				}
 				// Not a.open, which would offer what is being taken.
-				if a.desk, err = repo.Open(ctx, a.dir); err != nil {
+				if a.repo, err = repo.Open(ctx, a.dir); err != nil {
 					return err
 				}
-				adopted, err := maintain.Adopt(ctx, a.desk, append(args, "")[0])
+				adopted, err := maintain.Adopt(ctx, a.repo, append(args, "")[0])
 				if err != nil {
 					return err
 				}

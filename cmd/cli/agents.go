@@ -92,11 +92,11 @@ func soloCommand() command {
 			a.commonFlags(fs)
 			why, users := fs.String("why", "", "the `TEXT` that says why no plan is needed"), listFlag(fs, "users", "say that the user changed `PATH`")
 			return func(ctx context.Context, args []string) error {
-				d, err := a.open(ctx)
+				r, err := a.open(ctx)
 				if err != nil {
 					return err
 				}
-				answer, err := gate.Solo(ctx, d, agent.Session(), gate.Claim{Why: *why, Scope: args, Users: *users})
+				answer, err := gate.Solo(ctx, r, agent.Session(), gate.Claim{Why: *why, Scope: args, Users: *users})
 				if err != nil {
 					return err
 				}

@@ -26,8 +26,8 @@ Every role's model and effort are checked first, so that all can start or none d
 				if err != nil {
 					return err
 				}
-				return l.launch(ctx, nil, func(d *repo.Desk, grants task.Grants) (*task.Task, error) {
-					return intake.Approve(ctx, d, sel.Task, *revision, grants)
+				return l.launch(ctx, nil, func(r *repo.Repo, grants task.Grants) (*task.Task, error) {
+					return intake.Approve(ctx, r, sel.Task, *revision, grants)
 				})
 			}
 		},
@@ -45,7 +45,7 @@ func discardCommand() command {
 				if err != nil {
 					return err
 				}
-				t, err := team.Discard(ctx, a.desk, sel.Task, *revision)
+				t, err := team.Discard(ctx, a.repo, sel.Task, *revision)
 				if err != nil {
 					return err
 				}

@@ -26,15 +26,15 @@ sandbox, as with 'git dst run'. TEXT may be -, for standard input.`,
 				if len(args) == 0 || len(args) == 1 && strings.ContainsAny(args[0], " \n?") {
 					return fault.BadInput.Errorf("the role is missing: it comes before the question.\nRun 'git dst roles' to list them")
 				}
-				return l.launch(ctx, nil, func(d *repo.Desk, grants task.Grants) (t *task.Task, err error) {
+				return l.launch(ctx, nil, func(r *repo.Repo, grants task.Grants) (t *task.Task, err error) {
 					q := team.Question{Role: args[0], Checks: *checks, Session: agent.Session(), Grants: grants}
-					if q.Scope, err = d.Relative(*scope); err != nil {
+					if q.Scope, err = r.Relative(*scope); err != nil {
 						return nil, err
 					}
 					if q.Text, err = a.readText(ctx, args[1:], true); err != nil {
 						return nil, err
 					}
-					return team.Ask(ctx, d, q)
+					return team.Ask(ctx, r, q)
 				})
 			}
 		},

@@ -25,11 +25,11 @@ board starts goes on after it has stopped. It cannot change access or providers.
 				if *port < 0 || *port > 65535 {
 					return fault.BadInput.Errorf("%d is not a port.\nGive --port a number from 1 to 65535, or leave it out", *port)
 				}
-				d, err := a.open(ctx)
+				r, err := a.open(ctx)
 				if err != nil {
 					return err
 				}
-				return board.Serve(ctx, d, *port, func(url string) {
+				return board.Serve(ctx, r, *port, func(url string) {
 					_ = a.report(ctx, map[string]string{"url": url}, func() { // a string always encodes
 						a.out.Printf("%s\n", url)
 						a.notify("Open that in a browser. Ctrl-C stops the board, and no worker")

@@ -25,11 +25,11 @@ Use it after you install what a check lacked. If the command itself was wrong, g
 				if len(*commands) > 0 {
 					find = a.toJudge
 				}
-				d, sel, err := find(ctx, args)
+				r, sel, err := find(ctx, args)
 				if err != nil {
 					return err
 				}
-				all, err := review.Check(ctx, d, sel, *commands)
+				all, err := review.Check(ctx, r, sel, *commands)
 				if err != nil {
 					return err
 				}
@@ -39,10 +39,10 @@ Use it after you install what a check lacked. If the command itself was wrong, g
 						trouble = fault.Unverified
 					}
 				}
-				if sel, err = d.Resolve(string(sel.Task.ID)); err != nil {
+				if sel, err = r.Resolve(string(sel.Task.ID)); err != nil {
 					return err
 				}
-				return cmp.Or(a.report(ctx, all, func() { a.printChecked(all) }), a.carryOn(d, sel.Task), statusOf(trouble))
+				return cmp.Or(a.report(ctx, all, func() { a.printChecked(all) }), a.carryOn(r, sel.Task), statusOf(trouble))
 			}
 		},
 	}

@@ -24,7 +24,7 @@ type app struct {
 	dir      string // --path
 	json     bool   // --json
 	printed  bool   // a JSON document has been written
-	desk     *repo.Desk
+	repo     *repo.Repo
 }
 
 // Main runs the command that args name, and returns its exit code.
@@ -39,8 +39,8 @@ func Main(args []string) int {
 
 	a := &app{out: terminal.NewStream(os.Stdout), err: terminal.NewStream(os.Stderr), dir: "."}
 	err := a.dispatch(ctx, args)
-	if a.desk != nil {
-		a.desk.Close()
+	if a.repo != nil {
+		a.repo.Close()
 	}
 	if err != nil && ctx.Err() != nil && !errors.As(err, new(exitStatus)) {
 		err = fault.Interrupted.Wrap(err)
@@ -60,12 +60,12 @@ func interruptOnSignal(interrupt context.CancelCauseFunc) {
 
 func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }
 
-// open returns the desk of the work tree that the user is in, or named.
-func (a *app) open(ctx context.Context) (d *repo.Desk, err error) {
-	if a.desk == nil {
-		a.desk, err = maintain.Open(ctx, a.dir, a.notify)
+// open returns the repo of the work tree that the user is in, or named.
+func (a *app) open(ctx context.Context) (r *repo.Repo, err error) {
+	if a.repo == nil {
+		a.repo, err = maintain.Open(ctx, a.dir, a.notify)
 	}
-	return a.desk, err
+	return a.repo, err
 }
 
 // notify tells the user something that is not the command's result.

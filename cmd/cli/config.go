@@ -15,13 +15,13 @@ func configCommand() command {
 
 // settings returns those of the work tree that the user is in, or outside any, the global ones.
 func (a *app) settings(ctx context.Context, flags settings.Flags) (*settings.Settings, error) {
-	d, err := a.open(ctx)
+	r, err := a.open(ctx)
 	if err != nil && a.dir == "." && fault.KindOf(err) == fault.BadInput {
 		return settings.Load(settings.Sources{Flags: flags})
 	} else if err != nil {
 		return nil, err
 	}
-	return d.Settings(ctx, flags)
+	return r.Settings(ctx, flags)
 }
 
 // settingsFile returns the user's file for this project, or for all.
@@ -29,12 +29,12 @@ func (a *app) settingsFile(ctx context.Context, project bool) (string, error) {
 	if !project {
 		return settings.GlobalFile(), nil
 	}
-	d, err := a.open(ctx)
+	r, err := a.open(ctx)
 	if err != nil {
 		return "", err
 	}
-	err = d.Create(ctx)
-	return d.SettingsFile(), err
+	err = r.Create(ctx)
+	return r.SettingsFile(), err
 }
 
 func configShowCommand() command {

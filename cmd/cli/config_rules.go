@@ -15,9 +15,9 @@ func (a *app) save(ctx context.Context, file string, assignments []settings.Assi
 	if i < 0 {
 		return settings.Save(file, assignments...)
 	}
-	d, _ := a.open(ctx) // the global file can be set anywhere
-	if d != nil {
-		assignments[i].FromTop = d.FromTop
+	rep, _ := a.open(ctx) // the global file can be set anywhere
+	if rep != nil {
+		assignments[i].FromTop = rep.FromTop
 	}
 	before, _ := a.settings(ctx, nil) // this may be what mends them
 	if err := settings.Save(file, assignments...); err != nil {
@@ -33,12 +33,12 @@ func (a *app) save(ctx context.Context, file string, assignments []settings.Assi
 			a.notify(fmt.Sprintf("That replaces the file's list, and drops from your rules: %s.\nTo keep it, give all the rules together", fault.Some(gone)))
 		}
 	}
-	if d == nil {
+	if rep == nil {
 		return nil
 	}
 	// Another global rule is for another project, but one that was typed here is probably for this one.
 	isNew := func(r settings.Rule) bool { return r.Origin == file && (before == nil || !before.HasRule(r.Text)) }
-	for _, notice := range d.RuleNotices(ctx, slices.DeleteFunc(s.Rules, func(r settings.Rule) bool { return r.Global() && !isNew(r) }), nil) {
+	for _, notice := range rep.RuleNotices(ctx, slices.DeleteFunc(s.Rules, func(r settings.Rule) bool { return r.Global() && !isNew(r) }), nil) {
 		a.notify(notice)
 	}
 	return nil

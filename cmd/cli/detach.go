@@ -22,10 +22,10 @@ func detachCommand() command {
 					return err
 				}
 				// Not a.open: this is the way out of a damaged ledger.
-				if a.desk, err = repo.Open(ctx, append(args, a.dir)[0]); err != nil {
+				if a.repo, err = repo.Open(ctx, append(args, a.dir)[0]); err != nil {
 					return err
 				}
-				changed, err := install.Detach(a.desk, orBoth(*runtimes))
+				changed, err := install.Detach(a.repo, orBoth(*runtimes))
 				if err != nil {
 					return err
 				}
@@ -36,7 +36,7 @@ func detachCommand() command {
 					} else {
 						a.out.Printf("Detached. The agent's hooks are inert here; 'git dst hooks remove' takes them out everywhere.\n")
 					}
-					if hooks, err := githooks.Status(ctx, a.desk.Project.Root); err == nil && hooks.Any() {
+					if hooks, err := githooks.Status(ctx, a.repo.Project.Root); err == nil && hooks.Any() {
 						a.out.Printf("The Git hooks stay; 'git dst hooks remove --git' takes them out.\n")
 					}
 				})

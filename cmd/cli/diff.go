@@ -25,11 +25,11 @@ spelled out; to pipe exact bytes to another program, give --binary or -z.
 			a.commonFlags(fs)
 			return func(ctx context.Context, args []string) error {
 				ids, options, paths := splitDiffArguments(args)
-				d, sel, err := a.inHand(ctx, ids)
+				r, sel, err := a.inHand(ctx, ids)
 				if err != nil {
 					return err
 				}
-				diff, err := review.Diff(ctx, d, sel, append(slices.Clip(options), "--no-color"), paths)
+				diff, err := review.Diff(ctx, r, sel, append(slices.Clip(options), "--no-color"), paths)
 				if errors.Is(err, review.ErrDiffers) {
 					err = exitStatus(1)
 				} else if err != nil {
@@ -48,7 +48,7 @@ spelled out; to pipe exact bytes to another program, give --binary or -z.
 				case terminal.Text(string(diff)) != string(diff):
 					a.out.Printf("%s", diff)
 				default:
-					a.out.Raw(a.coloured(ctx, d, sel, options, paths, diff))
+					a.out.Raw(a.coloured(ctx, r, sel, options, paths, diff))
 				}
 				return err
 			}
@@ -58,12 +58,12 @@ spelled out; to pipe exact bytes to another program, give --binary or -z.
 
 // coloured returns plain, which is inert, as Git colours it if colour is wanted.
 // Asking twice is what tells Git's escapes from a worker's.
-func (a *app) coloured(ctx context.Context, d *repo.Desk, sel task.Selection, options, paths []string, plain []byte) []byte {
+func (a *app) coloured(ctx context.Context, r *repo.Repo, sel task.Selection, options, paths []string, plain []byte) []byte {
 	if a.out.IsTerminal() && repo.WantsColour(ctx, a.dir) {
 		options = append([]string{"--color"}, options...)
 	}
 	if slices.ContainsFunc(options, func(option string) bool { return strings.Contains(option, "color") }) {
-		if diff, _ := review.Diff(ctx, d, sel, options, paths); diff != nil {
+		if diff, _ := review.Diff(ctx, r, sel, options, paths); diff != nil {
 			return diff
 		}
 	}

@@ -48,7 +48,7 @@ func (a *app) examine(ctx context.Context, runtime string) (*settings.Settings, 
 	if err != nil {
 		return nil, doctor.Report{}, err
 	}
-	return s, doctor.Machine(ctx, a.desk, runtimes), nil
+	return s, doctor.Machine(ctx, a.repo, runtimes), nil
 }
 
 func (a *app) reportFindings(ctx context.Context, report doctor.Report) error {

@@ -55,14 +55,14 @@ open work or unpushed receipts is listed, and stays unless you name it.`,
 }
 
 func (a *app) collect(ctx context.Context, ids []string, o maintain.Options) (maintain.Collection, error) {
-	d, err := a.open(ctx)
+	r, err := a.open(ctx)
 	if err != nil {
 		return maintain.Collection{}, err
 	}
 	if len(ids) == 0 {
-		return maintain.Collect(ctx, d, o)
+		return maintain.Collect(ctx, r, o)
 	}
-	return maintain.Remove(ctx, d, ids, o.DryRun)
+	return maintain.Remove(ctx, r, ids, o.DryRun)
 }
 
 func (a *app) removeGone(ctx context.Context, ids []string, dryRun bool) error {

@@ -44,43 +44,43 @@ have not said. 'git dst detach' undoes it.`,
 			var git, answered bool
 			switchFlag(fs, "git", "install the Git hooks too", func(on bool) { git, answered = on, true })
 			return func(ctx context.Context, args []string) error {
-				d, err := a.openOperand(ctx, agentOperand(args, runtimes), fs)
+				r, err := a.openOperand(ctx, agentOperand(args, runtimes), fs)
 				if err != nil {
 					return err
 				}
-				before := gate.Coordinators(d)
+				before := gate.Coordinators(r)
 				if len(*runtimes)+len(before) == 0 {
 					return fault.BadInput.Errorf("which agent coordinates?\nRun 'git dst init --coordinator claude', or codex, or both")
 				} else if len(*runtimes) == 0 {
 					runtimes = &before
 				}
 				if len(before) == 0 && !a.json && term.IsTerminal(int(os.Stdin.Fd())) {
-					wantsGit, err := a.interview(ctx, d, choices, !answered)
+					wantsGit, err := a.interview(ctx, r, choices, !answered)
 					if err != nil {
 						return err
 					}
 					git = git || wantsGit
 				}
-				return a.attach(ctx, d, *runtimes, choices, git)
+				return a.attach(ctx, r, *runtimes, choices, git)
 			}
 		},
 	}
 }
 
 // openOperand opens the project that an optional operand names.
-func (a *app) openOperand(ctx context.Context, args []string, fs *flag.FlagSet) (*repo.Desk, error) {
+func (a *app) openOperand(ctx context.Context, args []string, fs *flag.FlagSet) (*repo.Repo, error) {
 	if err := a.dirOperand(args, fs); err != nil {
 		return nil, err
 	}
 	return a.open(ctx)
 }
 
-func (a *app) attach(ctx context.Context, d *repo.Desk, runtimes []agent.Runtime, choices settings.Flags, git bool) error {
-	changed, err := install.Attach(ctx, d, runtimes, choices)
+func (a *app) attach(ctx context.Context, r *repo.Repo, runtimes []agent.Runtime, choices settings.Flags, git bool) error {
+	changed, err := install.Attach(ctx, r, runtimes, choices)
 	if err != nil {
 		return err
 	}
-	s, err := d.Settings(ctx, nil)
+	s, err := r.Settings(ctx, nil)
 	if err != nil {
 		return err
 	}

@@ -14,8 +14,8 @@ import (
 
 // interview asks for the choices that neither a flag nor a saved setting has made.
 // It reports whether the user then asked for the Git hooks.
-func (a *app) interview(ctx context.Context, d *repo.Desk, choices settings.Flags, askAboutGit bool) (git bool, _ error) {
-	s, err := d.Settings(ctx, choices)
+func (a *app) interview(ctx context.Context, r *repo.Repo, choices settings.Flags, askAboutGit bool) (git bool, _ error) {
+	s, err := r.Settings(ctx, choices)
 	if err != nil {
 		return false, err
 	}

@@ -47,48 +47,48 @@ func (a *app) launchFlags(fs *flag.FlagSet) *launcher {
 }
 
 // launch calls ask, which asks for work, and then gets the named deliverables, or all, done.
-func (l *launcher) launch(ctx context.Context, names []string, ask func(*repo.Desk, task.Grants) (*task.Task, error)) error {
-	d, err := l.open(ctx)
+func (l *launcher) launch(ctx context.Context, names []string, ask func(*repo.Repo, task.Grants) (*task.Task, error)) error {
+	r, err := l.open(ctx)
 	if err != nil {
 		return err
 	}
-	include, err := d.Relative(*l.include)
+	include, err := r.Relative(*l.include)
 	if err != nil {
 		return err
 	}
 	options := supervisor.Options{Timeout: *l.timeout, Notify: l.notify, Names: names}
 	if l.noWait {
-		if options.Ticket, err = supervisor.Reserve(ctx, d, l.flags); err != nil {
+		if options.Ticket, err = supervisor.Reserve(ctx, r, l.flags); err != nil {
 			return err
 		}
 		defer options.Ticket.Leave()
 	}
 	if !l.detach {
-		defer supervisor.Prefetch(ctx, d, l.flags)()
+		defer supervisor.Prefetch(ctx, r, l.flags)()
 	}
-	t, err := ask(d, task.Grants{Flags: l.flags, Include: include})
+	t, err := ask(r, task.Grants{Flags: l.flags, Include: include})
 	if err != nil {
 		return err
 	}
 	l.advise(t)
 	if l.detach {
-		return l.launchDetached(ctx, d, t, names)
+		return l.launchDetached(ctx, r, t, names)
 	}
-	defer maintain.Tidy(d)
-	stop := l.showProgress(d, t.ID)
-	t, driveErr := supervisor.Drive(ctx, d, t.ID, options)
+	defer maintain.Tidy(r)
+	stop := l.showProgress(r, t.ID)
+	t, driveErr := supervisor.Drive(ctx, r, t.ID, options)
 	stop()
 	if t == nil {
 		return driveErr
 	}
-	return l.reportRun(context.WithoutCancel(ctx), d, t, names, driveErr)
+	return l.reportRun(context.WithoutCancel(ctx), r, t, names, driveErr)
 }
 
-func (l *launcher) launchDetached(ctx context.Context, d *repo.Desk, t *task.Task, names []string) error {
-	for _, notice := range supervisor.Unseen(ctx, d, t) {
+func (l *launcher) launchDetached(ctx context.Context, r *repo.Repo, t *task.Task, names []string) error {
+	for _, notice := range supervisor.Unseen(ctx, r, t) {
 		l.notify(notice)
 	}
-	if err := supervisor.Detach(d, t.ID, *l.timeout, names...); err != nil {
+	if err := supervisor.Detach(r, t.ID, *l.timeout, names...); err != nil {
 		return err
 	}
 	return l.report(ctx, status.Describe(t), func() {
@@ -98,7 +98,7 @@ func (l *launcher) launchDetached(ctx context.Context, d *repo.Desk, t *task.Tas
 }
 
 // reportRun shows how the work came out, and exits accordingly.
-func (a *app) reportRun(ctx context.Context, d *repo.Desk, t *task.Task, names []string, cause error) error {
+func (a *app) reportRun(ctx context.Context, r *repo.Repo, t *task.Task, names []string, cause error) error {
 	if t.Staged() && cause == nil && status.Describe(t).Trouble() == "" {
 		return a.reportStaged(ctx, t)
 	}
@@ -108,7 +108,7 @@ func (a *app) reportRun(ctx context.Context, d *repo.Desk, t *task.Task, names [
 	}{Task: status.Describe(t)}
 	var only *status.Detail
 	if sel := (task.Selection{Task: t, Names: names}); len(sel.Deliverables(t)) == 1 {
-		details, err := status.Details(d, sel)
+		details, err := status.Details(r, sel)
 		if err != nil {
 			return err
 		}

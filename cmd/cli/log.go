@@ -19,12 +19,12 @@ func logCommand() command {
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			follow := fs.Bool("f", false, "follow it until the attempt ends")
-			return a.selected(func(ctx context.Context, d *repo.Desk, sel task.Selection) error {
+			return a.selected(func(ctx context.Context, r *repo.Repo, sel task.Selection) error {
 				if !*follow {
 					defer a.page(ctx)()
 				}
 				a.chooseColour(ctx)
-				return status.Transcript(ctx, d, sel, *follow, a.printEntry)
+				return status.Transcript(ctx, r, sel, *follow, a.printEntry)
 			})
 		},
 	}

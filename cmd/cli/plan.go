@@ -52,15 +52,15 @@ delegation_reason and native_exception. See docs/plans.md.`,
 				if len(args) != 1 || *edit {
 					return fault.BadInput.Errorf("give one plan file, or --edit.\nRun 'git dst help plan'")
 				}
-				d, err := a.open(ctx)
+				r, err := a.open(ctx)
 				if err != nil {
 					return err
 				}
-				sub, err := a.readPlan(ctx, d, args[0], *id)
+				sub, err := a.readPlan(ctx, r, args[0], *id)
 				if err != nil {
 					return err
 				}
-				t, err := intake.Register(ctx, d, sub)
+				t, err := intake.Register(ctx, r, sub)
 				if err != nil {
 					return err
 				}
@@ -75,9 +75,9 @@ delegation_reason and native_exception. See docs/plans.md.`,
 }
 
 // readPlan reads a plan, which revises the task id if one is given.
-func (a *app) readPlan(ctx context.Context, d *repo.Desk, file, id string) (sub intake.Submission, err error) {
+func (a *app) readPlan(ctx context.Context, r *repo.Repo, file, id string) (sub intake.Submission, err error) {
 	if id != "" {
-		sel, err := d.Resolve(id)
+		sel, err := r.Resolve(id)
 		if err != nil {
 			return sub, err
 		}

@@ -13,7 +13,7 @@ import (
 const framePeriod = 125 * time.Millisecond
 
 // showProgress keeps a line for each of a task's workers on the terminal, until stop is called.
-func (a *app) showProgress(d *repo.Desk, id task.ID) (stop func()) {
+func (a *app) showProgress(r *repo.Repo, id task.ID) (stop func()) {
 	if !a.err.IsTerminal() {
 		return func() {}
 	}
@@ -21,7 +21,7 @@ func (a *app) showProgress(d *repo.Desk, id task.ID) (stop func()) {
 	var drawing sync.WaitGroup
 	drawing.Go(func() {
 		defer a.err.Footer(nil)
-		monitor, spinner := status.NewMonitor(d, id), []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+		monitor, spinner := status.NewMonitor(r, id), []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 		for frame := 0; ; frame++ {
 			select {
 			case <-done:

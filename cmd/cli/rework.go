@@ -38,8 +38,8 @@ With a task and no feedback, every deliverable of it that failed or is stale is 
 				if v.Reason, err = a.readText(ctx, args, false); err != nil {
 					return err
 				}
-				return l.launch(ctx, sel.Names, func(d *repo.Desk, grants task.Grants) (*task.Task, error) {
-					return intake.Rework(ctx, d, sel, v, grants)
+				return l.launch(ctx, sel.Names, func(r *repo.Repo, grants task.Grants) (*task.Task, error) {
+					return intake.Rework(ctx, r, sel, v, grants)
 				})
 			}
 		},

@@ -20,11 +20,11 @@ A role is a [roles.NAME] table in your settings; see docs/teams.md.`,
 			a.commonFlags(fs)
 			flags := settingFlags(fs, "team", "provider", "model")
 			return func(ctx context.Context, args []string) error {
-				d, err := a.open(ctx)
+				r, err := a.open(ctx)
 				if err := cmp.Or(atMost(0, args, fs), err); err != nil {
 					return err
 				}
-				s, err := d.Settings(ctx, flags)
+				s, err := r.Settings(ctx, flags)
 				if err != nil {
 					return err
 				}

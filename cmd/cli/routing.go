@@ -22,18 +22,18 @@ func routingCommands() []command {
 }
 
 // reader is the setup of a command that takes no arguments, reads one thing and shows it.
-func reader[T any](read func(context.Context, *repo.Desk) (T, error), render func(*app, T)) func(*app, *flag.FlagSet) runner {
+func reader[T any](read func(context.Context, *repo.Repo) (T, error), render func(*app, T)) func(*app, *flag.FlagSet) runner {
 	return func(a *app, fs *flag.FlagSet) runner {
 		a.commonFlags(fs)
 		return func(ctx context.Context, args []string) error {
 			if err := atMost(0, args, fs); err != nil {
 				return err
 			}
-			d, err := a.open(ctx)
+			r, err := a.open(ctx)
 			if err != nil {
 				return err
 			}
-			value, err := read(ctx, d)
+			value, err := read(ctx, r)
 			if err != nil {
 				return err
 			}

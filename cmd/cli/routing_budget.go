@@ -14,7 +14,7 @@ func routingBudgetCommand() command {
 		help: "'git dst run --best-of N' reserves money. What it has not spent returns when its task closes.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			month := fs.String("month", "", "show the UTC month `YYYY-MM`, not this one")
-			read := func(_ context.Context, d *repo.Desk) (route.Budget, error) { return route.ReadBudget(d, *month) }
+			read := func(_ context.Context, r *repo.Repo) (route.Budget, error) { return route.ReadBudget(r, *month) }
 			return reader(read, (*app).printBudget)(a, fs)
 		},
 	}

@@ -13,7 +13,7 @@ import (
 func routingConfigCommand() command {
 	return command{
 		name: "config", summary: "Show this project's routing settings",
-		setup: reader(func(_ context.Context, d *repo.Desk) (route.Config, error) { return route.ReadConfig(d) },
+		setup: reader(func(_ context.Context, r *repo.Repo) (route.Config, error) { return route.ReadConfig(r) },
 			func(a *app, cfg route.Config) {
 				for _, s := range cfg.Settings() {
 					a.out.Printf("%-40s # %s\n", s.Key+" = "+s.Value, s.Help)
@@ -38,11 +38,11 @@ func routingConfigureCommand() command {
 				if len(args) > 0 || len(changes) == 0 {
 					return fault.BadInput.Errorf("each setting is a flag, as in --recovery-rate 0.2.\nRun 'git dst help routing configure' to list them")
 				}
-				d, err := a.open(ctx)
+				r, err := a.open(ctx)
 				if err != nil {
 					return err
 				}
-				cfg, err := route.Configure(ctx, d, changes)
+				cfg, err := route.Configure(ctx, r, changes)
 				if err != nil {
 					return err
 				}

@@ -29,11 +29,11 @@ Importing it again changes nothing.`,
 					return err
 				}
 				defer in.Close()
-				d, err := a.open(ctx)
+				r, err := a.open(ctx)
 				if err != nil {
 					return err
 				}
-				result, err := route.Import(ctx, d, in, source)
+				result, err := route.Import(ctx, r, in, source)
 				if err != nil {
 					return err
 				}
@@ -62,19 +62,19 @@ hold cards, outcomes and costs: no brief, path or code, and nothing imported.`,
 				if err := atMost(1, args, fs); err != nil {
 					return err
 				}
-				d, err := a.open(ctx)
+				r, err := a.open(ctx)
 				if err != nil {
 					return err
 				}
 				if len(args) == 0 || args[0] == "-" {
-					_, err := route.Export(d, os.Stdout, *family)
+					_, err := route.Export(r, os.Stdout, *family)
 					return err
 				}
 				written := struct {
 					File  string `json:"file"`
 					Cases int    `json:"cases"`
 				}{File: args[0]}
-				if written.Cases, err = route.ExportFile(d, written.File, *family); err != nil {
+				if written.Cases, err = route.ExportFile(r, written.File, *family); err != nil {
 					return err
 				}
 				return a.report(ctx, written, func() { a.out.Printf("Wrote %s to %s.\n", fault.Count(written.Cases, "case"), written.File) })

@@ -24,11 +24,11 @@ func routingRecommendCommand() command {
 					return err
 				}
 				defer in.Close()
-				d, err := a.open(ctx)
+				r, err := a.open(ctx)
 				if err != nil {
 					return err
 				}
-				decisions, err := route.Recommend(d, in, flags)
+				decisions, err := route.Recommend(r, in, flags)
 				if err != nil {
 					return err
 				}

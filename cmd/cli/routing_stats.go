@@ -17,7 +17,7 @@ func routingStatsCommand() command {
 ACCEPTED is the estimated share of results that pass their first review. WORKER and
 YOU are the mean cost of a case; 'git dst done --cost' reports yours. The advice is
 delegate (* marks the best setup for that work), try, paused, keep:quality or keep:cost.`,
-		setup: reader(func(_ context.Context, d *repo.Desk) (route.Stats, error) { return route.ReadStats(d) }, (*app).printStats),
+		setup: reader(func(_ context.Context, r *repo.Repo) (route.Stats, error) { return route.ReadStats(r) }, (*app).printStats),
 	}
 }
 
@@ -62,7 +62,7 @@ func routingEvaluateCommand() command {
 	return command{
 		name: "evaluate", summary: "Score how well acceptance was predicted",
 		help: "Cases are replayed in order of time, and each is predicted before its outcome is learned.",
-		setup: reader(func(_ context.Context, d *repo.Desk) (route.Evaluation, error) { return route.Evaluate(d) },
+		setup: reader(func(_ context.Context, r *repo.Repo) (route.Evaluation, error) { return route.Evaluate(r) },
 			func(a *app, e route.Evaluation) {
 				if e.Predictions == 0 {
 					a.out.Printf("No worker's result has been judged yet, so there is nothing to score.\n")

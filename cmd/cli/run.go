@@ -51,25 +51,25 @@ checks run at the top of the work tree. Ctrl-C halts the work and keeps it.`,
 				if *planFile == "" && *id != "" {
 					return l.launchRegistered(ctx, *id)
 				}
-				d, err := a.open(ctx)
+				r, err := a.open(ctx)
 				if err != nil {
 					return err
 				}
 				// Input is read first: it may be slow to come, and must not hold a place in the queue.
 				sub := intake.Submission{Session: agent.Session(), Brief: &intake.Brief{Checks: *checks, Acceptance: *criteria, BestOf: bestOf}}
 				if *planFile != "" {
-					sub, err = a.readPlan(ctx, d, *planFile, *id)
-				} else if sub.Brief.Scope, err = d.Relative(*scope); err == nil {
+					sub, err = a.readPlan(ctx, r, *planFile, *id)
+				} else if sub.Brief.Scope, err = r.Relative(*scope); err == nil {
 					sub.Brief.Text, err = a.readBrief(ctx, args)
 				}
 				if err != nil {
 					return err
 				}
-				return l.launch(ctx, nil, func(d *repo.Desk, grants task.Grants) (*task.Task, error) {
+				return l.launch(ctx, nil, func(r *repo.Repo, grants task.Grants) (*task.Task, error) {
 					sub.Grants, sub.Launch = grants, true
-					t, err := intake.Register(ctx, d, sub)
+					t, err := intake.Register(ctx, r, sub)
 					if err == nil && sub.Brief != nil {
-						a.warnOfSlips(d, sub.Brief, t.Deliverables[0])
+						a.warnOfSlips(r, sub.Brief, t.Deliverables[0])
 					}
 					return t, err
 				})
@@ -79,11 +79,11 @@ checks run at the top of the work tree. Ctrl-C halts the work and keeps it.`,
 }
 
 // warnOfSlips points out what may not be meant, while Ctrl-C still saves the money.
-func (a *app) warnOfSlips(d *repo.Desk, b *intake.Brief, work *task.Deliverable) {
-	if len(b.Scope)+len(b.Checks) > 0 && !work.Plan.Kind.Writes() {
+func (a *app) warnOfSlips(r *repo.Repo, b *intake.Brief, d *task.Deliverable) {
+	if len(b.Scope)+len(b.Checks) > 0 && !d.Plan.Kind.Writes() {
 		a.notify("The worker is read-only and will only report. To let it change files, press Ctrl-C and add -w")
 	}
-	if absent := d.Absent(b.Scope); len(absent) > 0 {
+	if absent := r.Absent(b.Scope); len(absent) > 0 {
 		a.notify("The scope names what does not exist yet: " + terminal.Line(fault.Some(absent)))
 	}
 }
@@ -93,8 +93,8 @@ func (l *launcher) launchRegistered(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	return l.launch(ctx, sel.Names, func(d *repo.Desk, grants task.Grants) (*task.Task, error) {
-		return intake.Launch(ctx, d, sel, grants)
+	return l.launch(ctx, sel.Names, func(r *repo.Repo, grants task.Grants) (*task.Task, error) {
+		return intake.Launch(ctx, r, sel, grants)
 	})
 }
 

@@ -9,46 +9,46 @@ import (
 )
 
 // selection finds what ids name, for reading.
-func (a *app) selection(ctx context.Context, ids []string) (*repo.Desk, task.Selection, error) {
-	d, err := a.open(ctx)
+func (a *app) selection(ctx context.Context, ids []string) (*repo.Repo, task.Selection, error) {
+	r, err := a.open(ctx)
 	if err != nil {
 		return nil, task.Selection{}, err
 	}
-	sel, err := d.Resolve(ids...)
-	return d, sel, err
+	sel, err := r.Resolve(ids...)
+	return r, sel, err
 }
 
 // target finds what ids name, for a change that cannot be undone.
-func (a *app) target(ctx context.Context, ids []string) (*repo.Desk, task.Selection, error) {
-	d, err := a.open(ctx)
+func (a *app) target(ctx context.Context, ids []string) (*repo.Repo, task.Selection, error) {
+	r, err := a.open(ctx)
 	if err != nil {
 		return nil, task.Selection{}, err
 	}
-	sel, err := d.ResolveToChange(ids...)
-	return d, sel, err
+	sel, err := r.ResolveToChange(ids...)
+	return r, sel, err
 }
 
 // inHand is selection for reading a result. Where others are open too, it says which task it took.
-func (a *app) inHand(ctx context.Context, ids []string) (*repo.Desk, task.Selection, error) {
+func (a *app) inHand(ctx context.Context, ids []string) (*repo.Repo, task.Selection, error) {
 	if len(ids) > 0 {
 		return a.selection(ctx, ids)
 	}
-	d, err := a.open(ctx)
+	r, err := a.open(ctx)
 	if err != nil {
 		return nil, task.Selection{}, err
 	}
-	sel, others, err := d.InHand()
+	sel, others, err := r.CurrentTask()
 	if err == nil && others {
 		a.notify(fmt.Sprintf("This is %s; 'git dst status' lists the other open tasks", sel.Task.ID))
 	}
-	return d, sel, err
+	return r, sel, err
 }
 
 // toJudge is target for a verdict.
-func (a *app) toJudge(ctx context.Context, ids []string) (*repo.Desk, task.Selection, error) {
-	if d, err := a.open(ctx); err == nil && len(ids) == 0 {
-		if sel, others, err := d.InHand(); err == nil && !others {
-			return d, sel, nil
+func (a *app) toJudge(ctx context.Context, ids []string) (*repo.Repo, task.Selection, error) {
+	if r, err := a.open(ctx); err == nil && len(ids) == 0 {
+		if sel, others, err := r.CurrentTask(); err == nil && !others {
+			return r, sel, nil
 		}
 	}
 	return a.target(ctx, ids)
@@ -80,12 +80,12 @@ func (a *app) names(ctx context.Context, word string) bool {
 }
 
 // selected is a runner for a command whose operands are a selection.
-func (a *app) selected(run func(context.Context, *repo.Desk, task.Selection) error) runner {
+func (a *app) selected(run func(context.Context, *repo.Repo, task.Selection) error) runner {
 	return func(ctx context.Context, ids []string) error {
-		d, sel, err := a.selection(ctx, ids)
+		r, sel, err := a.selection(ctx, ids)
 		if err != nil {
 			return err
 		}
-		return run(ctx, d, sel)
+		return run(ctx, r, sel)
 	}
 }

@@ -20,8 +20,8 @@ func showCommand() command {
 		help: "The output of checks that passed is left out, except with --json.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
-			return a.selected(func(ctx context.Context, d *repo.Desk, sel task.Selection) error {
-				details, err := status.Details(d, sel)
+			return a.selected(func(ctx context.Context, r *repo.Repo, sel task.Selection) error {
+				details, err := status.Details(r, sel)
 				if err != nil {
 					return err
 				}

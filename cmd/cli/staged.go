@@ -16,7 +16,7 @@ import (
 
 // openStaged shows the staged plan of the task id, or of the latest, after the user has edited it if asked.
 func (a *app) openStaged(ctx context.Context, id string, edit bool) error {
-	d, sel, err := a.selection(ctx, strings.Fields(id))
+	r, sel, err := a.selection(ctx, strings.Fields(id))
 	if id == "" && !edit && (fault.KindOf(err) == fault.NotFound || err == nil && !sel.Task.Staged()) {
 		return fault.BadInput.Errorf("a plan file is needed, or --task for a staged plan.\nRun 'git dst plan FILE'; 'git dst help plan' has an example")
 	} else if err != nil {
@@ -24,7 +24,7 @@ func (a *app) openStaged(ctx context.Context, id string, edit bool) error {
 	}
 	t := sel.Task
 	if edit {
-		if t, err = team.Edit(ctx, d, t, runEditor); err != nil {
+		if t, err = team.Edit(ctx, r, t, runEditor); err != nil {
 			return err
 		}
 	}
@@ -42,7 +42,7 @@ func runEditor(editor, file string) error {
 
 // reportStaged shows a plan that waits for approval.
 func (a *app) reportStaged(ctx context.Context, t *task.Task) error {
-	p, err := team.Read(ctx, a.desk, t)
+	p, err := team.Read(ctx, a.repo, t)
 	if err != nil {
 		return err
 	}

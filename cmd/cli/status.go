@@ -23,11 +23,11 @@ func statusCommand() command {
 				if len(args) == 1 && !task.LooksLikeID(args[0]) && isDir(args[0]) {
 					a.dir, args = args[0], nil
 				}
-				d, err := a.open(ctx)
+				r, err := a.open(ctx)
 				if err != nil {
 					return err
 				}
-				s, err := d.Settings(ctx, nil)
+				s, err := r.Settings(ctx, nil)
 				if err != nil {
 					return err
 				}
@@ -37,8 +37,8 @@ func statusCommand() command {
 				}{Enabled: s.Enabled}
 				var damage error
 				if len(args) == 0 {
-					listing.Tasks, damage = status.List(d, *all)
-				} else if sel, err := d.Resolve(args...); err == nil {
+					listing.Tasks, damage = status.List(r, *all)
+				} else if sel, err := r.Resolve(args...); err == nil {
 					listing.Tasks = []status.Task{status.Describe(sel.Task)}
 				} else {
 					return err
@@ -52,7 +52,7 @@ func statusCommand() command {
 					}
 					a.printTasks(listing.Tasks)
 					if !*all && len(args) == 0 {
-						a.mentionElsewhere(ctx, d)
+						a.mentionElsewhere(ctx, r)
 					}
 				}), damage)
 			}
@@ -60,13 +60,13 @@ func statusCommand() command {
 	}
 }
 
-func (a *app) mentionElsewhere(ctx context.Context, d *repo.Desk) {
-	if d.Exists() { // or else opening it has said this
-		for _, offer := range maintain.Offers(ctx, d) {
+func (a *app) mentionElsewhere(ctx context.Context, r *repo.Repo) {
+	if r.Exists() { // or else opening it has said this
+		for _, offer := range maintain.Offers(ctx, r) {
 			a.notify(offer)
 		}
 	}
-	if n := status.Elsewhere(d); n > 0 {
+	if n := status.Elsewhere(r); n > 0 {
 		a.notify("Other work trees have " + fault.Count(n, "open task") + "; --all lists every task")
 	}
 }

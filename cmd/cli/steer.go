@@ -19,8 +19,8 @@ func haltCommand() command {
 		name: "halt", usage: "[ID]...", summary: "Stop work, keeping what is written, until 'resume'",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
-			return a.selected(func(ctx context.Context, d *repo.Desk, sel task.Selection) error {
-				t, err := supervisor.Halt(ctx, d, sel)
+			return a.selected(func(ctx context.Context, r *repo.Repo, sel task.Selection) error {
+				t, err := supervisor.Halt(ctx, r, sel)
 				if err != nil {
 					return err
 				}
@@ -35,9 +35,9 @@ func resumeCommand() command {
 		name: "resume", usage: "[ID]...", summary: "Continue what was halted",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			l := a.launchFlags(fs)
-			return a.selected(func(ctx context.Context, _ *repo.Desk, sel task.Selection) error {
-				return l.launch(ctx, sel.Names, func(d *repo.Desk, grants task.Grants) (*task.Task, error) {
-					return intake.Resume(ctx, d, sel, grants)
+			return a.selected(func(ctx context.Context, _ *repo.Repo, sel task.Selection) error {
+				return l.launch(ctx, sel.Names, func(r *repo.Repo, grants task.Grants) (*task.Task, error) {
+					return intake.Resume(ctx, r, sel, grants)
 				})
 			})
 		},
@@ -56,12 +56,12 @@ func superviseCommand() command {
 				if err != nil {
 					return err
 				}
-				d, err := a.open(ctx)
+				r, err := a.open(ctx)
 				if err != nil {
 					return err
 				}
-				defer maintain.Tidy(d)
-				return supervisor.Supervise(ctx, d, task.ID(args[0]), supervisor.Options{Timeout: timeout, Names: args[2:]}, os.Stdout)
+				defer maintain.Tidy(r)
+				return supervisor.Supervise(ctx, r, task.ID(args[0]), supervisor.Options{Timeout: timeout, Names: args[2:]}, os.Stdout)
 			}
 		},
 	}

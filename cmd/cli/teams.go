@@ -34,15 +34,15 @@ it, or ask for CHANGES in words. GOAL or CHANGES may be -, for standard input.`,
 				if err != nil {
 					return err
 				}
-				return l.launch(ctx, nil, func(d *repo.Desk, grants task.Grants) (*task.Task, error) {
+				return l.launch(ctx, nil, func(r *repo.Repo, grants task.Grants) (*task.Task, error) {
 					if *id == "" {
-						return team.Start(ctx, d, team.Goal{Text: text, Unattended: *yes, Session: agent.Session(), Grants: grants})
+						return team.Start(ctx, r, team.Goal{Text: text, Unattended: *yes, Session: agent.Session(), Grants: grants})
 					}
-					sel, err := d.ResolveToChange(*id)
+					sel, err := r.ResolveToChange(*id)
 					if err != nil {
 						return nil, err
 					}
-					return team.Revise(ctx, d, sel.Task, text, grants)
+					return team.Revise(ctx, r, sel.Task, text, grants)
 				})
 			}
 		},

@@ -13,8 +13,8 @@ import (
 )
 
 // carryOn starts whatever a command has unblocked.
-func (a *app) carryOn(d *repo.Desk, t *task.Task) error {
-	started, err := supervisor.Continue(d, t)
+func (a *app) carryOn(r *repo.Repo, t *task.Task) error {
+	started, err := supervisor.Continue(r, t)
 	if started && err == nil {
 		a.notify("Work that waited for this now runs in the background; 'git dst wait " + string(t.ID) + "' follows it")
 	}
@@ -22,18 +22,18 @@ func (a *app) carryOn(d *repo.Desk, t *task.Task) error {
 }
 
 // verdictFlow gives one kind of verdict.
-type verdictFlow func(context.Context, *repo.Desk, task.Selection, task.Verdict) (*task.Task, error)
+type verdictFlow func(context.Context, *repo.Repo, task.Selection, task.Verdict) (*task.Task, error)
 
 func (a *app) judge(ctx context.Context, ids []string, v task.Verdict, give verdictFlow) error {
-	d, sel, err := a.toJudge(ctx, ids)
+	r, sel, err := a.toJudge(ctx, ids)
 	if err != nil {
 		return err
 	}
-	t, err := give(ctx, d, sel, v)
+	t, err := give(ctx, r, sel, v)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(a.reportTask(ctx, t), a.carryOn(d, t))
+	return cmp.Or(a.reportTask(ctx, t), a.carryOn(r, t))
 }
 
 // verdictCommand is a command that gives a verdict, with an optional reason, on one task after another.
@@ -66,11 +66,11 @@ func cancelCommand() command {
 func rejectCommand() command {
 	var undo bool
 	return verdictCommand(command{name: "reject", summary: "Turn a result down"},
-		func(_ context.Context, d *repo.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
+		func(_ context.Context, r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
 			if undo {
-				return review.Restore(d, sel)
+				return review.Restore(r, sel)
 			}
-			return review.Reject(d, sel, v)
+			return review.Reject(r, sel, v)
 		}, causeFlag, func(fs *flag.FlagSet, _ *task.Verdict) {
 			fs.BoolVar(&undo, "undo", false, "take a rejection back, so that the result awaits a verdict again")
 		})
@@ -80,7 +80,7 @@ func doneCommand() command {
 	return verdictCommand(command{
 		name: "done", summary: "Complete work that no worker did",
 		help: "Deliverables that need it then start, from your files in its scope, committed or not.",
-	}, func(_ context.Context, d *repo.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
-		return review.Done(d, sel, v)
+	}, func(_ context.Context, r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
+		return review.Done(r, sel, v)
 	}, costFlag)
 }

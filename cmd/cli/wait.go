@@ -20,9 +20,9 @@ func waitCommand() command {
 			a.commonFlags(fs)
 			first := fs.Bool("any", false, "return when the first deliverable finishes")
 			timeout := durationFlag(fs, "timeout", "give up after `TIME`, and exit 124")
-			return a.selected(func(ctx context.Context, d *repo.Desk, sel task.Selection) error {
-				stop := a.showProgress(d, sel.Task.ID)
-				t, changed, waitErr := supervisor.Await(ctx, d, sel, *first, *timeout)
+			return a.selected(func(ctx context.Context, r *repo.Repo, sel task.Selection) error {
+				stop := a.showProgress(r, sel.Task.ID)
+				t, changed, waitErr := supervisor.Await(ctx, r, sel, *first, *timeout)
 				stop()
 				if t == nil {
 					return waitErr

@@ -27,12 +27,12 @@ func workspaceCheckCommand() command {
 				if err := a.dirOperand(args, fs); err != nil {
 					return err
 				}
-				d, err := repo.Open(ctx, a.dir) // with no recovery, which would write
+				r, err := repo.Open(ctx, a.dir) // with no recovery, which would write
 				if err != nil {
 					return err
 				}
-				defer d.Close()
-				tree, err := doctor.CheckTree(ctx, d)
+				defer r.Close()
+				tree, err := doctor.CheckTree(ctx, r)
 				if err == nil {
 					err = a.report(ctx, tree, func() { a.printTree(tree) })
 				}
@@ -101,7 +101,7 @@ func workspaceOpenCommand() command {
 					}
 					args = args[:i]
 				}
-				d, sel, err := a.selection(ctx, args)
+				r, sel, err := a.selection(ctx, args)
 				if err != nil {
 					return err
 				}
@@ -118,7 +118,7 @@ func workspaceOpenCommand() command {
 					defer errs.Close()
 					c.Stdin, c.Output, c.Errors = os.Stdin, out, errs
 				}
-				exit, err := review.Explore(ctx, d, sel, c)
+				exit, err := review.Explore(ctx, r, sel, c)
 				if err == nil && exit != 0 {
 					return exitStatus(exit)
 				}

@@ -33,12 +33,12 @@ func attached(t testing.TB) {
 	if out, err := exec.Command("sh", "-ec", "git init -q; touch a.go; git add .; git -c user.name=A -c user.email=a@example.com commit -qm one").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	d, err := repo.Open(t.Context(), ".")
+	r, err := repo.Open(t.Context(), ".")
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer d.Close()
-	if _, err := install.Attach(t.Context(), d, agent.Runtimes(), nil); err != nil {
+	defer r.Close()
+	if _, err := install.Attach(t.Context(), r, agent.Runtimes(), nil); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -87,11 +87,11 @@ func requiring(tool *sdk.Tool, next sdk.ToolHandler) sdk.ToolHandler {
 func (s Server) handle(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 	c := &call{arguments: req.Params.Arguments, began: time.Now()}
 	who := s.caller(req.Params.Meta)
-	d, err := maintain.Open(ctx, who.Dir, c.notify)
+	r, err := maintain.Open(ctx, who.Dir, c.notify)
 	if err == nil {
-		defer d.Close()
-		d.Project.Prefix = "" // tools name paths from the top
-		c.Agent = tools.Agent{Desk: d, Session: who.Session, Until: c.began.Add(s.Wait), Notify: c.notify}
+		defer r.Close()
+		r.Project.Prefix = "" // tools name paths from the top
+		c.Agent = tools.Agent{Repo: r, Session: who.Session, Until: c.began.Add(s.Wait), Notify: c.notify}
 		err = c.run(ctx, req.Params.Name)
 	}
 	if err != nil {

@@ -55,14 +55,14 @@ func (c *call) report(ctx context.Context, t *task.Task, since time.Time) error 
 
 // facts describes d. Why routing kept it is said only in a full report.
 func facts(t *task.Task, d status.Deliverable, full bool) []string {
-	facts, work := d.Facts(), t.Get(d.Name)
-	marker, native := gate.MarkerOf(t, work)
-	switch kept := len(d.KeptBecause) > 0 && !work.ByWorker(); {
+	facts, deliverable := d.Facts(), t.Get(d.Name)
+	marker, native := gate.MarkerOf(t, deliverable)
+	switch kept := len(d.KeptBecause) > 0 && !deliverable.ByWorker(); {
 	case native:
 		return []string{"for a native agent; put " + marker + " in its prompt, and give the verdict done"}
 	case d.Reason == "" || kept && !full:
 		return facts
-	case kept && work.Open() && work.Underspecified():
+	case kept && deliverable.Open() && deliverable.Underspecified():
 		return append(facts, fmt.Sprintf(`as a worker needs a scope (up to 40 files) and checks (to read or document, acceptance). `+
 			`To delegate it, plan it again with those and "task":%q`, t.ID))
 	}

@@ -17,16 +17,16 @@ import (
 const mostText = 24_000
 
 // results shares the room among some results: short ones whole, the rest equally.
-func (c *call) results(ctx context.Context, t *task.Task, works []*task.Deliverable) error {
+func (c *call) results(ctx context.Context, t *task.Task, deliverables []*task.Deliverable) error {
 	const mostResults = 24
-	if more := len(works) - mostResults; more > 0 {
-		works = works[:mostResults]
+	if more := len(deliverables) - mostResults; more > 0 {
+		deliverables = deliverables[:mostResults]
 		defer c.say("%d more results come with wait, once these have verdicts.", more)
 	}
-	texts := make([]string, len(works))
-	for i, work := range works {
+	texts := make([]string, len(deliverables))
+	for i, d := range deliverables {
 		var err error
-		if texts[i], err = c.result(ctx, task.Selection{Task: t, Names: []string{work.Name}}); err != nil {
+		if texts[i], err = c.result(ctx, task.Selection{Task: t, Names: []string{d.Name}}); err != nil {
 			return err
 		}
 	}
@@ -37,9 +37,9 @@ func (c *call) results(ctx context.Context, t *task.Task, works []*task.Delivera
 		}
 		room -= len(text)
 	}
-	for i, work := range works {
+	for i, d := range deliverables {
 		if texts[i] != "" {
-			c.quote(t, work.Name, texts[i], 0, share)
+			c.quote(t, d.Name, texts[i], 0, share)
 		}
 	}
 	return nil
@@ -48,11 +48,11 @@ func (c *call) results(ctx context.Context, t *task.Task, works []*task.Delivera
 // result is all that a worker produced: its report, the end of a failed check's output, and its diff.
 func (c *call) result(ctx context.Context, sel task.Selection) (string, error) {
 	const mostOutput = 3000
-	diff, err := review.Diff(ctx, c.Desk, sel, nil, nil)
+	diff, err := review.Diff(ctx, c.Repo, sel, nil, nil)
 	if err != nil {
 		return "", err
 	}
-	details, err := status.Details(c.Desk, sel)
+	details, err := status.Details(c.Repo, sel)
 	if err != nil {
 		return "", err
 	}

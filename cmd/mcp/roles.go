@@ -26,9 +26,9 @@ const (
 
 // roleTools returns the tools for roles. A consult is a form of the second, which saves the coordinator a schema.
 func (s Server) roleTools(ctx context.Context) []*sdk.Tool {
-	if d, err := repo.Open(ctx, s.Dir); err == nil { // otherwise a call says what is wrong
-		defer d.Close()
-		if current, err := d.Settings(ctx, nil); err == nil && !current.HasRoles() {
+	if r, err := repo.Open(ctx, s.Dir); err == nil { // otherwise a call says what is wrong
+		defer r.Close()
+		if current, err := r.Settings(ctx, nil); err == nil && !current.HasRoles() {
 			return nil
 		}
 	}
@@ -47,7 +47,7 @@ func (s Server) roleTools(ctx context.Context) []*sdk.Tool {
 
 func (c *call) catalog(ctx context.Context) error {
 	const mostModels = 40
-	s, err := c.Desk.Settings(ctx, nil)
+	s, err := c.Repo.Settings(ctx, nil)
 	if err != nil {
 		return err
 	}
@@ -86,14 +86,14 @@ func (c *call) runRole(ctx context.Context) error {
 		return c.consult(ctx, in.Role, *in.Blocker)
 	}
 	in.Session = c.Session
-	t, err := team.Ask(ctx, c.Desk, in.Question)
+	t, err := team.Ask(ctx, c.Repo, in.Question)
 	if err == nil {
 		t, err = c.Wait(ctx, string(t.ID))
 	}
 	if err != nil {
 		return err
 	}
-	answered, err := team.Answered(c.Desk, t)
+	answered, err := team.Answered(c.Repo, t)
 	if err != nil || !answered {
 		return cmp.Or(err, c.report(ctx, t, time.Time{}))
 	}
@@ -103,7 +103,7 @@ func (c *call) runRole(ctx context.Context) error {
 }
 
 func (c *call) consult(ctx context.Context, advisor string, b consult.Blocker) error {
-	r, err := consult.Ask(ctx, c.Desk, nil, advisor, b)
+	r, err := consult.Ask(ctx, c.Repo, nil, advisor, b)
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ func (c *call) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer maintain.Tidy(c.Desk)
+	defer maintain.Tidy(c.Repo)
 	return c.report(ctx, t, time.Time{})
 }
 
@@ -75,7 +75,7 @@ func (c *call) show(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	sel, err := c.Desk.Resolve(in.Task + "/" + path.Base(in.ID))
+	sel, err := c.Repo.Resolve(in.Task + "/" + path.Base(in.ID))
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (c *call) solo(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	answer, err := gate.Solo(ctx, c.Desk, c.Session, claim)
+	answer, err := gate.Solo(ctx, c.Repo, c.Session, claim)
 	c.text.WriteString(answer)
 	return err
 }

@@ -42,14 +42,14 @@ type Collection struct {
 }
 
 // Collect removes what is disposable, or finished and old, and packs the clone.
-func Collect(ctx context.Context, d *repo.Desk, o Options) (c Collection, err error) {
+func Collect(ctx context.Context, r *repo.Repo, o Options) (c Collection, err error) {
 	if !o.Auto {
 		c.Gone = countGone()
 	}
-	if !d.Exists() {
+	if !r.Exists() {
 		return c, nil
 	}
-	lock := flock.New(d.Path(lockFile))
+	lock := flock.New(r.Path(lockFile))
 	defer func() { _ = lock.Unlock() }()
 	if ours, err := lock.TryLock(); err != nil || !ours && o.Auto {
 		return c, err
@@ -57,41 +57,41 @@ func Collect(ctx context.Context, d *repo.Desk, o Options) (c Collection, err er
 		return c, err
 	}
 	var refs []string
-	thorough := !o.Auto || pruningDue(d)
+	thorough := !o.Auto || pruningDue(r)
 	if thorough {
-		if refs, err = c.expired(ctx, d); err != nil {
+		if refs, err = c.expired(ctx, r); err != nil {
 			return c, err
 		}
 	}
-	leftovers := c.leftovers(d)
+	leftovers := c.leftovers(r)
 	if o.DryRun {
 		return c, nil
 	}
-	err = errors.Join(touch(lock.Path()), d.Clone.DeleteRefs(ctx, refs), environment.Sweep(d))
+	err = errors.Join(touch(lock.Path()), r.Clone.DeleteRefs(ctx, refs), environment.Sweep(r))
 	for _, dir := range leftovers {
 		err = errors.Join(err, workspace.RemoveAll(dir))
 	}
 	if !o.Auto {
-		err = errors.Join(err, d.Views().Clear(), environment.ClearCaches(d))
+		err = errors.Join(err, r.Views().Clear(), environment.ClearCaches(r))
 	}
-	prune := thorough && !supervisor.AnySupervised(d)
-	err = errors.Join(err, d.Views().DropRefs(ctx), d.Clone.Pack(ctx, prune, task.ClosedDir, task.TimelineDir, routingstore.ColdDir))
+	prune := thorough && !supervisor.AnySupervised(r)
+	err = errors.Join(err, r.Views().DropRefs(ctx), r.Clone.Pack(ctx, prune, task.ClosedDir, task.TimelineDir, routingstore.ColdDir))
 	if err == nil && prune {
-		_ = os.RemoveAll(d.MemoPath()) // one may be being written
-		err = touch(d.Path(prunedFile))
+		_ = os.RemoveAll(r.MemoPath()) // one may be being written
+		err = touch(r.Path(prunedFile))
 	}
 	return c, err
 }
 
 // expired lists the refs of the tasks that closed long ago.
-func (c *Collection) expired(ctx context.Context, d *repo.Desk) (refs []string, err error) {
-	s, err := d.Ledger.Read()
+func (c *Collection) expired(ctx context.Context, r *repo.Repo) (refs []string, err error) {
+	s, err := r.Ledger.Read()
 	if err != nil {
 		return nil, err
 	}
 	old := map[string]bool{}
 	for _, prefix := range []string{task.ResultRefs, task.LogRefs, task.AcceptedRefs} {
-		found, err := d.Clone.Refs(ctx, prefix)
+		found, err := r.Clone.Refs(ctx, prefix)
 		if err != nil {
 			return nil, err
 		}
@@ -115,18 +115,18 @@ func (c *Collection) expired(ctx context.Context, d *repo.Desk) (refs []string, 
 
 // leftovers lists the directories that nothing needs: caches from before a
 // restart, drafts of dead processes, and workspaces whose work is captured.
-func (c *Collection) leftovers(d *repo.Desk) (dirs []string) {
-	dirs = append(d.OldCaches(), d.Clone.Litter()...)
-	for _, at := range transcript.Dirs(d) {
-		t, err := task.Current(d.Ledger, at.Task)
+func (c *Collection) leftovers(r *repo.Repo) (dirs []string) {
+	dirs = append(r.OldCaches(), r.Clone.Litter()...)
+	for _, at := range transcript.Dirs(r) {
+		t, err := task.Current(r.Ledger, at.Task)
 		if err != nil || t.Get(at.Name) == nil || at.N > len(t.Get(at.Name).Attempts) {
 			continue // not ours to judge
 		}
 		switch a := t.Get(at.Name).Attempts[at.N-1]; {
 		case a.Kept != "":
 			c.Kept = append(c.Kept, task.Path(at.Task, at.Name, at.N))
-		case !a.Ended.IsZero() && !supervisor.Supervised(d, at.Task, at.Name):
-			dirs = append(dirs, transcript.Dir(d, at.Task, at.Name, at.N))
+		case !a.Ended.IsZero() && !supervisor.Supervised(r, at.Task, at.Name):
+			dirs = append(dirs, transcript.Dir(r, at.Task, at.Name, at.N))
 		}
 	}
 	return dirs

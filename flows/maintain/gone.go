@@ -27,26 +27,26 @@ type Remains struct {
 	Problem  string   `json:"problem,omitempty"` // why not all of it can be read
 }
 
-func remainsOf(ctx context.Context, d *repo.Desk) Remains {
-	r := Remains{ID: d.ID(), Checkout: d.Project.Root, Open: []string{}}
-	open, openErr := openTasks(d)
+func remainsOf(ctx context.Context, rep *repo.Repo) Remains {
+	r := Remains{ID: rep.ID(), Checkout: rep.Project.Root, Open: []string{}}
+	open, openErr := openTasks(rep)
 	for _, t := range open {
-		for _, work := range t.Deliverables {
-			if work.Open() {
-				r.Open = append(r.Open, t.Ref(work))
-				r.Running = r.Running || supervisor.Supervised(d, t.ID, work.Name)
+		for _, d := range t.Deliverables {
+			if d.Open() {
+				r.Open = append(r.Open, t.Ref(d))
+				r.Running = r.Running || supervisor.Supervised(rep, t.ID, d.Name)
 			}
 		}
 	}
-	unpushed, err := provenance.Unpushed(ctx, d)
+	unpushed, err := provenance.Unpushed(ctx, rep)
 	r.Unpushed, r.Problem = unpushed, fault.Problem(errors.Join(openErr, err))
-	info, err := os.Stat(d.SettingsFile())
+	info, err := os.Stat(rep.SettingsFile())
 	r.Settings = err == nil && info.Size() > 0
 	return r
 }
 
-func openTasks(d *repo.Desk) ([]*task.Task, error) {
-	s, err := d.Ledger.Read()
+func openTasks(r *repo.Repo) ([]*task.Task, error) {
+	s, err := r.Ledger.Read()
 	if err != nil {
 		return nil, err
 	}
@@ -79,11 +79,11 @@ func (r Remains) Contents() string {
 
 // Offers says what state there is of checkouts that this one replaces, and how to take it.
 // Once this one has state of its own, it speaks only of work that would be lost.
-func Offers(ctx context.Context, d *repo.Desk) (notices []string) {
+func Offers(ctx context.Context, rep *repo.Repo) (notices []string) {
 	gone := repo.Gone()
 	defer repo.CloseAll(gone)
-	for _, old := range d.Replaced(ctx, gone) {
-		if r := remainsOf(ctx, old); r.HoldsWork() || !d.Exists() {
+	for _, old := range rep.Replaced(ctx, gone) {
+		if r := remainsOf(ctx, old); r.HoldsWork() || !rep.Exists() {
 			notices = append(notices, fmt.Sprintf("An earlier checkout at %s is gone, and left %s.\nRun 'git dst adopt %s' to take that over, or 'git dst gc --gone %[3]s' to delete it",
 				r.Checkout, r.Contents(), r.ID))
 		}
@@ -99,11 +99,11 @@ type Adoption struct {
 
 // Adopt gives d the state of a checkout that is gone: the named one, or else the one that d replaces.
 // Nothing else does so, since the settings in it may grant access.
-func Adopt(ctx context.Context, d *repo.Desk, id string) (a Adoption, err error) {
+func Adopt(ctx context.Context, r *repo.Repo, id string) (a Adoption, err error) {
 	gone := repo.Gone()
 	defer repo.CloseAll(gone)
 	if id == "" {
-		if id, err = onlyReplaced(d.Replaced(ctx, gone)); err != nil {
+		if id, err = onlyReplaced(r.Replaced(ctx, gone)); err != nil {
 			return a, err
 		}
 	}
@@ -111,17 +111,17 @@ func Adopt(ctx context.Context, d *repo.Desk, id string) (a Adoption, err error)
 	if err != nil {
 		return a, err
 	}
-	if d.Exists() {
-		if own := remainsOf(ctx, d); len(own.Open) > 0 {
+	if r.Exists() {
+		if own := remainsOf(ctx, r); len(own.Open) > 0 {
 			return a, fault.Conflict.Errorf("this checkout has open work of its own (%s); nothing was changed.\nAccept, reject or cancel that, then run 'git dst adopt %s'", fault.Some(own.Open), id)
 		}
-		a.SetAside = d.ID()
+		a.SetAside = r.ID()
 	}
 	a.Remains = remainsOf(ctx, old)
-	return a, d.Adopt(ctx, id)
+	return a, r.Adopt(ctx, id)
 }
 
-func onlyReplaced(replaced []*repo.Desk) (id string, err error) {
+func onlyReplaced(replaced []*repo.Repo) (id string, err error) {
 	var choices []string
 	for _, old := range replaced {
 		choices = append(choices, old.ID()+" (at "+old.Project.Root+")")
@@ -151,7 +151,7 @@ func RemoveGone(ctx context.Context, ids []string, dryRun bool) (Clearance, erro
 			return c, err
 		}
 	}
-	var doomed []*repo.Desk
+	var doomed []*repo.Repo
 	for _, old := range gone {
 		named := slices.Contains(ids, old.ID())
 		if len(ids) > 0 && !named {

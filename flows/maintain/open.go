@@ -15,22 +15,22 @@ import (
 // Open is repo.Open, after which it completes any interrupted accept and settles
 // the work of any dead supervisor. It tells notify what it did, or could not do,
 // and tells a fresh clone of the state that it could take over.
-func Open(ctx context.Context, dir string, notify func(text string)) (*repo.Desk, error) {
-	d, err := repo.Open(ctx, dir)
+func Open(ctx context.Context, dir string, notify func(text string)) (*repo.Repo, error) {
+	r, err := repo.Open(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := d.Ledger.Read(); errors.Is(err, ledger.ErrVersion) {
-		d.Close()
+	if _, err := r.Ledger.Read(); errors.Is(err, ledger.ErrVersion) {
+		r.Close()
 		return nil, err
 	}
-	if !d.Exists() {
-		for _, offer := range Offers(ctx, d) {
+	if !r.Exists() {
+		for _, offer := range Offers(ctx, r) {
 			notify(offer)
 		}
 	}
-	for _, mend := range []func(context.Context, *repo.Desk) ([]string, error){review.Recover, supervisor.Recover} {
-		notices, err := mend(ctx, d)
+	for _, mend := range []func(context.Context, *repo.Repo) ([]string, error){review.Recover, supervisor.Recover} {
+		notices, err := mend(ctx, r)
 		if err != nil { // one task's trouble must not lock the user out of the others
 			notices = append(notices, err.Error())
 		}
@@ -38,5 +38,5 @@ func Open(ctx context.Context, dir string, notify func(text string)) (*repo.Desk
 			notify(notice)
 		}
 	}
-	return d, nil
+	return r, nil
 }

@@ -14,10 +14,10 @@ import (
 
 // Remove deletes the results, logs and kept workspaces of the named deliverables, however
 // recent, and cancels those that are still open. Of a damaged task it drops only the record.
-func Remove(ctx context.Context, d *repo.Desk, names []string, dryRun bool) (c Collection, err error) {
-	sel, err := d.ResolveToChange(names...)
+func Remove(ctx context.Context, r *repo.Repo, names []string, dryRun bool) (c Collection, err error) {
+	sel, err := r.ResolveToChange(names...)
 	if errors.Is(err, ledger.ErrDamaged) && len(names) == 1 && !dryRun {
-		if forgotten, forgetErr := task.Forget(d.Ledger, task.ID(names[0])); forgotten {
+		if forgotten, forgetErr := task.Forget(r.Ledger, task.ID(names[0])); forgotten {
 			return Collection{Forgotten: task.ID(names[0])}, forgetErr
 		}
 	}
@@ -25,28 +25,28 @@ func Remove(ctx context.Context, d *repo.Desk, names []string, dryRun bool) (c C
 		return c, err
 	}
 	stored := func(ref string) bool {
-		id, _ := d.Ledger.ReadRef(ref) // a damaged one is left to expire
+		id, _ := r.Ledger.ReadRef(ref) // a damaged one is left to expire
 		return id != ""
 	}
 	var dirs []string
 	remove := func(tx *ledger.Tx, t *task.Task) error {
-		for _, work := range sel.Deliverables(t) {
-			if work.In(task.Queued, task.Running) {
-				return fault.Conflict.Errorf("%s is %s; nothing was removed.\nRun 'git dst cancel %[1]s' first", t.Ref(work), work.State)
+		for _, d := range sel.Deliverables(t) {
+			if d.In(task.Queued, task.Running) {
+				return fault.Conflict.Errorf("%s is %s; nothing was removed.\nRun 'git dst cancel %[1]s' first", t.Ref(d), d.State)
 			}
-			for _, a := range work.Attempts {
-				path := task.Path(t.ID, work.Name, a.N)
+			for _, a := range d.Attempts {
+				path := task.Path(t.ID, d.Name, a.N)
 				if a.Kept != "" || stored(task.ResultRefs+path) || stored(task.LogRefs+path) {
 					c.Expired = append(c.Expired, path)
 				}
-				dirs, a.Kept = append(dirs, transcript.Dir(d, t.ID, work.Name, a.N)), ""
+				dirs, a.Kept = append(dirs, transcript.Dir(r, t.ID, d.Name, a.N)), ""
 			}
-			if work.Open() {
-				c.Cancelled = append(c.Cancelled, t.Ref(work))
-				err = errors.Join(err, t.Judge(work, task.Verdict{Event: task.Cancel, Reason: "removed with gc"}))
+			if d.Open() {
+				c.Cancelled = append(c.Cancelled, t.Ref(d))
+				err = errors.Join(err, t.Judge(d, task.Verdict{Event: task.Cancel, Reason: "removed with gc"}))
 			}
 			if tx != nil {
-				tx.Say("%s: removed", t.Ref(work))
+				tx.Say("%s: removed", t.Ref(d))
 			}
 		}
 		return err
@@ -55,7 +55,7 @@ func Remove(ctx context.Context, d *repo.Desk, names []string, dryRun bool) (c C
 		err = remove(nil, sel.Task)
 		return c, err
 	}
-	if _, err := d.Judge(sel.Task.ID, remove); err != nil {
+	if _, err := r.Judge(sel.Task.ID, remove); err != nil {
 		return c, err
 	}
 	var refs []string
@@ -65,5 +65,5 @@ func Remove(ctx context.Context, d *repo.Desk, names []string, dryRun bool) (c C
 	for _, dir := range dirs {
 		err = errors.Join(err, workspace.RemoveAll(dir))
 	}
-	return c, errors.Join(err, d.Clone.DeleteRefs(ctx, refs))
+	return c, errors.Join(err, r.Clone.DeleteRefs(ctx, refs))
 }

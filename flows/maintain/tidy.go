@@ -17,18 +17,18 @@ const (
 
 // Tidy starts a collection in the background if one is due, so that disk use
 // stays bounded without anyone asking.
-func Tidy(d *repo.Desk) {
-	if age(d.Path(lockFile)) < rest || !pruningDue(d) && len(d.OldCaches()) == 0 && !d.Clone.Untidy() {
+func Tidy(r *repo.Repo) {
+	if age(r.Path(lockFile)) < rest || !pruningDue(r) && len(r.OldCaches()) == 0 && !r.Clone.Untidy() {
 		return
 	}
-	if cmd, err := supervisor.Background(d, "gc", "--auto"); err == nil && cmd.Start() == nil {
+	if cmd, err := supervisor.Background(r, "gc", "--auto"); err == nil && cmd.Start() == nil {
 		go func() { _ = cmd.Wait() }() // if it fails, it is due again soon
 	}
 }
 
 // pruningDue is never so while a supervisor runs, whose objects may have no ref yet.
-func pruningDue(d *repo.Desk) bool {
-	return age(d.Path(prunedFile)) >= pruneEvery && !supervisor.AnySupervised(d)
+func pruningDue(r *repo.Repo) bool {
+	return age(r.Path(prunedFile)) >= pruneEvery && !supervisor.AnySupervised(r)
 }
 
 // age is the time since a file was touched. For one that is missing, the clock starts now.

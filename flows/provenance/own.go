@@ -29,32 +29,32 @@ func openWithOwn(ctx context.Context, dir string) (*Book, error) {
 }
 
 func (b *Book) adoptAll(ctx context.Context) error {
-	d, err := repo.Open(ctx, b.Dir)
+	r, err := repo.Open(ctx, b.Dir)
 	if errors.Is(err, project.ErrNotFound) { // a bare repository has none
 		return nil
 	} else if err != nil {
 		return err
 	}
-	defer d.Close()
-	if d.Exists() {
-		b.pushedFile = d.Path(pushedFile)
+	defer r.Close()
+	if r.Exists() {
+		b.pushedFile = r.Path(pushedFile)
 	}
-	lines, err := ownLines(ctx, d)
+	lines, err := ownLines(ctx, r)
 	for _, line := range lines {
 		if e := b.learn(line); e.Err == nil {
-			b.Adopt(d.Project.Root, e.Record)
+			b.Adopt(r.Project.Root, e.Record)
 		}
 	}
 	return err
 }
 
 // ownLines returns the lines of the notes in a project's state.
-func ownLines(ctx context.Context, d *repo.Desk) (all []string, err error) {
-	tip, err := d.Ledger.ReadRef(notes.Ref)
+func ownLines(ctx context.Context, r *repo.Repo) (all []string, err error) {
+	tip, err := r.Ledger.ReadRef(notes.Ref)
 	if err != nil {
 		return nil, err
 	}
-	own, err := notes.Read(ctx, d.Clone.Git(), tip)
+	own, err := notes.Read(ctx, r.Clone.Git(), tip)
 	for _, lines := range own {
 		all = append(all, lines...)
 	}

@@ -45,9 +45,9 @@ func (b *Book) notePushed(sets ...notes.Set) {
 }
 
 // Unpushed counts the receipts in a project's state that no remote is known to have. It needs no work tree.
-func Unpushed(ctx context.Context, d *repo.Desk) (n int, err error) {
-	lines, err := ownLines(ctx, d)
-	counted := readPushed(d.Path(pushedFile))
+func Unpushed(ctx context.Context, rep *repo.Repo) (n int, err error) {
+	lines, err := ownLines(ctx, rep)
+	counted := readPushed(rep.Path(pushedFile))
 	for _, line := range lines {
 		if r, err := receipt.Parse(line); err == nil && !counted[r.ID] { // other notes describe results
 			counted[r.ID] = true

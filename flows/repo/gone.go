@@ -23,7 +23,7 @@ const (
 )
 
 // ID names the project's state.
-func (d *Desk) ID() string { return filepath.Base(d.Dir) }
+func (r *Repo) ID() string { return filepath.Base(r.Dir) }
 
 // keepWitness links a state directory to its repository, where they are on one file system.
 func keepWitness(stateDir, commonDir string) {
@@ -40,9 +40,9 @@ func sameFile(a, b string) bool {
 	return errX == nil && errY == nil && os.SameFile(x, y)
 }
 
-// Gone returns a desk for the state of each repository that no longer exists. Such a desk
+// Gone returns a repo for the state of each repository that no longer exists. Such a repo
 // has no work tree: its Project says only where that was. It must be closed.
-func Gone() []*Desk {
+func Gone() []*Repo {
 	suspects := unclaimed()
 	if CloseAll(suspects); len(suspects) == 0 {
 		return nil
@@ -54,7 +54,7 @@ func Gone() []*Desk {
 	return unclaimed()
 }
 
-func unclaimed() (desks []*Desk) {
+func unclaimed() (repos []*Repo) {
 	entries, _ := os.ReadDir(settings.StateDir()) // no directory, no state
 	var states []string
 	for _, entry := range entries {
@@ -70,9 +70,9 @@ func unclaimed() (desks []*Desk) {
 		}
 		p := &project.Project{Root: rootOf(home), GitDir: home, CommonDir: home, ID: id, Format: clone.FormatAt(cloneDir(dir))}
 		c := clone.Open(cloneDir(dir), p.Format)
-		desks = append(desks, &Desk{Project: p, Dir: dir, Clone: c, Ledger: c.Ledger})
+		repos = append(repos, &Repo{Project: p, Dir: dir, Clone: c, Ledger: c.Ledger})
 	}
-	return desks
+	return repos
 }
 
 func rootOf(commonDir string) string {
@@ -111,42 +111,42 @@ func movedNearby(home, id string) bool {
 
 // Replaced returns those of gone whose place this repository seems to have taken:
 // it is at the same path, was cloned from the same URL, or has a commit that they worked from.
-func (d *Desk) Replaced(ctx context.Context, gone []*Desk) []*Desk {
+func (r *Repo) Replaced(ctx context.Context, gone []*Repo) []*Repo {
 	if len(gone) == 0 {
 		return nil
 	}
-	origin := d.Project.Origin(ctx)
-	trees, _ := d.Project.RecentTrees(ctx) // the other signs remain
-	return slices.DeleteFunc(slices.Clone(gone), func(old *Desk) bool {
+	origin := r.Project.Origin(ctx)
+	trees, _ := r.Project.RecentTrees(ctx) // the other signs remain
+	return slices.DeleteFunc(slices.Clone(gone), func(old *Repo) bool {
 		theirs, _ := os.ReadFile(old.Path(originFile))
-		akin := old.Project.CommonDir == d.Project.CommonDir || origin != "" && origin == string(theirs) ||
+		akin := old.Project.CommonDir == r.Project.CommonDir || origin != "" && origin == string(theirs) ||
 			slices.ContainsFunc(old.Clone.Imported(), func(tree object.ID) bool { return slices.Contains(trees, tree) })
-		return !akin || old.Project.Format != d.Project.Format
+		return !akin || old.Project.Format != r.Project.Format
 	})
 }
 
 // Adopt makes the state of a repository that is gone this one's. Any that it had becomes one of Gone.
-func (d *Desk) Adopt(ctx context.Context, id string) error {
-	return withGone(id, func(old *Desk) error {
-		if old.Project.Format != d.Project.Format {
-			return fault.Conflict.Errorf("%s is of a %s repository, and this one uses %s; nothing was changed.\nRun this in a clone of that project", id, old.Project.Format, d.Project.Format)
+func (r *Repo) Adopt(ctx context.Context, id string) error {
+	return withGone(id, func(old *Repo) error {
+		if old.Project.Format != r.Project.Format {
+			return fault.Conflict.Errorf("%s is of a %s repository, and this one uses %s; nothing was changed.\nRun this in a clone of that project", id, old.Project.Format, r.Project.Format)
 		}
 		// Cut short after this, the state is still gone, and is offered at this path.
-		if err := old.settleAt(ctx, d.Project); err != nil {
+		if err := old.settleAt(ctx, r.Project); err != nil {
 			return err
 		}
-		if err := d.Project.SetID(ctx, id); err != nil {
+		if err := r.Project.SetID(ctx, id); err != nil {
 			return err
 		}
-		d.Close()
-		d.bind(ctx)
+		r.Close()
+		r.bind(ctx)
 		return nil
 	})
 }
 
 // Discard calls remove with the directory of some state, unless its repository exists after all.
 func Discard(id string, remove func(dir string) error) error {
-	return withGone(id, func(old *Desk) error {
+	return withGone(id, func(old *Repo) error {
 		// What says that it is gone goes last, so that a removal that was cut short can be repeated.
 		entries, err := os.ReadDir(old.Dir)
 		for _, entry := range entries {
@@ -162,7 +162,7 @@ func Discard(id string, remove func(dir string) error) error {
 }
 
 // withGone calls use with the state of a repository that is gone, while no one else can take it.
-func withGone(id string, use func(*Desk) error) error {
+func withGone(id string, use func(*Repo) error) error {
 	unlock, err := lockStates()
 	if err != nil {
 		return err
@@ -178,16 +178,16 @@ func withGone(id string, use func(*Desk) error) error {
 }
 
 // Among returns the one of gone that has an ID.
-func Among(gone []*Desk, id string) (*Desk, error) {
-	if i := slices.IndexFunc(gone, func(old *Desk) bool { return old.ID() == id }); i >= 0 {
+func Among(gone []*Repo, id string) (*Repo, error) {
+	if i := slices.IndexFunc(gone, func(old *Repo) bool { return old.ID() == id }); i >= 0 {
 		return gone[i], nil
 	}
 	return nil, fault.NotFound.Errorf("%q is not the state of a checkout that is gone; one that exists, or was only moved, keeps its own.\nRun 'git dst gc --gone --dry-run' to list them", id)
 }
 
-// CloseAll closes desks.
-func CloseAll(desks []*Desk) {
-	for _, d := range desks {
-		d.Close()
+// CloseAll closes repos.
+func CloseAll(repos []*Repo) {
+	for _, r := range repos {
+		r.Close()
 	}
 }

@@ -24,29 +24,29 @@ type reading struct {
 	team []byte
 }
 
-// Now returns HEAD and the settings in force with it.
-func (d *Desk) Now(ctx context.Context, flags settings.Flags) (project.Head, *settings.Settings, error) {
-	return d.read(ctx, flags, 0)
+// HeadAndSettings returns HEAD and the settings in force with it.
+func (r *Repo) HeadAndSettings(ctx context.Context, flags settings.Flags) (project.Head, *settings.Settings, error) {
+	return r.read(ctx, flags, 0)
 }
 
-// JustNow is Now, except that it starts no Git if HEAD was read a moment ago.
-func (d *Desk) JustNow(ctx context.Context, flags settings.Flags) (project.Head, *settings.Settings, error) {
-	return d.read(ctx, flags, moment)
+// CachedHeadAndSettings is HeadAndSettings, except that it starts no Git if HEAD was read a moment ago.
+func (r *Repo) CachedHeadAndSettings(ctx context.Context, flags settings.Flags) (project.Head, *settings.Settings, error) {
+	return r.read(ctx, flags, moment)
 }
 
-func (d *Desk) read(ctx context.Context, flags settings.Flags, oldest time.Duration) (project.Head, *settings.Settings, error) {
-	head, team, headErr := d.latest.get(ctx, d.Project, time.Now().Add(-oldest))
-	s, err := d.SettingsWith(team, flags)
+func (r *Repo) read(ctx context.Context, flags settings.Flags, oldest time.Duration) (project.Head, *settings.Settings, error) {
+	head, team, headErr := r.latest.get(ctx, r.Project, time.Now().Add(-oldest))
+	s, err := r.SettingsWith(team, flags)
 	if err != nil {
 		return head, nil, err
 	}
-	return head, s, cmp.Or(d.checkTeamFileIsAtTop(), headErr)
+	return head, s, cmp.Or(r.checkTeamFileIsAtTop(), headErr)
 }
 
 // checkTeamFileIsAtTop fails if a team file lies between the user's directory and the top, where its rules would seem to apply and not do so.
-func (d *Desk) checkTeamFileIsAtTop() error {
-	for dir := range object.Parents(d.Project.Prefix) {
-		if file := dir + "/" + settings.CommittedFile; d.Site().Has(file) {
+func (r *Repo) checkTeamFileIsAtTop() error {
+	for dir := range object.Parents(r.Project.Prefix) {
+		if file := dir + "/" + settings.CommittedFile; r.Site().Has(file) {
 			return fault.Setup.Errorf("%s would have no effect: only the one at the top of the repository is read.\nMove its settings there, with paths from the top", file)
 		}
 	}
@@ -54,9 +54,9 @@ func (d *Desk) checkTeamFileIsAtTop() error {
 }
 
 // SettingsWith returns the settings in force if HEAD's team file has that content.
-func (d *Desk) SettingsWith(committed []byte, flags settings.Flags) (*settings.Settings, error) {
-	trees := []string{d.Project.Root, d.Project.MainRoot()}
-	return settings.Load(settings.Sources{ProjectFile: d.SettingsFile(), Committed: committed, WorkTrees: trees, Flags: flags})
+func (r *Repo) SettingsWith(committed []byte, flags settings.Flags) (*settings.Settings, error) {
+	trees := []string{r.Project.Root, r.Project.MainRoot()}
+	return settings.Load(settings.Sources{ProjectFile: r.SettingsFile(), Committed: committed, WorkTrees: trees, Flags: flags})
 }
 
 func (r *reading) get(ctx context.Context, p *project.Project, since time.Time) (_ project.Head, _ []byte, err error) {
@@ -72,8 +72,8 @@ func (r *reading) get(ctx context.Context, p *project.Project, since time.Time) 
 }
 
 // Settings returns the settings in force, also in a repository with no commits.
-func (d *Desk) Settings(ctx context.Context, flags settings.Flags) (*settings.Settings, error) {
-	_, s, err := d.Now(ctx, flags)
+func (r *Repo) Settings(ctx context.Context, flags settings.Flags) (*settings.Settings, error) {
+	_, s, err := r.HeadAndSettings(ctx, flags)
 	if errors.Is(err, project.ErrNoCommits) {
 		err = nil
 	}

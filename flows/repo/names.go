@@ -14,12 +14,12 @@ import (
 )
 
 // Relative turns paths as the user typed them, where they typed them, into scope entries.
-func (d *Desk) Relative(typed []string) ([]string, error) {
+func (r *Repo) Relative(typed []string) ([]string, error) {
 	entries := make([]string, len(typed))
 	for i, name := range typed {
-		entry := d.Project.Prefix + strings.TrimSpace(name)
+		entry := r.Project.Prefix + strings.TrimSpace(name)
 		if filepath.IsAbs(name) {
-			entry = scope.Under(d.Project.Root, name)
+			entry = scope.Under(r.Project.Root, name)
 		}
 		var err error
 		if entries[i], err = scope.Clean(entry); err != nil || strings.TrimSpace(name) == "" {
@@ -30,33 +30,33 @@ func (d *Desk) Relative(typed []string) ([]string, error) {
 }
 
 // Absent returns those scope entries that name a path at which the work tree has nothing.
-func (d *Desk) Absent(entries []string) []string {
-	return slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return scope.IsGlob(entry) || d.Site().Has(path.Clean(entry)) })
+func (r *Repo) Absent(entries []string) []string {
+	return slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return scope.IsGlob(entry) || r.Site().Has(path.Clean(entry)) })
 }
 
 // Resolve finds what the user named; see task.Resolve.
-func (d *Desk) Resolve(names ...string) (task.Selection, error) {
-	s, err := d.Ledger.Read()
+func (r *Repo) Resolve(names ...string) (task.Selection, error) {
+	s, err := r.Ledger.Read()
 	if err != nil {
 		return task.Selection{}, err
 	}
-	return task.Resolve(s, d.Project.Worktree(), names...)
+	return task.Resolve(s, r.Project.Worktree(), names...)
 }
 
 // ResolveToChange finds what the user named; see task.ResolveToChange.
-func (d *Desk) ResolveToChange(names ...string) (task.Selection, error) {
-	s, err := d.Ledger.Read()
+func (r *Repo) ResolveToChange(names ...string) (task.Selection, error) {
+	s, err := r.Ledger.Read()
 	if err != nil {
 		return task.Selection{}, err
 	}
-	return task.ResolveToChange(s, d.Project.Worktree(), names...)
+	return task.ResolveToChange(s, r.Project.Worktree(), names...)
 }
 
-// InHand finds the task whose result awaits the user; see task.InHand.
-func (d *Desk) InHand() (sel task.Selection, others bool, err error) {
-	s, err := d.Ledger.Read()
+// CurrentTask finds the task whose result awaits the user; see task.CurrentTask.
+func (r *Repo) CurrentTask() (sel task.Selection, others bool, err error) {
+	s, err := r.Ledger.Read()
 	if err != nil {
 		return sel, false, err
 	}
-	return task.InHand(s, d.Project.Worktree())
+	return task.CurrentTask(s, r.Project.Worktree())
 }

@@ -18,8 +18,8 @@ import (
 	"git-dst/gitstate/view"
 )
 
-// Desk is a work tree with its project's state.
-type Desk struct {
+// Repo is a work tree with its project's state.
+type Repo struct {
 	Project *project.Project
 	Dir     string // the project's state directory, which may not exist yet
 	Clone   *clone.Clone
@@ -28,45 +28,45 @@ type Desk struct {
 	latest reading
 }
 
-// Open returns the desk of the work tree that contains dir. It creates nothing:
+// Open returns the repo of the work tree that contains dir. It creates nothing:
 // until Create, a new project's ledger reads as empty.
-func Open(ctx context.Context, dir string) (*Desk, error) {
+func Open(ctx context.Context, dir string) (*Repo, error) {
 	p, err := project.Find(ctx, dir)
 	if errors.Is(err, project.ErrNotFound) {
 		return nil, fault.BadInput.Errorf("%w.\nRun this in a repository, or name one with --path", err)
 	} else if err != nil {
 		return nil, fault.Setup.Wrap(err)
 	}
-	d := &Desk{Project: p}
-	d.bind(ctx)
-	return d, nil
+	r := &Repo{Project: p}
+	r.bind(ctx)
+	return r, nil
 }
 
-// Close releases the desk.
-func (d *Desk) Close() { _ = d.Clone.Close() }
+// Close releases the repo.
+func (r *Repo) Close() { _ = r.Clone.Close() }
 
 // Path is a place in the state directory.
-func (d *Desk) Path(names ...string) string {
-	return filepath.Join(append([]string{d.Dir}, names...)...)
+func (r *Repo) Path(names ...string) string {
+	return filepath.Join(append([]string{r.Dir}, names...)...)
 }
 
 // CachePath is a place for what is disposable. Nothing there is flushed to
 // disk, so it is trusted only until the machine restarts.
-func (d *Desk) CachePath(names ...string) string {
-	return d.Path(append([]string{"cache", bootID()}, names...)...)
+func (r *Repo) CachePath(names ...string) string {
+	return r.Path(append([]string{"cache", bootID()}, names...)...)
 }
 
 // MemoPath is a place in the cache for small notes about tasks, all of which a full collection drops.
-func (d *Desk) MemoPath(names ...string) string {
-	return d.CachePath(append([]string{"memos"}, names...)...)
+func (r *Repo) MemoPath(names ...string) string {
+	return r.CachePath(append([]string{"memos"}, names...)...)
 }
 
 // OldCaches lists the caches from before the machine last restarted.
-func (d *Desk) OldCaches() (dirs []string) {
-	entries, _ := os.ReadDir(d.Path("cache")) // no directory, no caches
+func (r *Repo) OldCaches() (dirs []string) {
+	entries, _ := os.ReadDir(r.Path("cache")) // no directory, no caches
 	for _, entry := range entries {
 		if entry.Name() != bootID() {
-			dirs = append(dirs, d.Path("cache", entry.Name()))
+			dirs = append(dirs, r.Path("cache", entry.Name()))
 		}
 	}
 	return dirs
@@ -78,45 +78,45 @@ var bootID = sync.OnceValue(func() string {
 })
 
 // SettingsFile is the user's own settings for this project.
-func (d *Desk) SettingsFile() string { return d.Path("config.toml") }
+func (r *Repo) SettingsFile() string { return r.Path("config.toml") }
 
 // Site is the work tree as a place to land results.
-func (d *Desk) Site() land.Site {
-	return land.Site{Project: d.Project, Clone: d.Clone, Dir: d.Path("landing", task.WorktreeFile(d.Project.Worktree()))}
+func (r *Repo) Site() land.Site {
+	return land.Site{Project: r.Project, Clone: r.Clone, Dir: r.Path("landing", task.WorktreeFile(r.Project.Worktree()))}
 }
 
 // Views is the project's cache of checkouts.
-func (d *Desk) Views() view.Cache {
-	return view.Cache{Dir: d.CachePath("views"), Clone: d.Clone, Project: d.Project}
+func (r *Repo) Views() view.Cache {
+	return view.Cache{Dir: r.CachePath("views"), Clone: r.Clone, Project: r.Project}
 }
 
 // CheckIdle fails while Git is stopped in the middle of a merge, rebase or the like.
-func (d *Desk) CheckIdle() error {
-	if op := d.Project.Busy(); op != "" {
+func (r *Repo) CheckIdle() error {
+	if op := r.Project.Busy(); op != "" {
 		return fault.Conflict.Errorf("a 'git %s' is in progress; nothing was changed.\nRun 'git %[1]s --continue' or 'git %[1]s --abort' first", op)
 	}
 	return nil
 }
 
 // CheckOwns fails if t belongs to another of the project's work trees.
-func (d *Desk) CheckOwns(t *task.Task) error {
+func (r *Repo) CheckOwns(t *task.Task) error {
 	switch t.Worktree {
-	case d.Project.Worktree():
+	case r.Project.Worktree():
 		return nil
 	case "":
 		return fault.Conflict.Errorf("%s belongs to the main work tree.\nRun this there", t.ID)
 	}
-	if _, err := os.Stat(filepath.Join(d.Project.CommonDir, "worktrees", t.Worktree)); err != nil {
+	if _, err := os.Stat(filepath.Join(r.Project.CommonDir, "worktrees", t.Worktree)); err != nil {
 		return nil //nolint:nilerr // its work tree is gone, so any other may take it on
 	}
 	return fault.Conflict.Errorf("%s belongs to the work tree %q.\nRun this there; 'git worktree list' shows where it is", t.ID, t.Worktree)
 }
 
 // CheckStored fails if the result of a, an attempt at work, has expired or was removed.
-func (d *Desk) CheckStored(t *task.Task, work *task.Deliverable, a *task.Attempt) error {
-	kept, err := d.Ledger.ReadRef(task.ResultRefs + task.Path(t.ID, work.Name, a.N))
+func (r *Repo) CheckStored(t *task.Task, d *task.Deliverable, a *task.Attempt) error {
+	kept, err := r.Ledger.ReadRef(task.ResultRefs + task.Path(t.ID, d.Name, a.N))
 	if err == nil && kept == "" {
-		return fault.NotFound.Errorf("the result of %s has expired or was removed.\nRun 'git dst show %[1]s' for what is recorded of it", t.Ref(work))
+		return fault.NotFound.Errorf("the result of %s has expired or was removed.\nRun 'git dst show %[1]s' for what is recorded of it", t.Ref(d))
 	}
 	return err
 }

@@ -21,16 +21,16 @@ import (
 const homeFile = "home"
 
 // bind finds the project's state, or chooses a place for it.
-func (d *Desk) bind(ctx context.Context) {
-	id := d.Project.ID
-	if !validID(id) || d.isCopy(ctx) {
+func (r *Repo) bind(ctx context.Context) {
+	id := r.Project.ID
+	if !validID(id) || r.isCopy(ctx) {
 		id = strings.ToLower(rand.Text()[:idLength])
 	}
-	d.Dir = filepath.Join(settings.StateDir(), id)
-	d.Clone = clone.Open(cloneDir(d.Dir), d.Project.Format)
-	d.Ledger = d.Clone.Ledger
-	if id == d.Project.ID {
-		keepWitness(d.Dir, d.Project.CommonDir)
+	r.Dir = filepath.Join(settings.StateDir(), id)
+	r.Clone = clone.Open(cloneDir(r.Dir), r.Project.Format)
+	r.Ledger = r.Clone.Ledger
+	if id == r.Project.ID {
+		keepWitness(r.Dir, r.Project.CommonDir)
 	}
 }
 
@@ -46,33 +46,33 @@ func cloneDir(stateDir string) string { return filepath.Join(stateDir, "clone.gi
 
 // isCopy reports whether the project's ID came with a copy of another
 // repository that still uses it. One that was moved keeps its state.
-func (d *Desk) isCopy(ctx context.Context) bool {
-	file := filepath.Join(settings.StateDir(), d.Project.ID, homeFile)
+func (r *Repo) isCopy(ctx context.Context) bool {
+	file := filepath.Join(settings.StateDir(), r.Project.ID, homeFile)
 	home, err := os.ReadFile(file)
-	if err != nil || string(home) == d.Project.CommonDir {
+	if err != nil || string(home) == r.Project.CommonDir {
 		return false
 	}
 	there, _ := os.Stat(string(home))
-	here, _ := os.Stat(d.Project.CommonDir)
-	if there != nil && !os.SameFile(here, there) && project.IDAt(ctx, string(home)) == d.Project.ID {
+	here, _ := os.Stat(r.Project.CommonDir)
+	if there != nil && !os.SameFile(here, there) && project.IDAt(ctx, string(home)) == r.Project.ID {
 		return true
 	}
-	_ = os.WriteFile(file, []byte(d.Project.CommonDir), 0o600) // if this fails, the next command looks again
+	_ = os.WriteFile(file, []byte(r.Project.CommonDir), 0o600) // if this fails, the next command looks again
 	return false
 }
 
 // Exists reports whether the project has state.
-func (d *Desk) Exists() bool {
-	_, err := os.Stat(d.Clone.Dir)
-	return !errors.Is(err, fs.ErrNotExist) && d.ID() == d.Project.ID
+func (r *Repo) Exists() bool {
+	_, err := os.Stat(r.Clone.Dir)
+	return !errors.Is(err, fs.ErrNotExist) && r.ID() == r.Project.ID
 }
 
 // Create makes the project's state, unless it exists.
-func (d *Desk) Create(ctx context.Context) error {
-	if d.Exists() {
+func (r *Repo) Create(ctx context.Context) error {
+	if r.Exists() {
 		return nil
 	}
-	if err := d.create(ctx); err != nil {
+	if err := r.create(ctx); err != nil {
 		return fault.Setup.Errorf("create this project's state: %w.\nMake that writable, or set XDG_STATE_HOME", err)
 	}
 	return nil
@@ -88,29 +88,29 @@ func lockStates() (unlock func(), err error) {
 }
 
 // settleAt records that the state belongs to p.
-func (d *Desk) settleAt(ctx context.Context, p *project.Project) error {
-	keepWitness(d.Dir, p.CommonDir)
-	return errors.Join(os.WriteFile(d.Path(homeFile), []byte(p.CommonDir), 0o600), os.WriteFile(d.Path(originFile), []byte(p.Origin(ctx)), 0o600))
+func (r *Repo) settleAt(ctx context.Context, p *project.Project) error {
+	keepWitness(r.Dir, p.CommonDir)
+	return errors.Join(os.WriteFile(r.Path(homeFile), []byte(p.CommonDir), 0o600), os.WriteFile(r.Path(originFile), []byte(p.Origin(ctx)), 0o600))
 }
 
-func (d *Desk) create(ctx context.Context) error {
+func (r *Repo) create(ctx context.Context) error {
 	unlock, err := lockStates()
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if id := project.IDAt(ctx, d.Project.CommonDir); id != d.Project.ID { // another process was quicker
-		d.Project.ID = id
-		d.bind(ctx)
+	if id := project.IDAt(ctx, r.Project.CommonDir); id != r.Project.ID { // another process was quicker
+		r.Project.ID = id
+		r.bind(ctx)
 	}
-	if err := os.MkdirAll(d.Dir, 0o700); err != nil {
+	if err := os.MkdirAll(r.Dir, 0o700); err != nil {
 		return err
 	}
-	if err := errors.Join(d.settleAt(ctx, d.Project), d.Clone.Create()); err != nil {
+	if err := errors.Join(r.settleAt(ctx, r.Project), r.Clone.Create()); err != nil {
 		return err
 	}
-	if id := d.ID(); id != d.Project.ID {
-		return d.Project.SetID(ctx, id)
+	if id := r.ID(); id != r.Project.ID {
+		return r.Project.SetID(ctx, id)
 	}
 	return nil
 }

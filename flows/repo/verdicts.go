@@ -9,17 +9,17 @@ import (
 
 // LockVerdicts holds off other verdicts while an accept writes files and then
 // records that it did. Calling unlock twice is harmless.
-func (d *Desk) LockVerdicts() (unlock func(), err error) {
-	lock := flock.New(d.Path("verdicts.lock"))
+func (r *Repo) LockVerdicts() (unlock func(), err error) {
+	lock := flock.New(r.Path("verdicts.lock"))
 	return func() { _ = lock.Unlock() }, lock.Lock()
 }
 
 // Judge is task.Update for a change that gives verdicts. It waits for any accept that is writing files.
-func (d *Desk) Judge(id task.ID, change func(*ledger.Tx, *task.Task) error) (*task.Task, error) {
-	unlock, err := d.LockVerdicts()
+func (r *Repo) Judge(id task.ID, change func(*ledger.Tx, *task.Task) error) (*task.Task, error) {
+	unlock, err := r.LockVerdicts()
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	return task.Update(d.Ledger, id, change)
+	return task.Update(r.Ledger, id, change)
 }

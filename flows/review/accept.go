@@ -83,9 +83,9 @@ func (l Landed) Ref() string { return string(l.Task) + "/" + l.Name }
 // item is a result on its way in.
 type item struct {
 	Landed
-	work     *task.Deliverable
-	result   *task.Attempt
-	toCommit object.ID // the tree to commit for it; none if it adds nothing to HEAD
+	deliverable *task.Deliverable
+	result      *task.Attempt
+	toCommit    object.ID // the tree to commit for it; none if it adds nothing to HEAD
 
 	// Of one that was accepted before:
 	awaited     bool      // it and its receipts still await a commit
@@ -102,7 +102,7 @@ func (it *item) override(what string) {
 // accepter is one call of Accept.
 type accepter struct {
 	Options
-	desk     *repo.Desk
+	repo     *repo.Repo
 	task     *task.Task
 	head     project.Head
 	settings *settings.Settings
@@ -112,23 +112,23 @@ type accepter struct {
 
 // Accept merges the selected results into the work tree as one step, keeping
 // the user's own work. If it refuses, nothing has changed.
-func Accept(ctx context.Context, d *repo.Desk, sel task.Selection, o Options) (*Acceptance, error) {
-	if err := cmp.Or(d.CheckOwns(sel.Task), d.CheckIdle()); err != nil {
+func Accept(ctx context.Context, r *repo.Repo, sel task.Selection, o Options) (*Acceptance, error) {
+	if err := cmp.Or(r.CheckOwns(sel.Task), r.CheckIdle()); err != nil {
 		return nil, err
 	}
-	unlock, err := d.Site().Lock(true)
+	unlock, err := r.Site().Lock(true)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if _, err := finishInterrupted(ctx, d); err != nil {
+	if _, err := finishInterrupted(ctx, r); err != nil {
 		return nil, err
 	}
-	a := &accepter{Options: o, desk: d}
-	if a.task, err = task.Current(d.Ledger, sel.Task.ID); err != nil {
+	a := &accepter{Options: o, repo: r}
+	if a.task, err = task.Current(r.Ledger, sel.Task.ID); err != nil {
 		return nil, err
 	}
-	if a.head, a.settings, err = d.Now(ctx, a.task.GrantsFor(sel.Deliverables(a.task)...).Flags); err != nil {
+	if a.head, a.settings, err = r.HeadAndSettings(ctx, a.task.GrantsFor(sel.Deliverables(a.task)...).Flags); err != nil {
 		return nil, err
 	}
 	if err := a.choose(ctx, sel); err != nil {

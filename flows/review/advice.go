@@ -30,7 +30,7 @@ func (a *accepter) retry(ref string, more Options) string {
 	if a.OutOfScope || more.OutOfScope {
 		words = append(words, "--allow-out-of-scope")
 	}
-	top := strings.Repeat("../", strings.Count(a.desk.Project.Prefix, "/"))
+	top := strings.Repeat("../", strings.Count(a.repo.Project.Prefix, "/"))
 	for _, file := range slices.Concat(a.Allow, more.Allow) {
 		words = append(words, "--allow", quote(cmp.Or(top+file, ".")))
 	}

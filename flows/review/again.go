@@ -12,25 +12,25 @@ import (
 )
 
 // takeAgain takes a result that was accepted before: to commit it, or with putBack to land what the work tree has lost of it.
-func (a *accepter) takeAgain(ctx context.Context, work *task.Deliverable, putBack bool) (*item, error) {
-	ref, result, verdict := a.task.Ref(work), work.Result(), acceptance(work)
-	s, err := a.desk.Ledger.Read()
+func (a *accepter) takeAgain(ctx context.Context, d *task.Deliverable, putBack bool) (*item, error) {
+	ref, result, verdict := a.task.Ref(d), d.Result(), acceptance(d)
+	s, err := a.repo.Ledger.Read()
 	if err != nil {
 		return nil, err
 	}
-	list, err := baseline.ReadPending(s, a.desk.Project.Worktree())
+	list, err := baseline.ReadPending(s, a.repo.Project.Worktree())
 	if err != nil {
 		return nil, err
 	}
 	at := slices.IndexFunc(list, func(p baseline.Pending) bool { return p.Ref == ref })
 	pending := at >= 0
 	if result == nil || verdict == nil || !putBack && (!pending || !a.Commit) {
-		return nil, a.task.Check(work, task.Accept)
+		return nil, a.task.Check(d, task.Accept)
 	}
-	if err := a.desk.CheckStored(a.task, work, result); err != nil {
+	if err := a.repo.CheckStored(a.task, d, result); err != nil {
 		return nil, err
 	}
-	it, err := a.newItem(ctx, work)
+	it, err := a.newItem(ctx, d)
 	if err != nil {
 		return nil, err
 	}
@@ -48,9 +48,9 @@ func (a *accepter) takeAgain(ctx context.Context, work *task.Deliverable, putBac
 }
 
 // acceptance returns the verdict that accepted work's result, or nil if the work is open or was done by hand.
-func acceptance(work *task.Deliverable) *task.Verdict {
-	if n := len(work.Verdicts); n > 0 && work.Verdicts[n-1].Event == task.Accept {
-		return &work.Verdicts[n-1]
+func acceptance(d *task.Deliverable) *task.Verdict {
+	if n := len(d.Verdicts); n > 0 && d.Verdicts[n-1].Event == task.Accept {
+		return &d.Verdicts[n-1]
 	}
 	return nil
 }
@@ -59,7 +59,7 @@ func acceptance(work *task.Deliverable) *task.Verdict {
 func (a *accepter) dropPresent() error {
 	first := a.items[0]
 	a.items = slices.DeleteFunc(a.items, func(it *item) bool {
-		return it.work.State == task.Accepted && !it.missing && it.toCommit == "" && (!a.Commit || !it.awaited)
+		return it.deliverable.State == task.Accepted && !it.missing && it.toCommit == "" && (!a.Commit || !it.awaited)
 	})
 	if len(a.items) == 0 {
 		return fault.Conflict.Errorf("%s is accepted, and your work tree has it; nothing was changed.\nRun 'git dst status' to see what is open", first.Ref())

@@ -24,29 +24,29 @@ type Checked struct {
 
 // Check runs the selected results' checks again, with no model, and records
 // the outcome. Any commands first take the place of the one selected deliverable's checks.
-func Check(ctx context.Context, d *repo.Desk, sel task.Selection, commands []string) (all []Checked, err error) {
+func Check(ctx context.Context, r *repo.Repo, sel task.Selection, commands []string) (all []Checked, err error) {
 	if len(commands) > 0 {
-		if sel.Task, err = replaceChecks(d, sel, commands); err != nil {
+		if sel.Task, err = replaceChecks(r, sel, commands); err != nil {
 			return nil, err
 		}
 	}
-	s, err := d.Settings(ctx, sel.Grants().Flags)
+	s, err := r.Settings(ctx, sel.Grants().Flags)
 	if err != nil {
 		return nil, err
 	}
-	checker := environment.NewChecker(ctx, d)
+	checker := environment.NewChecker(ctx, r)
 	defer checker.Close()
-	for _, work := range sel.Deliverables(sel.Task) {
-		a, err := resultOf(d, sel, work)
-		if err == nil && (len(work.Plan.Checks) == 0 || work.State == task.Running) {
-			err = fault.NotFound.Errorf("%s has no checks, or is running.\nRun 'git dst check --check COMMAND %[1]s' to give it one", sel.Task.Ref(work))
+	for _, d := range sel.Deliverables(sel.Task) {
+		a, err := resultOf(r, sel, d)
+		if err == nil && (len(d.Plan.Checks) == 0 || d.State == task.Running) {
+			err = fault.NotFound.Errorf("%s has no checks, or is running.\nRun 'git dst check --check COMMAND %[1]s' to give it one", sel.Task.Ref(d))
 		}
 		if err != nil && sel.Exact() {
 			return nil, err
 		} else if err != nil {
 			continue
 		}
-		req, err := supervisor.CheckRequest(d, work, a)
+		req, err := supervisor.CheckRequest(r, d, a)
 		if err != nil {
 			return all, err
 		}
@@ -54,10 +54,10 @@ func Check(ctx context.Context, d *repo.Desk, sel task.Selection, commands []str
 		if err != nil {
 			return all, err
 		}
-		if err := recordChecks(d, sel.Task.ID, work.Name, a.N, checks, output); err != nil {
+		if err := recordChecks(r, sel.Task.ID, d.Name, a.N, checks, output); err != nil {
 			return all, err
 		}
-		all = append(all, Checked{sel.Task.Ref(work), checks, string(output)})
+		all = append(all, Checked{sel.Task.Ref(d), checks, string(output)})
 	}
 	if len(all) == 0 {
 		return nil, fault.NotFound.Errorf("%s has no result with checks.\nRun 'git dst status %[1]s'", sel.Task.ID)
@@ -65,7 +65,7 @@ func Check(ctx context.Context, d *repo.Desk, sel task.Selection, commands []str
 	return all, nil
 }
 
-func replaceChecks(d *repo.Desk, sel task.Selection, commands []string) (*task.Task, error) {
+func replaceChecks(r *repo.Repo, sel task.Selection, commands []string) (*task.Task, error) {
 	named, err := sel.One()
 	if err != nil {
 		return nil, err
@@ -73,34 +73,34 @@ func replaceChecks(d *repo.Desk, sel task.Selection, commands []string) (*task.T
 	if slices.ContainsFunc(commands, func(command string) bool { return strings.TrimSpace(command) == "" }) {
 		return nil, fault.BadInput.Errorf("a check is blank; nothing was changed.\nGive --check a shell command")
 	}
-	return d.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
-		work := t.Get(named.Name)
-		if work.Result() == nil || !work.Can(task.Reject) {
-			return fault.Conflict.Errorf("%s has no result that awaits a verdict; nothing was changed.\nRun 'git dst status %s'", t.Ref(work), t.ID)
+	return r.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
+		d := t.Get(named.Name)
+		if d.Result() == nil || !d.Can(task.Reject) {
+			return fault.Conflict.Errorf("%s has no result that awaits a verdict; nothing was changed.\nRun 'git dst status %s'", t.Ref(d), t.ID)
 		}
-		tx.Say("%s: checks replaced", t.Ref(work))
-		work.FormerChecks = append(work.FormerChecks, work.Plan.Checks...)
-		work.Plan.Checks, work.Result().Checks = commands, nil // the old outcome says nothing of these
+		tx.Say("%s: checks replaced", t.Ref(d))
+		d.FormerChecks = append(d.FormerChecks, d.Plan.Checks...)
+		d.Plan.Checks, d.Result().Checks = commands, nil // the old outcome says nothing of these
 		return nil
 	})
 }
 
-func recordChecks(d *repo.Desk, id task.ID, name string, n int, checks *task.Checks, output []byte) error {
+func recordChecks(r *repo.Repo, id task.ID, name string, n int, checks *task.Checks, output []byte) error {
 	logs := transcript.Files{}
-	if err := logs.Add(d, transcript.CheckOutput, output); err != nil {
+	if err := logs.Add(r, transcript.CheckOutput, output); err != nil {
 		return err
 	}
-	_, err := task.Update(d.Ledger, id, func(tx *ledger.Tx, t *task.Task) error {
-		work := t.Get(name)
-		if work.State == task.Accepted {
+	_, err := task.Update(r.Ledger, id, func(tx *ledger.Tx, t *task.Task) error {
+		d := t.Get(name)
+		if d.State == task.Accepted {
 			return nil // the record says what was known at the verdict
 		}
-		if n == len(work.Attempts) && t.Apply(work, task.Checked) == nil {
-			work.Last().Failure = nil
+		if n == len(d.Attempts) && t.Apply(d, task.Checked) == nil {
+			d.Last().Failure = nil
 		}
-		work.Attempts[n-1].Checks = checks
-		tx.Say("%s: checks %s", t.Ref(work), checks.Outcome())
-		return cmp.Or(logs.Save(d, tx, task.Path(id, name, n)), supervisor.Publish(d, tx, t, work, work.Attempts[n-1]))
+		d.Attempts[n-1].Checks = checks
+		tx.Say("%s: checks %s", t.Ref(d), checks.Outcome())
+		return cmp.Or(logs.Save(r, tx, task.Path(id, name, n)), supervisor.Publish(r, tx, t, d, d.Attempts[n-1]))
 	})
 	return err
 }

@@ -23,28 +23,28 @@ func (a *accepter) choose(ctx context.Context, sel task.Selection) error {
 	}
 	selected, taken := sel.Deliverables(a.task), map[string]bool{}
 	// A task's accepted results come back only if they are named, or if nothing else of it can be meant.
-	putBack := sel.Exact() || !slices.ContainsFunc(selected, func(work *task.Deliverable) bool { return work.Can(task.Accept) })
+	putBack := sel.Exact() || !slices.ContainsFunc(selected, func(d *task.Deliverable) bool { return d.Can(task.Accept) })
 	var refusal error
-	for _, work := range a.task.Ordered(selected...) {
-		if !slices.Contains(selected, work) {
+	for _, d := range a.task.Ordered(selected...) {
+		if !slices.Contains(selected, d) {
 			continue
 		}
 		var it *item
-		if work.State == task.Accepted {
-			it, err = a.takeAgain(ctx, work, putBack)
+		if d.State == task.Accepted {
+			it, err = a.takeAgain(ctx, d, putBack)
 		} else {
-			it, err = a.take(ctx, work, taken, sel.Exact())
+			it, err = a.take(ctx, d, taken, sel.Exact())
 		}
 		switch {
 		case err == nil:
-			a.items, taken[work.Name] = append(a.items, it), true
+			a.items, taken[d.Name] = append(a.items, it), true
 		case sel.Exact():
 			return err
-		case work.Open():
+		case d.Open():
 			if len(a.done.Skipped) == 0 {
 				refusal = err
 			}
-			a.done.Skipped = append(a.done.Skipped, a.task.Ref(work))
+			a.done.Skipped = append(a.done.Skipped, a.task.Ref(d))
 		case refusal == nil:
 			refusal = err
 		}
@@ -55,15 +55,15 @@ func (a *accepter) choose(ctx context.Context, sel task.Selection) error {
 	return nil
 }
 
-func (a *accepter) take(ctx context.Context, work *task.Deliverable, taken map[string]bool, named bool) (*item, error) {
-	ref := a.task.Ref(work)
-	if err := a.task.CheckNotProposal(work); err != nil {
+func (a *accepter) take(ctx context.Context, d *task.Deliverable, taken map[string]bool, named bool) (*item, error) {
+	ref := a.task.Ref(d)
+	if err := a.task.CheckNotProposal(d); err != nil {
 		return nil, err
 	}
-	if err := a.task.Check(work, task.Accept); err != nil {
+	if err := a.task.Check(d, task.Accept); err != nil {
 		return nil, err
 	}
-	it, err := a.newItem(ctx, work)
+	it, err := a.newItem(ctx, d)
 	if err != nil {
 		return nil, err
 	}
@@ -71,10 +71,10 @@ func (a *accepter) take(ctx context.Context, work *task.Deliverable, taken map[s
 		holds, byName  bool // byName: it is not overridden for a whole task
 		override, text string
 	}{
-		{a.task.Stale(work), true, receipt.OverrideStale, "is stale: " + a.task.Standing(work).Reason},
-		{work.State != task.Ready, true, receipt.OverrideUnfinished, "is " + string(work.State) + ", so its result may be incomplete"},
+		{a.task.Stale(d), true, receipt.OverrideStale, "is stale: " + a.task.Standing(d).Reason},
+		{d.State != task.Ready, true, receipt.OverrideUnfinished, "is " + string(d.State) + ", so its result may be incomplete"},
 		{it.result.Checks.Outcome() == task.ChecksFailed, false, receipt.OverrideChecks, "failed its checks"},
-		{a.task.Disputed(work), false, receipt.OverrideReview, "has a reviewer's objections"},
+		{a.task.Disputed(d), false, receipt.OverrideReview, "has a reviewer's objections"},
 	} {
 		if doubt.holds && (!a.Failed || doubt.byName && !named) {
 			return nil, fault.Unverified.Errorf("%s %s; nothing was changed.\nRun 'git dst show %[1]s' to see why, then 'git dst rework %[1]s \"FEEDBACK\"' or '%[3]s'", ref, doubt.text, a.retry(ref, Options{Failed: true}))
@@ -82,7 +82,7 @@ func (a *accepter) take(ctx context.Context, work *task.Deliverable, taken map[s
 			it.override(doubt.override)
 		}
 	}
-	for _, need := range a.task.Needs(work) {
+	for _, need := range a.task.Needs(d) {
 		if need.Open() && need.HoldsWork() && !taken[need.Name] {
 			return nil, fault.Conflict.Errorf("%s builds on %s, which is not accepted; nothing was changed.\nRun 'git dst accept %s %s'", ref, need.Name, a.task.Ref(need), ref)
 		}
@@ -90,17 +90,17 @@ func (a *accepter) take(ctx context.Context, work *task.Deliverable, taken map[s
 	return it, nil
 }
 
-func (a *accepter) newItem(ctx context.Context, work *task.Deliverable) (*item, error) {
-	result := new(*work.Result())
-	amendment, err := a.amendment(ctx, work)
+func (a *accepter) newItem(ctx context.Context, d *task.Deliverable) (*item, error) {
+	result := new(*d.Result())
+	amendment, err := a.amendment(ctx, d)
 	if err != nil {
 		return nil, err
 	} else if amendment != nil {
 		amendment.applyTo(result, nil)
 	}
-	files, err := baseline.Written(a.desk, result)
-	return &item{work: work, result: result, Landed: Landed{
-		Task: a.task.ID, Name: work.Name, Attempt: result.N, Base: result.Baseline.Tree, Head: a.head.Tree, Files: files, Amendment: amendment,
+	files, err := baseline.Written(a.repo, result)
+	return &item{deliverable: d, result: result, Landed: Landed{
+		Task: a.task.ID, Name: d.Name, Attempt: result.N, Base: result.Baseline.Tree, Head: a.head.Tree, Files: files, Amendment: amendment,
 		Verdict: task.Verdict{Event: task.Accept, By: a.By, Attempt: result.N, At: time.Now().UTC()},
 	}}, err
 }

@@ -17,11 +17,11 @@ import (
 
 // combine merges the results onto today's baseline.
 func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined object.ID, err error) {
-	var works []*task.Deliverable
+	var deliverables []*task.Deliverable
 	for _, it := range a.items {
-		works = append(works, it.work)
+		deliverables = append(deliverables, it.deliverable)
 	}
-	if today, err = baseline.Today(ctx, a.desk, a.head, a.settings, a.task, works...); err != nil {
+	if today, err = baseline.Today(ctx, a.repo, a.head, a.settings, a.task, deliverables...); err != nil {
 		return today, "", err
 	}
 	for _, it := range a.items {
@@ -34,14 +34,14 @@ func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined o
 	}
 	combined = today.Tree
 	for _, it := range a.items {
-		it.Result, err = a.desk.Site().Normalize(ctx, it.Base, it.result.Tree)
+		it.Result, err = a.repo.Site().Normalize(ctx, it.Base, it.result.Tree)
 		if errors.Is(err, land.ErrUnencodable) {
 			return today, "", fault.Unverified.Errorf("%v; nothing was changed.\nRun 'git dst rework %s \"FEEDBACK\"'", err, it.Ref())
 		} else if err != nil {
 			return today, "", unready(err)
 		}
-		merged, conflicts, err := a.desk.Clone.Merge(ctx, it.Base, combined, it.Result)
-		again := it.work.State == task.Accepted
+		merged, conflicts, err := a.repo.Clone.Merge(ctx, it.Base, combined, it.Result)
+		again := it.deliverable.State == task.Accepted
 		if again && it.Amendment != nil && len(conflicts) > 0 {
 			merged, conflicts, err = a.mergeTaken(ctx, it, combined)
 		}

@@ -21,7 +21,7 @@ func (a *accepter) planCommits(ctx context.Context) error {
 	}
 	tree := a.head.Tree
 	for _, it := range a.items {
-		merged, conflicts, err := a.desk.Clone.Merge(ctx, it.Base, tree, it.Result)
+		merged, conflicts, err := a.repo.Clone.Merge(ctx, it.Base, tree, it.Result)
 		if err != nil {
 			return err
 		}
@@ -33,7 +33,7 @@ func (a *accepter) planCommits(ctx context.Context) error {
 			it.toCommit, tree = merged, merged
 		}
 	}
-	conflicts, err := a.desk.Site().IndexConflicts(ctx, a.head.Tree, tree)
+	conflicts, err := a.repo.Site().IndexConflicts(ctx, a.head.Tree, tree)
 	if err == nil && len(conflicts) > 0 {
 		return fault.Conflict.Errorf("%s conflicts with your staged edits to %s; nothing was changed.\nCommit or unstage them, or accept without --commit",
 			touching(a.items, conflicts)[0].Ref(), fault.Some(conflicts))
@@ -51,14 +51,14 @@ func (a *accepter) commitAll(ctx context.Context) error {
 			return fault.Unverified.Errorf("%s is accepted into the work tree, but not committed: %w\n%sRemove the cause, and run 'git dst accept --commit %[1]s' again; "+
 				"if that takes edits of your own, commit with 'git commit'", it.Ref(), err, keptLine(a.done.Kept))
 		}
-		head, err := a.desk.Project.Head(ctx)
+		head, err := a.repo.Project.Head(ctx)
 		if err != nil {
 			return err
 		}
-		planned, a.done.Landed[i].Commit, a.done.Branch = it.toCommit, head.Commit, a.desk.Project.Branch(ctx)
-		err = a.desk.Ledger.Update(func(tx *ledger.Tx) error {
+		planned, a.done.Landed[i].Commit, a.done.Branch = it.toCommit, head.Commit, a.repo.Project.Branch(ctx)
+		err = a.repo.Ledger.Update(func(tx *ledger.Tx) error {
 			tx.Say("%s: committed as %s", it.Ref(), head.Commit)
-			return baseline.ChangePending(tx, a.desk.Project.Worktree(), []string{it.Ref()})
+			return baseline.ChangePending(tx, a.repo.Project.Worktree(), []string{it.Ref()})
 		})
 		if err != nil {
 			return err
@@ -70,14 +70,14 @@ func (a *accepter) commitAll(ctx context.Context) error {
 // commit commits it, which was planned on the tree planned, on HEAD as it is:
 // a hook may have reformatted the commit before, or the user have made one.
 func (a *accepter) commit(ctx context.Context, it *item, planned object.ID) error {
-	head, err := a.desk.Project.Head(ctx)
+	head, err := a.repo.Project.Head(ctx)
 	if err != nil {
 		return err
 	}
-	if err := a.desk.Clone.Import(ctx, a.desk.Site().Source(), head.Tree); err != nil {
+	if err := a.repo.Clone.Import(ctx, a.repo.Site().Source(), head.Tree); err != nil {
 		return err
 	}
-	tree, conflicts, err := a.desk.Clone.Merge(ctx, planned, head.Tree, it.toCommit)
+	tree, conflicts, err := a.repo.Clone.Merge(ctx, planned, head.Tree, it.toCommit)
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (a *accepter) message(it *item) string {
 			return ' '
 		}
 		return r
-	}, it.work.Plan.Title())
+	}, it.deliverable.Plan.Title())
 	runes := []rune(title)
 	if len(runes) <= longestSubject {
 		return title

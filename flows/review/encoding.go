@@ -16,7 +16,7 @@ import (
 func (a *accepter) vetEncodings(it *item, changes []object.Change) error {
 	var files, reasons []string
 	for _, change := range changes {
-		switch reason, err := reencoded(a.desk.Clone.Objects, change); {
+		switch reason, err := reencoded(a.repo.Clone.Objects, change); {
 		case err != nil:
 			return err
 		case reason == "":

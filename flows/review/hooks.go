@@ -25,13 +25,13 @@ type hooked struct {
 }
 
 func (a *accepter) scanHooks(ctx context.Context, hooksDir string) (*hooked, error) {
-	root, store := a.desk.Project.Root, a.desk.Clone.Objects
+	root, store := a.repo.Project.Root, a.repo.Clone.Objects
 	files := versions{root: root, trees: []*object.Finder{object.NewFinder(store, a.head.Tree)}}
 	for _, it := range a.items {
 		files.trees, files.changed = append(files.trees, object.NewFinder(store, it.result.Tree)), append(files.changed, it.Files...)
 	}
 	h := &hooked{hookscripts.New(root, files, os.Getenv("PATH")), hookscripts.New(root, files, os.Getenv("PATH"))}
-	commands, err := a.desk.Project.Commands(ctx)
+	commands, err := a.repo.Project.Commands(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -99,19 +99,19 @@ func (a *accepter) vetEarlier(h *hooked) error {
 	if !a.Commit {
 		return nil
 	}
-	s, err := a.desk.Ledger.Read()
+	s, err := a.repo.Ledger.Read()
 	if err != nil {
 		return err
 	}
-	list, err := baseline.ReadPending(s, a.desk.Project.Worktree())
+	list, err := baseline.ReadPending(s, a.repo.Project.Worktree())
 	if err != nil {
 		return err
 	}
 	for _, p := range list {
-		if slices.ContainsFunc(a.items, func(it *item) bool { return it.Ref() == p.Ref }) || !a.desk.Clone.Has(p.Base, p.Result) {
+		if slices.ContainsFunc(a.items, func(it *item) bool { return it.Ref() == p.Ref }) || !a.repo.Clone.Has(p.Base, p.Result) {
 			continue
 		}
-		files, err := a.desk.Clone.Changed(p.Base, p.Result)
+		files, err := a.repo.Clone.Changed(p.Base, p.Result)
 		if err != nil {
 			return err
 		}
@@ -134,13 +134,13 @@ func (a *accepter) vetEarlier(h *hooked) error {
 
 // stillChanged returns those of files that the work tree does not have as they were before p.
 func (a *accepter) stillChanged(p baseline.Pending, files []string) (changed []string, _ error) {
-	base := object.NewFinder(a.desk.Clone.Objects, p.Base)
+	base := object.NewFinder(a.repo.Clone.Objects, p.Base)
 	for _, file := range files {
 		before, err := base.Content(file)
 		if err != nil {
 			return nil, err
 		}
-		if now, err := os.ReadFile(filepath.Join(a.desk.Project.Root, file)); err == nil && string(now) != string(before) {
+		if now, err := os.ReadFile(filepath.Join(a.repo.Project.Root, file)); err == nil && string(now) != string(before) {
 			changed = append(changed, file)
 		}
 	}
@@ -150,7 +150,7 @@ func (a *accepter) stillChanged(p baseline.Pending, files []string) (changed []s
 // wasNamed reports whether the accepted deliverable ref had file named, in its scope or when it was accepted.
 func (a *accepter) wasNamed(ref, file string) bool {
 	id, name, _ := strings.Cut(ref, "/")
-	t, err := task.Current(a.desk.Ledger, task.ID(id))
+	t, err := task.Current(a.repo.Ledger, task.ID(id))
 	if err != nil || t.Get(name) == nil {
 		return false
 	}

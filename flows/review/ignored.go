@@ -14,8 +14,8 @@ import (
 )
 
 // takeIgnored returns an attempt's result with the wanted ones of its ignored files, and the others.
-func takeIgnored(d *repo.Desk, a *task.Attempt, wanted func(file string) bool) (object.ID, object.Edits, error) {
-	files, err := object.Diff(d.Clone.Objects, "", a.IgnoredTree)
+func takeIgnored(r *repo.Repo, a *task.Attempt, wanted func(file string) bool) (object.ID, object.Edits, error) {
+	files, err := object.Diff(r.Clone.Objects, "", a.IgnoredTree)
 	if err != nil {
 		return "", nil, err
 	}
@@ -27,7 +27,7 @@ func takeIgnored(d *repo.Desk, a *task.Attempt, wanted func(file string) bool) (
 			left[file.Path] = file.New
 		}
 	}
-	tree, err := object.Edit(d.Clone.Objects, a.Tree, taken)
+	tree, err := object.Edit(r.Clone.Objects, a.Tree, taken)
 	return tree, left, err
 }
 
@@ -41,11 +41,11 @@ type Amendment struct {
 }
 
 // amendment returns what the options take of the ignored files beside work's result, or nil if nothing.
-func (a *accepter) amendment(ctx context.Context, work *task.Deliverable) (*Amendment, error) {
+func (a *accepter) amendment(ctx context.Context, d *task.Deliverable) (*Amendment, error) {
 	var m Amendment
-	result := work.Result()
-	tree, left, err := takeIgnored(a.desk, result, func(file string) bool {
-		wanted := scope.Scope(a.Allow).Covers(file) || a.Ignored && work.Plan.Writable().Covers(file)
+	result := d.Result()
+	tree, left, err := takeIgnored(a.repo, result, func(file string) bool {
+		wanted := scope.Scope(a.Allow).Covers(file) || a.Ignored && d.Plan.Writable().Covers(file)
 		if wanted {
 			m.Taken = append(m.Taken, file)
 		}
@@ -55,13 +55,13 @@ func (a *accepter) amendment(ctx context.Context, work *task.Deliverable) (*Amen
 		return nil, err
 	}
 	m.Tree = tree
-	if m.Left, err = task.KeepIgnored(a.desk.Clone.Objects, left); err != nil {
+	if m.Left, err = task.KeepIgnored(a.repo.Clone.Objects, left); err != nil {
 		return nil, err
 	}
-	if m.Stat, err = a.desk.Clone.Stat(ctx, result.Baseline.Tree, tree); err != nil {
+	if m.Stat, err = a.repo.Clone.Stat(ctx, result.Baseline.Tree, tree); err != nil {
 		return nil, err
 	}
-	m.Result, err = task.WriteResult(a.desk.Clone.Objects, a.task, work, result, tree)
+	m.Result, err = task.WriteResult(a.repo.Clone.Objects, a.task, d, result, tree)
 	return &m, err
 }
 
@@ -71,17 +71,17 @@ func (m *Amendment) applyTo(result *task.Attempt, checks *task.Checks) {
 }
 
 // recordAmendment makes the ledger's result the one that landed.
-func recordAmendment(d *repo.Desk, tx *ledger.Tx, t *task.Task, l Landed) error {
-	work := t.Get(l.Name)
-	result := work.Attempts[l.Attempt-1]
+func recordAmendment(r *repo.Repo, tx *ledger.Tx, t *task.Task, l Landed) error {
+	d := t.Get(l.Name)
+	result := d.Attempts[l.Attempt-1]
 	l.Amendment.applyTo(result, l.Checks)
 	tx.SetRef(task.AcceptedRefs+task.Path(t.ID, l.Name, l.Attempt)+"-base", l.Base) // it may be the tree that is replaced, and the pending record needs it
 	logs := transcript.Files{}
 	logs.SetIgnored(result.IgnoredTree)
-	if err := logs.Save(d, tx, task.Path(t.ID, l.Name, l.Attempt)); err != nil {
+	if err := logs.Save(r, tx, task.Path(t.ID, l.Name, l.Attempt)); err != nil {
 		return err
 	}
-	return supervisor.Publish(d, tx, t, work, result)
+	return supervisor.Publish(r, tx, t, d, result)
 }
 
 // narrow makes ignored files that are taken late the whole change, until they are committed. The rest
@@ -90,21 +90,21 @@ func (a *accepter) narrow(it *item, pending bool) (err error) {
 	switch {
 	case pending && it.pendingBase != "":
 		it.Base = it.pendingBase
-	case it.work.State == task.Accepted && it.Amendment != nil:
-		it.Base = it.work.Result().Tree
+	case it.deliverable.State == task.Accepted && it.Amendment != nil:
+		it.Base = it.deliverable.Result().Tree
 	default:
 		return nil
 	}
-	it.Files, err = a.desk.Clone.Changed(it.Base, it.result.Tree)
+	it.Files, err = a.repo.Clone.Changed(it.Base, it.result.Tree)
 	return err
 }
 
 // mergeTaken adds to onto just the ignored files that are taken. It is for a result
 // that still awaits its commit, and whose other files later results have changed.
 func (a *accepter) mergeTaken(ctx context.Context, it *item, onto object.ID) (object.ID, []string, error) {
-	without, err := object.Pick(a.desk.Clone.Objects, it.Result, it.Base, it.Amendment.Taken)
+	without, err := object.Pick(a.repo.Clone.Objects, it.Result, it.Base, it.Amendment.Taken)
 	if err != nil {
 		return "", nil, err
 	}
-	return a.desk.Clone.Merge(ctx, without, onto, it.Result)
+	return a.repo.Clone.Merge(ctx, without, onto, it.Result)
 }

@@ -21,7 +21,7 @@ import (
 )
 
 func (a *accepter) planLanding(ctx context.Context, today, combined object.ID) (*land.Plan, error) {
-	plan, err := a.desk.Site().Plan(ctx, today, combined)
+	plan, err := a.repo.Site().Plan(ctx, today, combined)
 	if err != nil {
 		return nil, unready(err)
 	}
@@ -40,7 +40,7 @@ func unready(err error) error {
 // land writes the files, records the verdicts and commits. Once the journal is
 // saved nothing interrupts it, and after a crash the next command completes it.
 func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
-	unlock, err := a.desk.LockVerdicts()
+	unlock, err := a.repo.LockVerdicts()
 	if err != nil {
 		return err
 	}
@@ -54,20 +54,20 @@ func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
 	}
 	var fresh []Landed
 	for _, it := range a.items {
-		if a.done.Landed = append(a.done.Landed, it.Landed); it.work.State != task.Accepted || it.Again {
+		if a.done.Landed = append(a.done.Landed, it.Landed); it.deliverable.State != task.Accepted || it.Again {
 			fresh = append(fresh, it.Landed)
 		}
 	}
 	if j.Payload, err = json.Marshal(fresh); err != nil {
 		return err
 	}
-	site := a.desk.Site()
+	site := a.repo.Site()
 	if err := site.Begin(ctx, plan, j); errors.Is(err, land.ErrChanged) {
 		return fault.Conflict.Errorf("%w; nothing was changed.\nAccept again", err)
 	} else if err != nil {
 		return unready(err)
 	}
-	outcome, err := complete(a.desk, j)
+	outcome, err := complete(a.repo, j)
 	if err != nil {
 		return err
 	}
@@ -82,27 +82,27 @@ func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
 	if err := site.Finish(context.WithoutCancel(ctx), j); err != nil {
 		return fmt.Errorf("the result is accepted, but the index is not up to date: %w.\nThe next 'git dst' command tries again", err)
 	}
-	a.done.Task, err = task.Current(a.desk.Ledger, a.task.ID)
+	a.done.Task, err = task.Current(a.repo.Ledger, a.task.ID)
 	return cmp.Or(unfinished, err)
 }
 
 // checkUnchanged fails if HEAD or a result moved while the checks ran.
 func (a *accepter) checkUnchanged(ctx context.Context) error {
-	head, err := a.desk.Project.Head(ctx)
+	head, err := a.repo.Project.Head(ctx)
 	if err != nil {
 		return err
 	}
-	now, err := task.Current(a.desk.Ledger, a.task.ID)
+	now, err := task.Current(a.repo.Ledger, a.task.ID)
 	if err != nil {
 		return err
 	}
-	if err := a.desk.CheckIdle(); err != nil {
+	if err := a.repo.CheckIdle(); err != nil {
 		return err
 	}
 	moved := head.Tree != a.head.Tree
 	for _, it := range a.items {
-		work := now.Get(it.Name)
-		moved = moved || work.State != it.work.State || len(work.Attempts) != len(it.work.Attempts)
+		d := now.Get(it.Name)
+		moved = moved || d.State != it.deliverable.State || len(d.Attempts) != len(it.deliverable.Attempts)
 	}
 	if moved {
 		return fault.Conflict.Errorf("HEAD or %s changed while it was being accepted; nothing was changed.\nAccept again", a.task.ID)
@@ -111,8 +111,8 @@ func (a *accepter) checkUnchanged(ctx context.Context) error {
 }
 
 // complete does the part of a landing that may be repeated: the files and, if every one was written, the verdicts.
-func complete(d *repo.Desk, j *land.Journal) (land.Outcome, error) {
-	outcome, err := d.Site().Write(j)
+func complete(r *repo.Repo, j *land.Journal) (land.Outcome, error) {
+	outcome, err := r.Site().Write(j)
 	if err != nil {
 		return outcome, fmt.Errorf("the result is only partly written: %w.\n%sRemove the cause; the next 'git dst' command completes it", err, keptLine(outcome.Kept))
 	}
@@ -121,12 +121,12 @@ func complete(d *repo.Desk, j *land.Journal) (land.Outcome, error) {
 		return outcome, err
 	}
 	if len(landed) > 0 {
-		_, err = task.Update(d.Ledger, landed[0].Task, func(tx *ledger.Tx, t *task.Task) error {
-			return record(d, tx, t, landed)
+		_, err = task.Update(r.Ledger, landed[0].Task, func(tx *ledger.Tx, t *task.Task) error {
+			return record(r, tx, t, landed)
 		})
 	}
 	if err == nil && j.Head != "" {
-		err = d.Site().Written(j)
+		err = r.Site().Written(j)
 	}
 	return outcome, err
 }
@@ -163,34 +163,34 @@ func keptLine(kept []string) string {
 	return keptSaves + fault.Some(kept) + ".\n"
 }
 
-func record(d *repo.Desk, tx *ledger.Tx, t *task.Task, landed []Landed) error {
+func record(r *repo.Repo, tx *ledger.Tx, t *task.Task, landed []Landed) error {
 	var pending []baseline.Pending
 	for _, l := range landed {
-		work := t.Get(l.Name)
+		d := t.Get(l.Name)
 		switch {
 		case l.Again:
 			if err := commit.Forget(tx, l.Ref()); err != nil {
 				return err
 			}
 			tx.Say("%s: accepted again", l.Ref())
-		case work.Can(task.Accept):
-			if err := t.Judge(work, l.Verdict); err != nil {
+		case d.Can(task.Accept):
+			if err := t.Judge(d, l.Verdict); err != nil {
 				return err
 			}
 			tx.Say("%s: accepted", l.Ref())
-			l.Verdict = work.Verdicts[len(work.Verdicts)-1]
+			l.Verdict = d.Verdicts[len(d.Verdicts)-1]
 		default: // recorded before the crash
 			continue
 		}
 		if l.Amendment != nil {
-			if err := recordAmendment(d, tx, t, l); err != nil {
+			if err := recordAmendment(r, tx, t, l); err != nil {
 				return err
 			}
 		}
 		if len(l.Files) == 0 {
 			continue
 		}
-		if err := keep(d, tx, t, l); err != nil {
+		if err := keep(r, tx, t, l); err != nil {
 			return err
 		}
 		tx.SetRef(task.AcceptedRefs+task.Path(t.ID, l.Name, l.Attempt)+"-head", l.Head) // the pending record compares with it
@@ -199,5 +199,5 @@ func record(d *repo.Desk, tx *ledger.Tx, t *task.Task, landed []Landed) error {
 			Conflicted: slices.Contains(l.Verdict.Overrides, receipt.OverrideConflicts),
 		})
 	}
-	return baseline.ChangePending(tx, d.Project.Worktree(), nil, pending...)
+	return baseline.ChangePending(tx, r.Project.Worktree(), nil, pending...)
 }

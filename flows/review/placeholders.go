@@ -12,7 +12,7 @@ import (
 // vetPlaceholders refuses files in which a placeholder stands for a credential
 // from somewhere else, unless they are allowed by name. They cannot work as the worker meant.
 func (a *accepter) vetPlaceholders(it *item, changes []object.Change) error {
-	before, after := object.NewFinder(a.desk.Clone.Objects, it.Base), object.NewFinder(a.desk.Clone.Objects, it.result.Tree)
+	before, after := object.NewFinder(a.repo.Clone.Objects, it.Base), object.NewFinder(a.repo.Clone.Objects, it.result.Tree)
 	var files []string
 	for _, change := range changes {
 		text, err := after.Content(change.Path)

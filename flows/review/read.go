@@ -17,15 +17,15 @@ import (
 )
 
 // resultOf returns the selected attempt of work, or its latest with a result, if that can still be read.
-func resultOf(d *repo.Desk, sel task.Selection, work *task.Deliverable) (*task.Attempt, error) {
-	a, ref := work.Result(), sel.Task.Ref(work)
+func resultOf(r *repo.Repo, sel task.Selection, d *task.Deliverable) (*task.Attempt, error) {
+	a, ref := d.Result(), sel.Task.Ref(d)
 	if sel.Attempt > 0 {
-		a = work.Attempts[sel.Attempt-1]
+		a = d.Attempts[sel.Attempt-1]
 	}
 	if a == nil || a.Result == "" {
-		return nil, fault.NotFound.Errorf("%s has no result; it is %s.\nRun 'git dst show %[1]s'", ref, sel.Task.Standing(work).Label)
+		return nil, fault.NotFound.Errorf("%s has no result; it is %s.\nRun 'git dst show %[1]s'", ref, sel.Task.Standing(d).Label)
 	}
-	return a, d.CheckStored(sel.Task, work, a)
+	return a, r.CheckStored(sel.Task, d, a)
 }
 
 // IgnoredOption is an option of Diff that adds the ignored files that are kept beside each result.
@@ -33,33 +33,33 @@ const IgnoredOption = "--ignored"
 
 // Diff returns what 'git diff' shows of the selected results, one after another.
 // The text is a worker's, and may hold any byte.
-func Diff(ctx context.Context, d *repo.Desk, sel task.Selection, options, paths []string) ([]byte, error) {
+func Diff(ctx context.Context, r *repo.Repo, sel task.Selection, options, paths []string) ([]byte, error) {
 	withIgnored := slices.Contains(options, IgnoredOption)
 	options = slices.DeleteFunc(slices.Clone(options), func(o string) bool { return o == IgnoredOption })
 	var out bytes.Buffer
 	var none error
-	here, shown := git.User(filepath.Join(d.Project.Root, d.Project.Prefix)), false
+	here, shown := git.User(filepath.Join(r.Project.Root, r.Project.Prefix)), false
 	forPrograms := []string{"--name-only", "--name-status", "--numstat", "--raw", "-z", "--quiet"}
 	headings := len(sel.Deliverables(sel.Task)) > 1 && !slices.ContainsFunc(options, func(o string) bool { return slices.Contains(forPrograms, o) })
-	for _, work := range sel.Task.Ordered(sel.Deliverables(sel.Task)...) {
-		if len(sel.Names) > 0 && !slices.Contains(sel.Names, work.Name) {
+	for _, d := range sel.Task.Ordered(sel.Deliverables(sel.Task)...) {
+		if len(sel.Names) > 0 && !slices.Contains(sel.Names, d.Name) {
 			continue
 		}
-		a, err := resultOf(d, sel, work)
-		if err != nil || !sel.Exact() && work.In(task.Rejected, task.Cancelled) {
+		a, err := resultOf(r, sel, d)
+		if err != nil || !sel.Exact() && d.In(task.Rejected, task.Cancelled) {
 			none = cmp.Or(none, err)
 			continue
 		}
 		if shown = true; headings && a.Stat.Files > 0 {
-			fmt.Fprintf(&out, "# %s\n", sel.Task.Ref(work))
+			fmt.Fprintf(&out, "# %s\n", sel.Task.Ref(d))
 		}
 		tree := a.Tree
 		if withIgnored {
-			if tree, _, err = takeIgnored(d, a, func(string) bool { return true }); err != nil {
+			if tree, _, err = takeIgnored(r, a, func(string) bool { return true }); err != nil {
 				return nil, err
 			}
 		}
-		diff, err := d.Clone.Diff(ctx, here, a.Baseline.Tree, tree, options, paths)
+		diff, err := r.Clone.Diff(ctx, here, a.Baseline.Tree, tree, options, paths)
 		if out.Write(diff); git.Exited(err, 1) {
 			return out.Bytes(), ErrDiffers
 		} else if err != nil {
@@ -76,21 +76,21 @@ func Diff(ctx context.Context, d *repo.Desk, sel task.Selection, options, paths 
 type FileDiff = clone.FileDiff
 
 // FileDiffs is Diff as data, for the one deliverable that is selected.
-func FileDiffs(ctx context.Context, d *repo.Desk, sel task.Selection) ([]*FileDiff, error) {
-	_, a, err := oneResult(d, sel)
+func FileDiffs(ctx context.Context, r *repo.Repo, sel task.Selection) ([]*FileDiff, error) {
+	_, a, err := oneResult(r, sel)
 	if err != nil {
 		return nil, err
 	}
-	return d.Clone.FileDiffs(ctx, d.Project.Git(), a.Baseline.Tree, a.Tree)
+	return r.Clone.FileDiffs(ctx, r.Project.Git(), a.Baseline.Tree, a.Tree)
 }
 
-func oneResult(d *repo.Desk, sel task.Selection) (*task.Deliverable, *task.Attempt, error) {
-	work, err := sel.One()
+func oneResult(r *repo.Repo, sel task.Selection) (*task.Deliverable, *task.Attempt, error) {
+	d, err := sel.One()
 	if err != nil {
 		return nil, nil, err
 	}
-	a, err := resultOf(d, sel, work)
-	return work, a, err
+	a, err := resultOf(r, sel, d)
+	return d, a, err
 }
 
 // ErrDiffers is the answer to options such as --exit-code and --quiet.

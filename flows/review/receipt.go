@@ -18,15 +18,15 @@ import (
 )
 
 // keep records what landed, and its receipts, in the transaction that records its verdict.
-func keep(d *repo.Desk, tx *ledger.Tx, t *task.Task, l Landed) error {
+func keep(r *repo.Repo, tx *ledger.Tx, t *task.Task, l Landed) error {
 	attempt := t.Get(l.Name).Attempts[l.Attempt-1]
-	kept, err := object.WriteCommit(d.Clone.Objects, object.Commit{Tree: l.Result, Parent: attempt.Result, Time: time.Now(), Message: "Accept " + l.Ref()})
+	kept, err := object.WriteCommit(r.Clone.Objects, object.Commit{Tree: l.Result, Parent: attempt.Result, Time: time.Now(), Message: "Accept " + l.Ref()})
 	if err != nil {
 		return err
 	}
 	tx.SetRef(task.AcceptedRefs+task.Path(t.ID, l.Name, l.Attempt), kept)
 
-	user := receiptFor(d, l.Ref(), receipt.Prepared, l.Verdict)
+	user := receiptFor(r, l.Ref(), receipt.Prepared, l.Verdict)
 	worker := user
 	worker.Author = receipt.Worker
 	worker.Attempt, worker.Effort, worker.Overrides = l.Attempt, string(attempt.Effort), l.Verdict.Overrides
@@ -38,25 +38,25 @@ func keep(d *repo.Desk, tx *ledger.Tx, t *task.Task, l Landed) error {
 			worker.Checks.Runs = append(worker.Checks.Runs, receipt.Run{Command: run.Command, Passed: run.Passed()})
 		}
 	}
-	records, err := seal(d, worker, l.Base, l.Result)
+	records, err := seal(r, worker, l.Base, l.Result)
 	if err != nil {
 		return err
 	}
 	// Where the worker built on uncommitted lines, a second receipt says that those are not its own.
 	builtOn := slices.DeleteFunc(slices.Clone(l.Files), func(file string) bool { return !slices.Contains(attempt.Baseline.Prepared, file) })
-	given, err := object.Pick(d.Clone.Objects, l.Head, l.Base, builtOn)
+	given, err := object.Pick(r.Clone.Objects, l.Head, l.Base, builtOn)
 	if err != nil {
 		return err
 	}
-	prepared, err := seal(d, user, l.Head, given)
+	prepared, err := seal(r, user, l.Head, given)
 	commit.Keep(tx, kept, append(records, prepared...)...)
 	return err
 }
 
-func receiptFor(d *repo.Desk, ref string, author receipt.Author, v task.Verdict) receipt.Receipt {
+func receiptFor(rep *repo.Repo, ref string, author receipt.Author, v task.Verdict) receipt.Receipt {
 	r := receipt.Receipt{
 		Task: ref, Author: author, Checks: receipt.Checks{Outcome: receipt.Unchecked},
-		By: history.Identity(context.Background(), d.Project.Git()), Time: v.At.Truncate(time.Millisecond),
+		By: history.Identity(context.Background(), rep.Project.Git()), Time: v.At.Truncate(time.Millisecond),
 	}
 	if v.By != "" || agent.Session() != "" {
 		r.Via = string(receipt.Coordinator)
@@ -66,14 +66,14 @@ func receiptFor(d *repo.Desk, ref string, author receipt.Author, v task.Verdict)
 
 // seal returns r as the receipt for the change between two trees, if there is one.
 // It takes no context, because nothing interrupts a landing.
-func seal(d *repo.Desk, r receipt.Receipt, from, to object.ID) (_ []*receipt.Record, err error) {
+func seal(rep *repo.Repo, r receipt.Receipt, from, to object.ID) (_ []*receipt.Record, err error) {
 	if from == to {
 		return nil, nil
 	}
-	if r.Files, err = receipt.Describe(context.Background(), &history.History{Git: d.Clone.Git(), Objects: d.Clone.Objects}, from, to); err != nil {
+	if r.Files, err = receipt.Describe(context.Background(), &history.History{Git: rep.Clone.Git(), Objects: rep.Clone.Objects}, from, to); err != nil {
 		return nil, err
 	}
-	record, err := r.Seal(d.Project.Root)
+	record, err := r.Seal(rep.Project.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -82,17 +82,17 @@ func seal(d *repo.Desk, r receipt.Receipt, from, to object.ID) (_ []*receipt.Rec
 
 // commitWithReceipt commits tree with its trailer and its note, whether or not the hooks are installed.
 func (a *accepter) commitWithReceipt(ctx context.Context, it *item, head, tree object.ID) error {
-	message, err := commit.WithTrailer(ctx, a.desk, it.Ref(), a.message(it))
+	message, err := commit.WithTrailer(ctx, a.repo, it.Ref(), a.message(it))
 	if err != nil {
 		return err
 	}
-	commitErr := a.desk.Site().Commit(ctx, head, tree, message)
-	kept, err := a.desk.Site().ConcludeCommit(context.WithoutCancel(ctx))
+	commitErr := a.repo.Site().Commit(ctx, head, tree, message)
+	kept, err := a.repo.Site().ConcludeCommit(context.WithoutCancel(ctx))
 	a.done.Kept = append(a.done.Kept, kept...)
 	if err := errors.Join(commitErr, err); err != nil {
 		return err
 	}
-	if err := commit.Record(ctx, a.desk); err != nil && a.Notify != nil {
+	if err := commit.Record(ctx, a.repo); err != nil && a.Notify != nil {
 		a.Notify(commit.Unrecorded(err))
 	}
 	return nil

@@ -41,16 +41,16 @@ func (a *accepter) checkTree(ctx context.Context, req environment.Request, alone
 	var unsure []*item
 	for _, it := range a.items {
 		var err error
-		if req.Known, err = baseline.Knowing(a.desk, req.Known, it.Base, it.Result); err != nil {
+		if req.Known, err = baseline.Knowing(a.repo, req.Known, it.Base, it.Result); err != nil {
 			return false, err
 		}
 		checked := it.result.Checks != nil && it.result.Checks.Tree == it.result.Tree
-		if checked && (req.Tree == it.Result || len(it.Files) == 0) || it.work.State == task.Accepted && !it.Again && !alone {
+		if checked && (req.Tree == it.Result || len(it.Files) == 0) || it.deliverable.State == task.Accepted && !it.Again && !alone {
 			it.Checks = it.result.Checks
 			continue
 		}
 		unsure = append(unsure, it)
-		for _, command := range it.work.Plan.Checks {
+		for _, command := range it.deliverable.Plan.Checks {
 			if !slices.Contains(req.Commands, command) {
 				req.Commands = append(req.Commands, command)
 			}
@@ -62,7 +62,7 @@ func (a *accepter) checkTree(ctx context.Context, req environment.Request, alone
 	if a.Notify != nil {
 		a.Notify("The checks run again, on " + what + ".")
 	}
-	checks, output, err := environment.Check(ctx, a.desk, a.settings, req)
+	checks, output, err := environment.Check(ctx, a.repo, a.settings, req)
 	if err != nil {
 		return true, err
 	}
@@ -73,7 +73,7 @@ func (a *accepter) checkTree(ctx context.Context, req environment.Request, alone
 	}
 	for _, it := range unsure {
 		it.Checks = &task.Checks{Tree: req.Tree, Withheld: checks.Withheld, Runs: slices.DeleteFunc(slices.Clone(checks.Runs), func(r task.CheckRun) bool {
-			return !slices.Contains(it.work.Plan.Checks, r.Command)
+			return !slices.Contains(it.deliverable.Plan.Checks, r.Command)
 		})}
 		if checks.Outcome() == task.ChecksFailed {
 			it.override(receipt.OverrideChecks)

@@ -11,38 +11,38 @@ import (
 )
 
 // Recover completes an accept that a crash cut short in this work tree, and says so.
-func Recover(ctx context.Context, d *repo.Desk) (notices []string, err error) {
-	if !d.Site().Interrupted() {
+func Recover(ctx context.Context, r *repo.Repo) (notices []string, err error) {
+	if !r.Site().Interrupted() {
 		return nil, nil
 	}
-	unlock, err := d.Site().Lock(false)
+	unlock, err := r.Site().Lock(false)
 	if unlock == nil { // it is under way, and we may be its commit hook
 		return nil, err
 	}
 	defer unlock()
-	return finishInterrupted(ctx, d)
+	return finishInterrupted(ctx, r)
 }
 
-func finishInterrupted(ctx context.Context, d *repo.Desk) (notices []string, err error) {
-	kept, err := d.Site().ConcludeCommit(ctx)
+func finishInterrupted(ctx context.Context, r *repo.Repo) (notices []string, err error) {
+	kept, err := r.Site().ConcludeCommit(ctx)
 	if len(kept) > 0 {
 		notices = append(notices, keptSaves+fault.Some(kept)+".")
 	}
 	if err != nil {
 		return notices, fmt.Errorf("complete an interrupted accept: %w", err)
 	}
-	j, err := d.Site().Journal()
+	j, err := r.Site().Journal()
 	if errors.Is(err, land.ErrDamaged) {
 		return append(notices, "An interrupted accept could not be completed, as its journal is damaged.\nRun it again; the files that it had written merge cleanly"), nil
 	}
 	if err != nil || j == nil {
 		return notices, err
 	}
-	outcome, err := complete(d, j)
+	outcome, err := complete(r, j)
 	if err != nil {
 		return notices, err
 	}
-	if err := d.Site().Finish(ctx, j); err != nil {
+	if err := r.Site().Finish(ctx, j); err != nil {
 		return notices, fmt.Errorf("complete an interrupted accept: %w", err)
 	}
 	if len(outcome.Spared) > 0 {

@@ -15,23 +15,23 @@ type Command = sandbox.Command
 
 // Explore runs a command in the sandbox that checks get, on the selected
 // result, and returns its exit status. What it changes is discarded.
-func Explore(ctx context.Context, d *repo.Desk, sel task.Selection, command Command) (int, error) {
-	work, a, err := oneResult(d, sel)
+func Explore(ctx context.Context, rep *repo.Repo, sel task.Selection, command Command) (int, error) {
+	d, a, err := oneResult(rep, sel)
 	if err != nil {
 		return 0, err
 	}
-	s, err := d.Settings(ctx, sel.Grants().Flags)
+	s, err := rep.Settings(ctx, sel.Grants().Flags)
 	if err != nil {
 		return 0, err
 	}
-	req, err := supervisor.CheckRequest(d, work, a)
+	req, err := supervisor.CheckRequest(rep, d, a)
 	if err != nil {
 		return 0, err
 	}
-	r, err := environment.Open(ctx, d, s, req)
+	e, err := environment.Open(ctx, rep, s, req)
 	if err != nil {
 		return 0, err
 	}
-	defer r.Close()
-	return r.Box.Run(ctx, command)
+	defer e.Close()
+	return e.Box.Run(ctx, command)
 }

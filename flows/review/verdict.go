@@ -11,26 +11,26 @@ import (
 )
 
 // Reject turns the selected results down. They stay readable, and can be reworked.
-func Reject(d *repo.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
+func Reject(r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
 	v.Event = task.Reject
-	return judge(d, sel, v, func(*task.Deliverable) bool { return true })
+	return judge(r, sel, v, func(*task.Deliverable) bool { return true })
 }
 
 // Restore takes back the rejection of the deliverables that were named, or of those in a task that it can.
-func Restore(d *repo.Desk, sel task.Selection) (*task.Task, error) {
-	return d.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
+func Restore(r *repo.Repo, sel task.Selection) (*task.Task, error) {
+	return r.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
 		selected := sel.Deliverables(t)
-		if some := slices.DeleteFunc(slices.Clone(selected), func(work *task.Deliverable) bool { return !work.Can(task.Restore) }); !sel.Exact() && len(some) > 0 {
+		if some := slices.DeleteFunc(slices.Clone(selected), func(d *task.Deliverable) bool { return !d.Can(task.Restore) }); !sel.Exact() && len(some) > 0 {
 			selected = some
 		}
-		for _, work := range selected {
-			if err := t.Restore(work); err != nil {
+		for _, d := range selected {
+			if err := t.Restore(d); err != nil {
 				return err
 			}
-			if err := d.CheckStored(t, work, work.Last()); err != nil {
+			if err := r.CheckStored(t, d, d.Last()); err != nil {
 				return err
 			}
-			tx.Say("%s: its rejection is undone", t.Ref(work))
+			tx.Say("%s: its rejection is undone", t.Ref(d))
 		}
 		return nil
 	})
@@ -38,36 +38,36 @@ func Restore(d *repo.Desk, sel task.Selection) (*task.Task, error) {
 
 // Done completes work that no worker did. Of a whole task it completes only
 // what was never a worker's.
-func Done(d *repo.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
+func Done(r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
 	v.Event = task.Done
 	if _, err := sel.One(); err != nil && v.Cost != nil {
 		return nil, fmt.Errorf("a cost is that of one deliverable, and %w", err)
 	}
-	t, err := judge(d, sel, v, func(work *task.Deliverable) bool { return !work.ByWorker() && work.Open() })
+	t, err := judge(r, sel, v, func(d *task.Deliverable) bool { return !d.ByWorker() && d.Open() })
 	if err != nil {
 		return nil, err
 	}
-	return t, keepDone(d, sel.Task, t)
+	return t, keepDone(r, sel.Task, t)
 }
 
 // judge gives a verdict on the deliverables that were named, or on those of a task that it suits.
-func judge(d *repo.Desk, sel task.Selection, v task.Verdict, suits func(*task.Deliverable) bool) (*task.Task, error) {
-	return d.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
+func judge(r *repo.Repo, sel task.Selection, v task.Verdict, suits func(*task.Deliverable) bool) (*task.Task, error) {
+	return r.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
 		if err := sel.CheckSeen(t); err != nil {
 			return err
 		}
 		judged := false
-		for _, work := range sel.Deliverables(t) {
-			if !sel.Exact() && (!work.Can(v.Event) || !suits(work)) {
+		for _, d := range sel.Deliverables(t) {
+			if !sel.Exact() && (!d.Can(v.Event) || !suits(d)) {
 				continue
 			}
-			if err := t.CheckNotProposal(work); err != nil {
+			if err := t.CheckNotProposal(d); err != nil {
 				return err
 			}
-			if err := t.Judge(work, v); err != nil {
+			if err := t.Judge(d, v); err != nil {
 				return err
 			}
-			tx.Say("%s: %s", t.Ref(work), v.Event)
+			tx.Say("%s: %s", t.Ref(d), v.Event)
 			judged = true
 		}
 		if !judged {

@@ -11,7 +11,7 @@ import (
 
 // vet refuses writes that the scope does not cover, and guarded or reencoded ones that no one named.
 func (a *accepter) vet(ctx context.Context) error {
-	hooks, err := a.desk.Project.HooksDir(ctx)
+	hooks, err := a.repo.Project.HooksDir(ctx)
 	if err != nil {
 		return err
 	}
@@ -19,7 +19,7 @@ func (a *accepter) vet(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	g := newGuard(a.desk.Clone.Objects, a.desk.Project.Root, hooks, h)
+	g := newGuard(a.repo.Clone.Objects, a.repo.Project.Root, hooks, h)
 	for _, it := range a.items {
 		if err := a.vetItem(g, it); err != nil {
 			return err
@@ -33,7 +33,7 @@ func (a *accepter) vetItem(g *guard, it *item) error {
 	if err != nil {
 		return err
 	}
-	tree, writable := object.NewFinder(g.store, it.result.Tree), it.work.Plan.Writable()
+	tree, writable := object.NewFinder(g.store, it.result.Tree), it.deliverable.Plan.Writable()
 	var guarded, outside []string
 	reasons := map[string]string{}
 	for _, change := range changes {

@@ -19,17 +19,17 @@ func Defaults() []routing.Setting { return routing.DefaultConfig().Settings() }
 type Config = routing.Config
 
 // ReadConfig returns the project's Config.
-func ReadConfig(d *repo.Desk) (Config, error) {
-	_, cfg, err := open(d)
+func ReadConfig(r *repo.Repo) (Config, error) {
+	_, cfg, err := open(r)
 	return cfg, err
 }
 
 // Configure changes some settings, by key: all of them, or after an error none.
-func Configure(ctx context.Context, d *repo.Desk, changes map[string]string) (cfg routing.Config, err error) {
-	if err := d.Create(ctx); err != nil {
+func Configure(ctx context.Context, r *repo.Repo, changes map[string]string) (cfg routing.Config, err error) {
+	if err := r.Create(ctx); err != nil {
 		return cfg, err
 	}
-	err = d.Ledger.Update(func(tx *ledger.Tx) (err error) {
+	err = r.Ledger.Update(func(tx *ledger.Tx) (err error) {
 		book := routingstore.Edit(tx)
 		if cfg, err = book.Config(); err != nil {
 			return err

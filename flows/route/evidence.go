@@ -19,7 +19,7 @@ import (
 func NewSource() evidence.Source { return evidence.Source{Reliability: evidence.DefaultReliability} }
 
 // Import learns from a file of outside evidence, whole or not at all.
-func Import(ctx context.Context, d *repo.Desk, r io.Reader, source evidence.Source) (result evidence.Result, err error) {
+func Import(ctx context.Context, rep *repo.Repo, r io.Reader, source evidence.Source) (result evidence.Result, err error) {
 	data, err := evidence.Read(r)
 	if err != nil {
 		return result, fault.BadInput.Wrap(err)
@@ -28,10 +28,10 @@ func Import(ctx context.Context, d *repo.Desk, r io.Reader, source evidence.Sour
 	if result, err = evidence.Import(data, source, time.Now()); err != nil {
 		return result, fault.BadInput.Errorf("%w.\nSee 'git dst help routing import'", err)
 	}
-	if err := d.Create(ctx); err != nil {
+	if err := rep.Create(ctx); err != nil {
 		return result, err
 	}
-	err = d.Ledger.Update(func(tx *ledger.Tx) error {
+	err = rep.Ledger.Update(func(tx *ledger.Tx) error {
 		book := routingstore.Edit(tx)
 		known, err := book.Sources()
 		if err != nil {
@@ -47,11 +47,11 @@ func Import(ctx context.Context, d *repo.Desk, r io.Reader, source evidence.Sour
 }
 
 // Export streams the project's own cases, in a form that Import reads, and counts them.
-func Export(d *repo.Desk, w io.Writer, sourceFamily string) (int, error) {
+func Export(r *repo.Repo, w io.Writer, sourceFamily string) (int, error) {
 	if err := evidence.CheckSourceFamily(sourceFamily); err != nil {
 		return 0, fault.BadInput.Wrap(err)
 	}
-	book, _, err := open(d)
+	book, _, err := open(r)
 	if err != nil {
 		return 0, err
 	}
@@ -59,7 +59,7 @@ func Export(d *repo.Desk, w io.Writer, sourceFamily string) (int, error) {
 }
 
 // ExportFile is Export to a private file, which is replaced only once it is complete.
-func ExportFile(d *repo.Desk, file, sourceFamily string) (int, error) {
+func ExportFile(r *repo.Repo, file, sourceFamily string) (int, error) {
 	if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
 		return 0, fault.BadInput.Errorf("%s is not an ordinary file, and would be replaced.\nName another, or none for standard output", file)
 	}
@@ -68,7 +68,7 @@ func ExportFile(d *repo.Desk, file, sourceFamily string) (int, error) {
 		return 0, fault.BadInput.Errorf("%s cannot be written: %w.\nName a file in a directory of yours", file, errors.Unwrap(err))
 	}
 	defer os.Remove(draft.Name())
-	rows, err := Export(d, draft, sourceFamily)
+	rows, err := Export(r, draft, sourceFamily)
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return 0, err
 	}

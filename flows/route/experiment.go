@@ -66,7 +66,7 @@ type Budget struct {
 }
 
 // ReadBudget returns the Budget of a month such as "2027-01", or with none of this one.
-func ReadBudget(d *repo.Desk, name string) (Budget, error) {
+func ReadBudget(r *repo.Repo, name string) (Budget, error) {
 	when := time.Now()
 	if name != "" {
 		var err error
@@ -74,7 +74,7 @@ func ReadBudget(d *repo.Desk, name string) (Budget, error) {
 			return Budget{}, fault.BadInput.Errorf("%.40q is not a month.\nGive one such as %s", name, experiment.MonthOf(time.Now()))
 		}
 	}
-	book, cfg, err := open(d)
+	book, cfg, err := open(r)
 	if err != nil {
 		return Budget{}, err
 	}

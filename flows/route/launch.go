@@ -16,21 +16,21 @@ import (
 
 // Admit checks that what routing gave to a worker may still start. An explicit
 // choice, and work that a worker has begun, are not routing's to stop.
-func Admit(d *repo.Desk, t *task.Task, work *task.Deliverable, s *settings.Settings) error {
-	begun := slices.ContainsFunc(work.Attempts, func(a *task.Attempt) bool { return a.Spend.Requests > 0 })
-	if work.Plan.Executor != routing.Auto || begun {
+func Admit(r *repo.Repo, t *task.Task, d *task.Deliverable, s *settings.Settings) error {
+	begun := slices.ContainsFunc(d.Attempts, func(a *task.Attempt) bool { return a.Spend.Requests > 0 })
+	if d.Plan.Executor != routing.Auto || begun {
 		return nil
 	}
-	return d.Ledger.Update(func(tx *ledger.Tx) error {
+	return r.Ledger.Update(func(tx *ledger.Tx) error {
 		book := routingstore.Edit(tx)
 		cfg, cfgErr := book.Config()
 		page, err := book.Page(string(t.ID))
 		if err := cmp.Or(cfgErr, err); err != nil {
 			return err
 		}
-		entry := page.Entries[work.Name]
-		if entry == nil || !entry.Decision.Covers(encode(work.Plan)) {
-			return fault.Conflict.Errorf("%s is not the work that routing decided on.\nRun 'git dst cancel %[1]s', and plan it anew", t.Ref(work))
+		entry := page.Entries[d.Name]
+		if entry == nil || !entry.Decision.Covers(encode(d.Plan)) {
+			return fault.Conflict.Errorf("%s is not the work that routing decided on.\nRun 'git dst cancel %[1]s', and plan it anew", t.Ref(d))
 		}
 		summary, err := book.Summary(entry.Decision.Card.Family())
 		if err != nil {
@@ -38,12 +38,12 @@ func Admit(d *repo.Desk, t *task.Task, work *task.Deliverable, s *settings.Setti
 		}
 		if reasons := summary.Launch(entry.Decision, policy(cfg, s), time.Now().UTC()); reasons != nil {
 			return fault.Setup.Errorf("routing no longer admits %s: %s (%s).\nDo it yourself and run 'git dst done %[1]s', or once that has changed, 'git dst rework %[1]s'",
-				t.Ref(work), reasons[0].Message, reasons[0].Code)
+				t.Ref(d), reasons[0].Message, reasons[0].Code)
 		}
 		if !entry.Decision.Trial() {
 			return nil
 		}
-		tx.Say("%s: recovery trial", t.Ref(work))
+		tx.Say("%s: recovery trial", t.Ref(d))
 		return book.PutSummary(summary)
 	})
 }

@@ -16,11 +16,11 @@ import (
 func comply(t *task.Task, p routing.Policy, unchanged map[string]bool) error {
 	underWay, recorded := slices.ContainsFunc(t.Deliverables, (*task.Deliverable).Started), obstacles(t)
 	whole := routing.Plan{Exempt: t.Classification == plan.Small}
-	for _, work := range t.Deliverables {
+	for _, d := range t.Deliverables {
 		whole.Items = append(whole.Items, routing.Item{
-			ID: work.Name, Kind: work.Plan.Kind, Requested: work.Plan.Executor, Resolved: work.Executor,
-			Started: work.Started() || underWay && unchanged[work.Name], Cancelled: work.State == task.Cancelled,
-			Sensitive: work.Plan.Sensitive, Retention: work.Plan.Retention, Recorded: recorded,
+			ID: d.Name, Kind: d.Plan.Kind, Requested: d.Plan.Executor, Resolved: d.Executor,
+			Started: d.Started() || underWay && unchanged[d.Name], Cancelled: d.State == task.Cancelled,
+			Sensitive: d.Plan.Sensitive, Retention: d.Plan.Retention, Recorded: recorded,
 		})
 	}
 	var problems plan.Problems
@@ -32,8 +32,8 @@ func comply(t *task.Task, p routing.Policy, unchanged map[string]bool) error {
 
 // obstacles returns the grounds for retention that t's attempts have met.
 func obstacles(t *task.Task) (codes []routing.RetentionCode) {
-	for _, work := range t.Deliverables {
-		for _, a := range work.Attempts {
+	for _, d := range t.Deliverables {
+		for _, a := range d.Attempts {
 			switch f := a.Failure; {
 			case f == nil:
 			case f.Missing != "":

@@ -14,14 +14,14 @@ import (
 )
 
 // Recommend says how a plan would be routed now. It changes nothing.
-func Recommend(d *repo.Desk, in io.Reader, flags settings.Flags) ([]routing.Decision, error) {
+func Recommend(rep *repo.Repo, in io.Reader, flags settings.Flags) ([]routing.Decision, error) {
 	p, err := plan.Read(in, routing.Auto)
 	if err != nil {
 		return nil, err
 	}
-	store := object.Through(d.Project.Git())
+	store := object.Through(rep.Project.Git())
 	defer store.Close()
-	files, s, err := readHead(d, store, flags)
+	files, s, err := readHead(rep, store, flags)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func Recommend(d *repo.Desk, in io.Reader, flags settings.Flags) ([]routing.Deci
 	if err != nil {
 		return nil, err
 	}
-	book, cfg, err := open(d)
+	book, cfg, err := open(rep)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func Recommend(d *repo.Desk, in io.Reader, flags settings.Flags) ([]routing.Deci
 
 // readHead is repo.Now through the Git process that also lists the files, as a
 // process costs more than the decision.
-func readHead(d *repo.Desk, store object.Store, flags settings.Flags) (*object.Finder, *settings.Settings, error) {
+func readHead(r *repo.Repo, store object.Store, flags settings.Flags) (*object.Finder, *settings.Settings, error) {
 	tree, err := object.TreeOf(store, "HEAD")
 	if errors.Is(err, object.ErrMissing) {
 		return nil, nil, project.ErrNoCommits
@@ -63,6 +63,6 @@ func readHead(d *repo.Desk, store object.Store, flags settings.Flags) (*object.F
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err := d.SettingsWith(committed, flags)
+	s, err := r.SettingsWith(committed, flags)
 	return files, s, err
 }

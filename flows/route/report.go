@@ -16,8 +16,8 @@ import (
 )
 
 // open returns the book as it is now, and its settings.
-func open(d *repo.Desk) (routingstore.Book, routing.Config, error) {
-	s, err := d.Ledger.Read()
+func open(r *repo.Repo) (routingstore.Book, routing.Config, error) {
+	s, err := r.Ledger.Read()
 	if err != nil {
 		return routingstore.Book{}, routing.Config{}, err
 	}
@@ -27,8 +27,8 @@ func open(d *repo.Desk) (routingstore.Book, routing.Config, error) {
 }
 
 // Decisions returns those that were made for t, by the deliverable's name.
-func Decisions(d *repo.Desk, t *task.Task) (map[string]*routing.Decision, error) {
-	book, _, err := open(d)
+func Decisions(r *repo.Repo, t *task.Task) (map[string]*routing.Decision, error) {
+	book, _, err := open(r)
 	if err != nil {
 		return nil, err
 	}
@@ -51,12 +51,12 @@ type Status struct {
 }
 
 // ReadStatus returns the project's Status.
-func ReadStatus(ctx context.Context, d *repo.Desk) (Status, error) {
-	s, err := d.Settings(ctx, nil)
+func ReadStatus(ctx context.Context, r *repo.Repo) (Status, error) {
+	s, err := r.Settings(ctx, nil)
 	if err != nil {
 		return Status{}, err
 	}
-	book, cfg, err := open(d)
+	book, cfg, err := open(r)
 	if err != nil {
 		return Status{}, err
 	}
@@ -81,8 +81,8 @@ type Stats struct {
 }
 
 // ReadStats returns the project's Stats.
-func ReadStats(d *repo.Desk) (Stats, error) {
-	book, cfg, err := open(d)
+func ReadStats(r *repo.Repo) (Stats, error) {
+	book, cfg, err := open(r)
 	if err != nil {
 		return Stats{}, err
 	}
@@ -102,8 +102,8 @@ func ReadStats(d *repo.Desk) (Stats, error) {
 type Evaluation = report.Evaluation
 
 // Evaluate scores the estimator on every case that the project has had.
-func Evaluate(d *repo.Desk) (Evaluation, error) {
-	book, cfg, err := open(d)
+func Evaluate(r *repo.Repo) (Evaluation, error) {
+	book, cfg, err := open(r)
 	if err != nil {
 		return Evaluation{}, err
 	}

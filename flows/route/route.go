@@ -29,12 +29,12 @@ type Router struct {
 
 // New reads from HEAD what the cards of p need, before the ledger is locked.
 // Work about to launch is read from the clone, which the launch needs anyway.
-func New(ctx context.Context, d *repo.Desk, head project.Head, p plan.Plan, launch bool) (*Router, error) {
-	store := d.Clone.Objects
+func New(ctx context.Context, r *repo.Repo, head project.Head, p plan.Plan, launch bool) (*Router, error) {
+	store := r.Clone.Objects
 	if !launch {
-		store = object.Through(d.Project.Git())
+		store = object.Through(r.Project.Git())
 		defer store.Close()
-	} else if err := d.Clone.Import(ctx, d.Site().Source(), head.Tree); err != nil {
+	} else if err := r.Clone.Import(ctx, r.Site().Source(), head.Tree); err != nil {
 		return nil, fault.Setup.Wrap(err)
 	}
 	return newRouter(object.NewFinder(store, head.Tree), p)
@@ -79,21 +79,21 @@ func (r *Router) Assign(tx *ledger.Tx, t *task.Task, s *settings.Settings, profi
 	p, before := policy(cfg, s), page.Entries
 	page.Entries = map[string]*routingstore.Entry{}
 	unchanged := map[string]bool{}
-	for _, work := range t.Deliverables {
-		request, entry := r.request(t.Ref(work), work.Plan, s), before[work.Name]
-		unchanged[work.Name] = entry != nil && entry.Decision.Covers(request.Planned)
-		if !unchanged[work.Name] || reconsiders(work) {
-			decision, fresh, err := decide(book, request, p, unchanged[work.Name])
+	for _, d := range t.Deliverables {
+		request, entry := r.request(t.Ref(d), d.Plan, s), before[d.Name]
+		unchanged[d.Name] = entry != nil && entry.Decision.Covers(request.Planned)
+		if !unchanged[d.Name] || reconsiders(d) {
+			decision, fresh, err := decide(book, request, p, unchanged[d.Name])
 			if err != nil {
 				return err
 			}
 			if fresh {
 				entry = &routingstore.Entry{Decision: decision}
-				follow(t, work, decision)
+				follow(t, d, decision)
 			}
 		}
-		page.Entries[work.Name] = entry
-		work.Executor = entry.Decision.Resolved
+		page.Entries[d.Name] = entry
+		d.Executor = entry.Decision.Resolved
 	}
 	if profiled {
 		if err := comply(t, p, unchanged); err != nil {
@@ -105,8 +105,8 @@ func (r *Router) Assign(tx *ledger.Tx, t *task.Task, s *settings.Settings, profi
 
 // reconsiders reports whether routing kept work that no one has begun. What it
 // objected to, such as a pause or the lack of access, may have passed.
-func reconsiders(work *task.Deliverable) bool {
-	return len(work.KeptBecause) > 0 && !work.Started() && len(work.Verdicts) == 0 && !work.Begun
+func reconsiders(d *task.Deliverable) bool {
+	return len(d.KeptBecause) > 0 && !d.Started() && len(d.Verdicts) == 0 && !d.Begun
 }
 
 // decide answers a request. One that was asked before gets a fresh answer only
@@ -129,11 +129,11 @@ func decide(book routingstore.Draft, request routing.Request, p routing.Policy, 
 }
 
 // follow tells whoever planned work what they should hear of its decision.
-func follow(t *task.Task, work *task.Deliverable, d routing.Decision) {
-	work.KeptBecause = nil
+func follow(t *task.Task, deliverable *task.Deliverable, d routing.Decision) {
+	deliverable.KeptBecause = nil
 	switch {
 	case d.Requested == routing.Auto && d.Resolved == routing.Coordinator:
-		work.KeptBecause = d.Shown()
+		deliverable.KeptBecause = d.Shown()
 	case d.Requested == routing.Worker && len(d.Shown()) > 0:
 		advice := "A worker gets it as you asked, though " + routing.Explain(d.Shown())
 		if !slices.Contains(t.Advice, advice) {

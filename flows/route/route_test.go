@@ -72,18 +72,18 @@ func TestCardsReadLittleOfALargeTree(t *testing.T) {
 }
 
 func TestStatsCountATaskOnceInBothSpends(t *testing.T) {
-	d := &repo.Desk{Ledger: newClone(t).Ledger}
+	r := &repo.Repo{Ledger: newClone(t).Ledger}
 	attempt := &task.Attempt{N: 1, Spend: relay.Spend{Requests: 1, Cost: 70, Usage: provider.Usage{Input: 500}}}
 	closed := &task.Task{Deliverables: []*task.Deliverable{{Name: "a", State: task.Cancelled, Attempts: []*task.Attempt{attempt}}}}
-	must(t, d.Ledger.Update(func(tx *ledger.Tx) error { return task.Create(tx, closed) }))
+	must(t, r.Ledger.Update(func(tx *ledger.Tx) error { return task.Create(tx, closed) }))
 	for range 2 {
-		_, err := task.Update(d.Ledger, closed.ID, func(_ *ledger.Tx, t *task.Task) error {
+		_, err := task.Update(r.Ledger, closed.ID, func(_ *ledger.Tx, t *task.Task) error {
 			t.Coordinator.Output += 100
 			return nil
 		})
 		must(t, err)
 	}
-	stats, err := ReadStats(d)
+	stats, err := ReadStats(r)
 	must(t, err)
 	if want := (routingstore.Spend{Tasks: 1, CoordinatorTokens: 200, WorkerTokens: 500, WorkerCost: 70}); stats.Metered != want {
 		t.Errorf("metered %+v, want %+v", stats.Metered, want)

@@ -37,27 +37,27 @@ type File struct {
 }
 
 // Details describes the selected deliverables, by their selected or latest attempts.
-func Details(d *repo.Desk, sel task.Selection) ([]Detail, error) {
+func Details(r *repo.Repo, sel task.Selection) ([]Detail, error) {
 	t, standings := sel.Task, sel.Task.Standings()
-	decisions, err := route.Decisions(d, t)
+	decisions, err := route.Decisions(r, t)
 	if err != nil {
 		return nil, err
 	}
 	var all []Detail
-	for _, work := range sel.Deliverables(t) {
+	for _, d := range sel.Deliverables(t) {
 		detail := Detail{
-			Deliverable: describe(t, work, standings[work.Name]),
-			Plan:        work.Plan, Routing: decisions[work.Name], History: work.Attempts, Verdicts: work.Verdicts, Attempt: work.Last(),
-			FormerChecks: work.FormerChecks,
+			Deliverable: describe(t, d, standings[d.Name]),
+			Plan:        d.Plan, Routing: decisions[d.Name], History: d.Attempts, Verdicts: d.Verdicts, Attempt: d.Last(),
+			FormerChecks: d.FormerChecks,
 		}
 		if sel.Attempt > 0 {
-			detail.Attempt = work.Attempts[sel.Attempt-1]
+			detail.Attempt = d.Attempts[sel.Attempt-1]
 		}
-		if detail.Attempt != nil && detail.Attempt == work.Result() {
-			detail.Findings = t.Findings(work)
+		if detail.Attempt != nil && detail.Attempt == d.Result() {
+			detail.Findings = t.Findings(d)
 		}
 		if detail.Attempt != nil && detail.Attempt.Result != "" {
-			if err := detail.read(d, task.Path(t.ID, work.Name, detail.Attempt.N)); err != nil {
+			if err := detail.read(r, task.Path(t.ID, d.Name, detail.Attempt.N)); err != nil {
 				return nil, err
 			}
 		}
@@ -66,11 +66,11 @@ func Details(d *repo.Desk, sel task.Selection) ([]Detail, error) {
 	return all, nil
 }
 
-func (detail *Detail) read(d *repo.Desk, path string) error {
-	if kept, err := d.Ledger.ReadRef(task.ResultRefs + path); err != nil || kept == "" {
+func (detail *Detail) read(r *repo.Repo, path string) error {
+	if kept, err := r.Ledger.ReadRef(task.ResultRefs + path); err != nil || kept == "" {
 		return err // it has expired
 	}
-	changes, err := object.Diff(d.Clone.Objects, detail.Attempt.Baseline.Tree, detail.Attempt.Tree)
+	changes, err := object.Diff(r.Clone.Objects, detail.Attempt.Baseline.Tree, detail.Attempt.Tree)
 	for _, c := range changes {
 		f := File{Path: c.Path, Change: "modified", OutOfScope: !detail.Plan.Writable().Covers(c.Path)}
 		if !c.Old.Exists() {
@@ -83,9 +83,9 @@ func (detail *Detail) read(d *repo.Desk, path string) error {
 	if err != nil {
 		return err
 	}
-	detail.IgnoredPaths, err = d.Clone.Changed("", detail.Attempt.IgnoredTree)
-	report, reportErr := transcript.Stored(d, path, transcript.Report)
-	output, outputErr := transcript.Stored(d, path, transcript.CheckOutput)
+	detail.IgnoredPaths, err = r.Clone.Changed("", detail.Attempt.IgnoredTree)
+	report, reportErr := transcript.Stored(r, path, transcript.Report)
+	output, outputErr := transcript.Stored(r, path, transcript.CheckOutput)
 	detail.Report, detail.CheckOutput = string(report), string(output)
 	return errors.Join(err, reportErr, outputErr)
 }

@@ -19,7 +19,7 @@ type Activity struct {
 
 // Monitor follows the workers of a task, in whichever process they run.
 type Monitor struct {
-	desk     *repo.Desk
+	repo     *repo.Repo
 	id       task.ID
 	followed map[string]*followed // by attempt
 }
@@ -30,34 +30,34 @@ type followed struct {
 }
 
 // NewMonitor returns a Monitor of a task.
-func NewMonitor(d *repo.Desk, id task.ID) *Monitor {
-	return &Monitor{desk: d, id: id, followed: map[string]*followed{}}
+func NewMonitor(r *repo.Repo, id task.ID) *Monitor {
+	return &Monitor{repo: r, id: id, followed: map[string]*followed{}}
 }
 
 // Now returns what each active deliverable is doing.
 func (m *Monitor) Now() ([]Activity, error) {
-	t, err := task.Current(m.desk.Ledger, m.id)
+	t, err := task.Current(m.repo.Ledger, m.id)
 	if err != nil {
 		return nil, err
 	}
 	var running, queued []Activity
-	for _, work := range t.Deliverables {
-		switch work.State {
+	for _, d := range t.Deliverables {
+		switch d.State {
 		case task.Queued:
-			queued = append(queued, Activity{ID: t.Ref(work), Action: "waiting for a slot"})
+			queued = append(queued, Activity{ID: t.Ref(d), Action: "waiting for a slot"})
 		case task.Running:
-			running = append(running, m.follow(t, work))
+			running = append(running, m.follow(t, d))
 		}
 	}
 	return append(running, queued...), nil
 }
 
-func (m *Monitor) follow(t *task.Task, work *task.Deliverable) Activity {
-	a := work.Last()
-	path := task.Path(t.ID, work.Name, a.N)
+func (m *Monitor) follow(t *task.Task, d *task.Deliverable) Activity {
+	a := d.Last()
+	path := task.Path(t.ID, d.Name, a.N)
 	f := m.followed[path]
 	if f == nil {
-		f = &followed{Activity{ID: t.Ref(work), Started: a.Started, Action: "preparing"}, transcript.NewReader(m.desk, t.ID, work.Name, a.N)}
+		f = &followed{Activity{ID: t.Ref(d), Started: a.Started, Action: "preparing"}, transcript.NewReader(m.repo, t.ID, d.Name, a.N)}
 		m.followed[path] = f
 	}
 	entries, _ := f.reader.Next() // what cannot be read now is read next time

@@ -71,9 +71,9 @@ func (s Spend) String() string {
 func Describe(t *task.Task) Task {
 	o := Task{ID: t.ID, Title: t.Title, Worktree: t.Worktree, Created: t.Created, Closed: t.Closed, BestOf: t.Experiment != nil, Spend: Spend{t.Spend()}}
 	standings := t.Standings()
-	for _, work := range t.Ordered(t.Deliverables...) {
-		o.Deliverables = append(o.Deliverables, describe(t, work, standings[work.Name]))
-		o.Summary.add(work)
+	for _, d := range t.Ordered(t.Deliverables...) {
+		o.Deliverables = append(o.Deliverables, describe(t, d, standings[d.Name]))
+		o.Summary.add(d)
 	}
 	if t.Closed.IsZero() {
 		o.Next = o.next()
@@ -81,28 +81,28 @@ func Describe(t *task.Task) Task {
 	return o
 }
 
-func describe(t *task.Task, work *task.Deliverable, standing task.Standing) Deliverable {
+func describe(t *task.Task, deliverable *task.Deliverable, standing task.Standing) Deliverable {
 	d := Deliverable{
-		ID: t.Ref(work), Name: work.Name, Title: work.Plan.Title(), Kind: work.Plan.Kind, Executor: work.Executor, Needs: work.Plan.Needs,
-		KeptBecause: work.KeptBecause, State: work.State, Standing: standing, Attempts: len(work.Attempts), Spend: Spend{work.Spend()}, Checks: task.Unchecked,
+		ID: t.Ref(deliverable), Name: deliverable.Name, Title: deliverable.Plan.Title(), Kind: deliverable.Plan.Kind, Executor: deliverable.Executor, Needs: deliverable.Plan.Needs,
+		KeptBecause: deliverable.KeptBecause, State: deliverable.State, Standing: standing, Attempts: len(deliverable.Attempts), Spend: Spend{deliverable.Spend()}, Checks: task.Unchecked,
 	}
-	for _, a := range work.Attempts {
+	for _, a := range deliverable.Attempts {
 		ended := a.Ended
 		if ended.IsZero() {
 			ended = time.Now()
 		}
 		d.Seconds += ended.Sub(a.Started).Round(time.Millisecond).Seconds()
 	}
-	if work.In(task.Failed, task.Halted) && work.Last() != nil {
-		d.Failure = work.Last().Failure
+	if deliverable.In(task.Failed, task.Halted) && deliverable.Last() != nil {
+		d.Failure = deliverable.Last().Failure
 	}
-	if a := work.Result(); a != nil && !work.DoneByHand() && !work.Active() {
+	if a := deliverable.Result(); a != nil && !deliverable.DoneByHand() && !deliverable.Active() {
 		d.OutOfScope, d.Dropped, d.Checks = a.OutOfScope, len(a.Dropped), a.Checks.Outcome()
-		d.Disputed, d.Placeholders = t.Disputed(work), a.Placeholders
+		d.Disputed, d.Placeholders = t.Disputed(deliverable), a.Placeholders
 		if a.IgnoredTree != "" {
 			d.IgnoredFiles = a.IgnoredFiles
 		}
-		if work.Plan.Kind.Writes() {
+		if deliverable.Plan.Kind.Writes() {
 			d.Stat = &a.Stat
 		}
 	}
@@ -112,8 +112,8 @@ func describe(t *task.Task, work *task.Deliverable, standing task.Standing) Deli
 // List describes the work tree's open tasks, oldest first, or else its latest.
 // With all, it describes every task of the project. A damaged record hides no
 // other: the rest are returned along with the error.
-func List(d *repo.Desk, all bool) ([]Task, error) {
-	s, err := d.Ledger.Read()
+func List(r *repo.Repo, all bool) ([]Task, error) {
+	s, err := r.Ledger.Read()
 	if err != nil {
 		return nil, err
 	}
@@ -122,10 +122,10 @@ func List(d *repo.Desk, all bool) ([]Task, error) {
 		closed, closedErr := task.Closed(s)
 		tasks, err = append(closed, tasks...), errors.Join(err, closedErr)
 	} else {
-		tasks = slices.DeleteFunc(tasks, func(t *task.Task) bool { return t.Worktree != d.Project.Worktree() })
+		tasks = slices.DeleteFunc(tasks, func(t *task.Task) bool { return t.Worktree != r.Project.Worktree() })
 	}
 	if len(tasks) == 0 {
-		if latest, _ := task.Resolve(s, d.Project.Worktree()); latest.Task != nil {
+		if latest, _ := task.Resolve(s, r.Project.Worktree()); latest.Task != nil {
 			tasks = append(tasks, latest.Task)
 		}
 	}
@@ -137,13 +137,13 @@ func List(d *repo.Desk, all bool) ([]Task, error) {
 }
 
 // Elsewhere counts the open tasks of the project's other work trees.
-func Elsewhere(d *repo.Desk) int {
-	s, err := d.Ledger.Read()
+func Elsewhere(r *repo.Repo) int {
+	s, err := r.Ledger.Read()
 	if err != nil {
 		return 0
 	}
 	open, _ := task.Open(s) // List reports the damage
-	return len(slices.DeleteFunc(open, func(t *task.Task) bool { return t.Worktree == d.Project.Worktree() }))
+	return len(slices.DeleteFunc(open, func(t *task.Task) bool { return t.Worktree == r.Project.Worktree() }))
 }
 
 // Trouble returns the kind of failure among the named deliverables of t, or all

@@ -16,25 +16,25 @@ type Summary struct {
 	Native      int `json:"native"`      // done by a native agent
 }
 
-func (s *Summary) add(work *task.Deliverable) {
+func (s *Summary) add(d *task.Deliverable) {
 	switch {
-	case work.DoneByHand() && work.Executor == routing.NativeAgent:
+	case d.DoneByHand() && d.Executor == routing.NativeAgent:
 		s.Native++
-	case work.DoneByHand():
+	case d.DoneByHand():
 		s.Coordinator++
-	case work.State == task.Accepted:
+	case d.State == task.Accepted:
 		s.Accepted++
-	case work.State == task.Rejected:
+	case d.State == task.Rejected:
 		s.Rejected++
-	case work.State == task.Cancelled:
+	case d.State == task.Cancelled:
 		s.Cancelled++
 	}
-	for _, v := range work.Verdicts {
+	for _, v := range d.Verdicts {
 		if v.Event == task.Rework {
 			s.Reworks++
 		}
 	}
-	for _, a := range work.Attempts {
+	for _, a := range d.Attempts {
 		if a.Failure != nil && !a.Failure.Kind.Stopped() {
 			s.Failures++
 		}

@@ -17,30 +17,30 @@ const followPeriod = 100 * time.Millisecond
 
 // Transcript calls each for the entries of the selected attempt's transcript.
 // With follow it waits for a queued attempt to start, and goes on until it ends.
-func Transcript(ctx context.Context, d *repo.Desk, sel task.Selection, follow bool, each func(transcript.Entry)) error {
-	work, err := sel.One()
+func Transcript(ctx context.Context, r *repo.Repo, sel task.Selection, follow bool, each func(transcript.Entry)) error {
+	d, err := sel.One()
 	if err != nil {
 		return err
 	}
-	t, name := sel.Task, work.Name
+	t, name := sel.Task, d.Name
 	if follow && sel.Attempt == 0 {
-		if t, err = supervisor.Wait(ctx, d, t.ID, func(t *task.Task) bool { return !t.Get(name).In(task.Waiting, task.Queued) }); err != nil {
+		if t, err = supervisor.Wait(ctx, r, t.ID, func(t *task.Task) bool { return !t.Get(name).In(task.Waiting, task.Queued) }); err != nil {
 			return err
 		}
 	}
 	n := cmp.Or(sel.Attempt, len(t.Get(name).Attempts))
 	if n == 0 {
-		return fault.NotFound.Errorf("%s has not run; it is %s.\nRun 'git dst status %s'", t.Ref(work), t.Standing(t.Get(name)).Label, t.ID)
+		return fault.NotFound.Errorf("%s has not run; it is %s.\nRun 'git dst status %s'", t.Ref(d), t.Standing(t.Get(name)).Label, t.ID)
 	}
-	reader := transcript.NewReader(d, t.ID, name, n)
+	reader := transcript.NewReader(r, t.ID, name, n)
 	for seen := 0; ; {
-		ended := !t.Get(name).Attempts[n-1].Ended.IsZero() || !supervisor.Supervised(d, t.ID, name)
+		ended := !t.Get(name).Attempts[n-1].Ended.IsZero() || !supervisor.Supervised(r, t.ID, name)
 		entries, err := reader.Next()
 		for _, e := range entries {
 			each(e)
 		}
 		if seen += len(entries); err == nil && ended && seen == 0 {
-			return fault.NotFound.Errorf("%s has no log: it has expired, or the worker never started.\nRun 'git dst show %[1]s' for what is recorded", t.Ref(work))
+			return fault.NotFound.Errorf("%s has no log: it has expired, or the worker never started.\nRun 'git dst show %[1]s' for what is recorded", t.Ref(d))
 		}
 		if err != nil || !follow || ended {
 			return err
@@ -50,7 +50,7 @@ func Transcript(ctx context.Context, d *repo.Desk, sel task.Selection, follow bo
 			return context.Cause(ctx)
 		case <-time.After(followPeriod):
 		}
-		if t, err = task.Current(d.Ledger, t.ID); err != nil {
+		if t, err = task.Current(r.Ledger, t.ID); err != nil {
 			return err
 		}
 	}

@@ -64,8 +64,8 @@ type Masked struct {
 func Path(id ID, name string, n int) string { return fmt.Sprintf("%s/%s/%d", id, name, n) }
 
 // WriteResult stores tree as the commit that is the result of a, an attempt at work.
-func WriteResult(s object.Store, t *Task, work *Deliverable, a *Attempt, tree object.ID) (object.ID, error) {
-	message := strings.TrimSpace(work.Plan.Title() + "\n\nAttempt: " + Path(t.ID, work.Name, a.N))
+func WriteResult(s object.Store, t *Task, d *Deliverable, a *Attempt, tree object.ID) (object.ID, error) {
+	message := strings.TrimSpace(d.Plan.Title() + "\n\nAttempt: " + Path(t.ID, d.Name, a.N))
 	return object.WriteCommit(s, object.Commit{Tree: tree, Parent: a.Baseline.Commit, Time: time.Now(), Message: message})
 }
 

@@ -119,9 +119,9 @@ func ResolveToChange(s *ledger.Snapshot, worktree string, names ...string) (Sele
 	return selection, nil
 }
 
-// InHand finds the work tree's latest task, or if that was only a question, its
+// CurrentTask finds the work tree's latest task, or if that was only a question, its
 // newest open one. It also reports whether any other is open.
-func InHand(s *ledger.Snapshot, worktree string) (sel Selection, others bool, err error) {
+func CurrentTask(s *ledger.Snapshot, worktree string) (sel Selection, others bool, err error) {
 	if sel, err = Resolve(s, worktree); err != nil {
 		return sel, false, err
 	}

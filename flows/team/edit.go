@@ -20,18 +20,18 @@ import (
 
 // Edit lets the user change t's staged plan in Git's editor, which open runs.
 // A draft that is refused is kept, and the next edit of the same revision goes on from it.
-func Edit(ctx context.Context, d *repo.Desk, t *task.Task, open func(editor, file string) error) (*task.Task, error) {
+func Edit(ctx context.Context, r *repo.Repo, t *task.Task, open func(editor, file string) error) (*task.Task, error) {
 	if err := intake.CheckStaged(t, ""); err != nil {
 		return nil, err
 	}
 	revision := t.Revision()
-	draft := d.Path(fmt.Sprintf("plan-%s-%s.toml", t.ID, revision))
+	draft := r.Path(fmt.Sprintf("plan-%s-%s.toml", t.ID, revision))
 	if _, err := os.Stat(draft); errors.Is(err, fs.ErrNotExist) {
 		if err := os.WriteFile(draft, t.Plan().TOML(), 0o600); err != nil {
 			return nil, fault.Setup.Wrap(err)
 		}
 	}
-	editor, err := d.Project.Editor(ctx)
+	editor, err := r.Project.Editor(ctx)
 	if err == nil {
 		err = open(editor, draft)
 	}
@@ -46,7 +46,7 @@ func Edit(ctx context.Context, d *repo.Desk, t *task.Task, open func(editor, fil
 	if strings.Trim(text, "\ufeff \t\r\n") == "" {
 		return nil, cmp.Or(os.Remove(draft), fault.BadInput.Errorf("the file is empty, so the edit is abandoned; the plan is as it was"))
 	}
-	edited, err := Replace(ctx, d, t, revision, strings.NewReader(text))
+	edited, err := Replace(ctx, r, t, revision, strings.NewReader(text))
 	if err != nil {
 		if utf8.ValidString(text) {
 			_ = maybe.WriteFile(draft, []byte(withRefusal(text, err)), 0o600) // the draft stays as it was saved

@@ -47,8 +47,8 @@ type Member struct {
 }
 
 // Read returns t's staged plan.
-func Read(ctx context.Context, d *repo.Desk, t *task.Task) (Proposal, error) {
-	s, err := d.Settings(ctx, t.Grants.Flags)
+func Read(ctx context.Context, r *repo.Repo, t *task.Task) (Proposal, error) {
+	s, err := r.Settings(ctx, t.Grants.Flags)
 	if err := cmp.Or(err, intake.CheckStaged(t, "")); err != nil {
 		return Proposal{}, err
 	}
@@ -58,13 +58,13 @@ func Read(ctx context.Context, d *repo.Desk, t *task.Task) (Proposal, error) {
 	}
 	for _, planned := range p.Plan.Deliverables {
 		var m Member
-		if work := t.Get(planned.ID); work.ByWorker() {
+		if d := t.Get(planned.ID); d.ByWorker() {
 			b, err := models.For(s, planned)
 			m = Member{b.Provider.Name, b.Model, b.Effort, b.Runtime, fault.Problem(cmp.Or(err, b.CheckPrice()))}
 			if notice, _ := b.Unpriced(); notice != "" {
 				p.MaxTokens = models.TaskLimit(s).Tokens
 			}
-			p.NeedsAccess = p.NeedsAccess || work.Can(task.Launch) && planned.Kind.Writes() && !s.MayWrite()
+			p.NeedsAccess = p.NeedsAccess || d.Can(task.Launch) && planned.Kind.Writes() && !s.MayWrite()
 		}
 		p.Members = append(p.Members, m)
 	}
@@ -72,7 +72,7 @@ func Read(ctx context.Context, d *repo.Desk, t *task.Task) (Proposal, error) {
 }
 
 // Replace gives a staged task another plan, in TOML or JSON, if its plan is still that revision.
-func Replace(ctx context.Context, d *repo.Desk, t *task.Task, revision string, text io.Reader) (*task.Task, error) {
+func Replace(ctx context.Context, r *repo.Repo, t *task.Task, revision string, text io.Reader) (*task.Task, error) {
 	if strings.TrimSpace(revision) == "" {
 		return nil, fault.BadInput.Errorf("the revision that the new plan replaces is missing.\nRun 'git dst plan --task %s' to see it", t.ID)
 	}
@@ -80,26 +80,26 @@ func Replace(ctx context.Context, d *repo.Desk, t *task.Task, revision string, t
 	if err != nil {
 		return nil, err
 	}
-	return intake.Register(ctx, d, intake.Submission{Plan: p, Revises: t.ID, Revision: revision, Grants: t.Grants})
+	return intake.Register(ctx, r, intake.Submission{Plan: p, Revises: t.ID, Revision: revision, Grants: t.Grants})
 }
 
 // Discard cancels what a staged plan has not started. An empty revision means the present one.
-func Discard(ctx context.Context, d *repo.Desk, t *task.Task, revision string) (*task.Task, error) {
+func Discard(ctx context.Context, r *repo.Repo, t *task.Task, revision string) (*task.Task, error) {
 	verdict := task.Verdict{Event: task.Cancel, Reason: "the plan was discarded"}
 	if planner := t.Planner(); planner != nil { // or it might stage another
 		if err := intake.CheckStaged(t, revision); err != nil {
 			return nil, err
 		}
-		if _, err := supervisor.Cancel(ctx, d, task.Selection{Task: t, Names: []string{planner.Name}}, verdict); err != nil {
+		if _, err := supervisor.Cancel(ctx, r, task.Selection{Task: t, Names: []string{planner.Name}}, verdict); err != nil {
 			return nil, err
 		}
 		revision = ""
 	}
-	return task.Update(d.Ledger, t.ID, func(tx *ledger.Tx, t *task.Task) error {
+	return task.Update(r.Ledger, t.ID, func(tx *ledger.Tx, t *task.Task) error {
 		err := intake.CheckStaged(t, revision)
-		for _, work := range t.Deliverables {
-			if work.State == task.Planned {
-				err = cmp.Or(err, t.Judge(work, verdict))
+		for _, d := range t.Deliverables {
+			if d.State == task.Planned {
+				err = cmp.Or(err, t.Judge(d, verdict))
 			}
 		}
 		tx.Say("%s: plan discarded", t.ID)

@@ -25,24 +25,24 @@ type Goal struct {
 }
 
 // Start registers a task whose planner proposes the rest of it. run.Drive or run.Detach then gets that done.
-func Start(ctx context.Context, d *repo.Desk, g Goal) (*task.Task, error) {
+func Start(ctx context.Context, r *repo.Repo, g Goal) (*task.Task, error) {
 	p, err := lone(plan.Deliverable{Brief: g.Text, Role: role.Planner}, "goal")
 	if err != nil {
 		return nil, err
 	}
 	p.Deliverables[0].ID, p.Approval = role.Planner, !g.Unattended
-	return intake.Register(ctx, d, intake.Submission{Plan: p, Session: g.Session, Grants: g.Grants, Direct: true, Launch: true})
+	return intake.Register(ctx, r, intake.Submission{Plan: p, Session: g.Session, Grants: g.Grants, Direct: true, Launch: true})
 }
 
 // Revise asks t's planner to change its plan. run.Drive or run.Detach then gets that done.
-func Revise(ctx context.Context, d *repo.Desk, t *task.Task, changes string, grants task.Grants) (*task.Task, error) {
+func Revise(ctx context.Context, r *repo.Repo, t *task.Task, changes string, grants task.Grants) (*task.Task, error) {
 	switch {
 	case !revisable(t):
 		return nil, fault.Conflict.Errorf("%s has no planner at work; nothing was changed.\nRun 'git dst plan --edit --task %[1]s' if its plan is staged, or else 'git dst team \"GOAL\"'", t.ID)
 	case strings.TrimSpace(changes) == "":
 		return nil, fault.BadInput.Errorf("the changes are missing.\nRun 'git dst team --task %s \"CHANGES\"'", t.ID)
 	}
-	return intake.Rework(ctx, d, task.Selection{Task: t, Names: []string{t.Planner().Name}}, task.Verdict{Reason: changes}, grants)
+	return intake.Rework(ctx, r, task.Selection{Task: t, Names: []string{t.Planner().Name}}, task.Verdict{Reason: changes}, grants)
 }
 
 func revisable(t *task.Task) bool { return t.Planner() != nil && t.Planner().Open() }
@@ -59,7 +59,7 @@ type Question struct {
 
 // Ask registers a task for one role. run.Drive or run.Detach then gets it done.
 // The role only reports, unless it has a scope or the user has just asked for writes.
-func Ask(ctx context.Context, d *repo.Desk, q Question) (*task.Task, error) {
+func Ask(ctx context.Context, r *repo.Repo, q Question) (*task.Task, error) {
 	if strings.TrimSpace(q.Role) == "" {
 		return nil, fault.BadInput.Errorf("the role is missing.\nRun 'git dst roles' to list them")
 	}
@@ -74,15 +74,15 @@ func Ask(ctx context.Context, d *repo.Desk, q Question) (*task.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	return intake.Register(ctx, d, intake.Submission{Plan: p, Session: q.Session, Grants: q.Grants, Direct: true, Launch: true})
+	return intake.Register(ctx, r, intake.Submission{Plan: p, Session: q.Session, Grants: q.Grants, Direct: true, Launch: true})
 }
 
 // Answered closes an agent's question, if its role has answered and changed nothing, and reports whether it did.
-func Answered(d *repo.Desk, t *task.Task) (bool, error) {
-	if work := t.Deliverables[0]; work.State != task.Ready || work.Plan.Kind.Writes() {
+func Answered(r *repo.Repo, t *task.Task) (bool, error) {
+	if d := t.Deliverables[0]; d.State != task.Ready || d.Plan.Kind.Writes() {
 		return false, nil
 	}
-	_, err := task.Update(d.Ledger, t.ID, func(tx *ledger.Tx, t *task.Task) error {
+	_, err := task.Update(r.Ledger, t.ID, func(tx *ledger.Tx, t *task.Task) error {
 		tx.Say("%s: answered", t.ID)
 		return t.Judge(t.Deliverables[0], task.Verdict{Event: task.Accept, By: t.Session, Routine: true})
 	})

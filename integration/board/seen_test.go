@@ -17,18 +17,18 @@ func TestAVerdictIsOnTheAttemptThatWasSeen(t *testing.T) {
 	t.Setenv("HOME", u.Home)
 	t.Setenv("XDG_CONFIG_HOME", "")
 	t.Setenv("XDG_STATE_HOME", "")
-	d, err := repo.Open(t.Context(), u.Dir)
+	r, err := repo.Open(t.Context(), u.Dir)
 	u.Must(err)
-	defer d.Close()
-	sel, err := d.ResolveToChange(id)
+	defer r.Close()
+	sel, err := r.ResolveToChange(id)
 	u.Must(err)
 	sel.Seen = map[string]int{"main": 1}
 	u.Run("dst", "rework", id, "$ echo b >a.txt")
 
-	_, accept := review.Accept(t.Context(), d, sel, review.Options{})
-	_, rework := intake.Rework(t.Context(), d, sel, task.Verdict{}, task.Grants{})
-	_, reject := review.Reject(d, sel, task.Verdict{})
-	_, done := review.Done(d, sel, task.Verdict{})
+	_, accept := review.Accept(t.Context(), r, sel, review.Options{})
+	_, rework := intake.Rework(t.Context(), r, sel, task.Verdict{}, task.Grants{})
+	_, reject := review.Reject(r, sel, task.Verdict{})
+	_, done := review.Done(r, sel, task.Verdict{})
 	for name, err := range map[string]error{"accept": accept, "rework": rework, "reject": reject, "done": done} {
 		if err == nil || !strings.Contains(err.Error(), "newer attempt") {
 			t.Errorf("%s: got %v", name, err)

@@ -14,9 +14,9 @@ import (
 // tree, that nothing in an agent's session authorized. Edits that the user had
 // made before the request do not count. It returns none unless the project is
 // attached and the gate is enforced.
-func Unauthorized(d *repo.Desk, sessionID string, files []string) ([]string, error) {
-	s := &session{id: sessionID, desk: d}
-	if len(Coordinators(d)) == 0 {
+func Unauthorized(r *repo.Repo, sessionID string, files []string) ([]string, error) {
+	s := &session{id: sessionID, repo: r}
+	if len(Coordinators(r)) == 0 {
 		return nil, nil
 	}
 	t := s.readTurn()
@@ -30,7 +30,7 @@ func Unauthorized(d *repo.Desk, sessionID string, files []string) ([]string, err
 	if before, ok := s.readSnapshot(); ok {
 		reported := s.reported()
 		files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-			return before.untouched(d.Project, file) && !slices.Contains(reported, file)
+			return before.untouched(r.Project, file) && !slices.Contains(reported, file)
 		})
 	}
 	return s.unauthorized(st, files), nil
@@ -61,7 +61,7 @@ func (s *session) accountsFor(st *state, p deliverable) func(file string) bool {
 		return func(file string) bool { return slices.Contains(landed, file) }
 	}
 	return func(file string) bool {
-		t := target{path: file, modified: modified(filepath.Join(s.desk.Project.Root, file))}
+		t := target{path: file, modified: modified(filepath.Join(s.repo.Project.Root, file))}
 		if p.DoneByHand() {
 			// Stop minds a write after the verdict. A commit does not: it may come many requests later.
 			return st.grants(p, t) && (st.since.IsZero() || !t.modified.After(p.judged()))

@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 // fixture is an attached project in which the user has just made a request.
 type fixture struct {
 	*testing.T
-	desk  *repo.Desk
+	repo  *repo.Repo
 	event agent.Event // what all events share
 	calls int
 }
@@ -45,13 +45,13 @@ func setUp(t *testing.T) *fixture {
 	f := &fixture{T: t, event: agent.Event{Session: "one", Dir: t.TempDir(), Transcript: home + "/transcript"}}
 	f.sh(`git init -q; mkdir src docs; touch src/a.go src/b.go main.go README.md docs/design.md; echo build/ >.gitignore
 		git config user.name A; git config user.email a@example.com; git add .; git commit -qm one`)
-	d, err := repo.Open(t.Context(), f.event.Dir)
+	r, err := repo.Open(t.Context(), f.event.Dir)
 	f.must(err)
-	t.Cleanup(d.Close)
-	f.desk = d
-	f.must(d.Create(t.Context()))
+	t.Cleanup(r.Close)
+	f.repo = r
+	f.must(r.Create(t.Context()))
 	f.must(os.WriteFile(f.event.Dir+"/CLAUDE.md", []byte(agent.Guidance), 0o600))
-	f.must(os.WriteFile(gate.CoordinatorsFile(d), []byte("claude\n"), 0o600))
+	f.must(os.WriteFile(gate.CoordinatorsFile(r), []byte("claude\n"), 0o600))
 	f.prompt("do it")
 	return f
 }
@@ -74,7 +74,7 @@ func (f *fixture) sh(script string) {
 }
 
 func (f *fixture) set(key, value string) {
-	f.must(settings.Save(f.desk.SettingsFile(), settings.Assignment{Key: key, Words: []string{value}}))
+	f.must(settings.Save(f.repo.SettingsFile(), settings.Assignment{Key: key, Words: []string{value}}))
 }
 
 func (f *fixture) send(moment agent.Moment, e agent.Event) gate.Reply {
@@ -110,7 +110,7 @@ func (f *fixture) launch(text string) gate.Reply  { return f.call("Agent", "prom
 
 func (f *fixture) solo(scope ...string) {
 	f.Helper()
-	_, err := gate.Solo(f.Context(), f.desk, f.event.Session, gate.Claim{Why: "small", Scope: scope})
+	_, err := gate.Solo(f.Context(), f.repo, f.event.Session, gate.Claim{Why: "small", Scope: scope})
 	f.must(err)
 }
 
@@ -146,13 +146,13 @@ func (f *fixture) plan(deliverables ...string) task.ID {
 	for _, d := range p.Deliverables {
 		t.Deliverables = append(t.Deliverables, &task.Deliverable{Plan: d, Name: d.ID, Executor: d.Executor, State: task.Planned})
 	}
-	f.must(f.desk.Ledger.Update(func(tx *ledger.Tx) error { return task.Create(tx, t) }))
+	f.must(f.repo.Ledger.Update(func(tx *ledger.Tx) error { return task.Create(tx, t) }))
 	return t.ID
 }
 
 func (f *fixture) change(id task.ID, name string, change func(*task.Task, *task.Deliverable) error) {
 	f.Helper()
-	_, err := task.Update(f.desk.Ledger, id, func(_ *ledger.Tx, t *task.Task) error { return change(t, t.Get(name)) })
+	_, err := task.Update(f.repo.Ledger, id, func(_ *ledger.Tx, t *task.Task) error { return change(t, t.Get(name)) })
 	f.must(err)
 }
 
@@ -164,9 +164,9 @@ func (f *fixture) judge(id task.ID, name string, verdict task.Event) {
 // finish gives the deliverable w a result that adds one file.
 func (f *fixture) finish(id task.ID, file string) {
 	f.Helper()
-	blob, err := f.desk.Clone.Objects.Write(object.BlobKind, []byte("new"))
+	blob, err := f.repo.Clone.Objects.Write(object.BlobKind, []byte("new"))
 	f.must(err)
-	tree, err := object.Edit(f.desk.Clone.Objects, "", object.Edits{file: {Mode: object.Regular, ID: blob}})
+	tree, err := object.Edit(f.repo.Clone.Objects, "", object.Edits{file: {Mode: object.Regular, ID: blob}})
 	f.must(err)
 	f.change(id, "w", func(_ *task.Task, d *task.Deliverable) error {
 		d.State, d.Attempts = task.Ready, []*task.Attempt{{N: 1, Result: tree, Tree: tree, Ended: time.Now()}}

@@ -69,7 +69,7 @@ func answer(ctx context.Context, r agent.Runtime, e agent.Event, unreadable erro
 
 // try runs a handler unless delegation is off, turning a panic or a hang into an error.
 func (s *session) try(ctx context.Context, handle func(context.Context) (Reply, error)) (Reply, error) {
-	defer s.desk.Close()
+	defer s.repo.Close()
 	if err := s.loadSettings(); err != nil || !s.settings.Enabled {
 		return Reply{}, err
 	}

@@ -20,7 +20,7 @@ func (s *session) guard(e shell.Effects) (denial string) {
 		}
 	}
 	for _, path := range slices.Concat(e.Writes, e.Sweeps) {
-		if guarded(s.desk.Project, path) {
+		if guarded(s.repo.Project, path) {
 			return fmt.Sprintf("%q holds the state or settings of git dst or its hooks, which only the user may edit. Tell them what to change.", path)
 		}
 	}

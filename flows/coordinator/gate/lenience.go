@@ -29,7 +29,7 @@ func (s *session) lenience(st *state, t turn) string {
 		return "the workers' sandbox cannot start"
 	case time.Since(st.refusal(t.Refused)) < refusalLife:
 		return "the workers' provider refuses the account"
-	case s.desk.Project.Busy() != "":
+	case s.repo.Project.Busy() != "":
 		return "no worker can help while Git is in the middle of an operation"
 	case s.unborn():
 		return "workers need a first commit"

@@ -58,5 +58,5 @@ const (
 )
 
 func (s *session) notes(kind string) notes {
-	return notes(s.desk.CachePath("sessions", task.SessionName(s.id)+"."+kind))
+	return notes(s.repo.CachePath("sessions", task.SessionName(s.id)+"."+kind))
 }

@@ -8,13 +8,13 @@ import (
 
 // Own returns those of some uncommitted files in which every change is from the
 // request that a session has in hand. The user may have had a hand in any other.
-func Own(d *repo.Desk, sessionID string, files []string) ([]string, error) {
-	s := &session{id: sessionID, desk: d}
+func Own(rep *repo.Repo, sessionID string, files []string) ([]string, error) {
+	s := &session{id: sessionID, repo: rep}
 	before, ok := s.readSnapshot()
 	if !ok || before.At.Before(s.readTurn().Began) { // the user has had the work tree since
 		return nil, nil
 	}
-	snapshot, err := d.Ledger.Read()
+	snapshot, err := rep.Ledger.Read()
 	if err != nil {
 		return nil, err
 	}

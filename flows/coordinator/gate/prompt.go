@@ -19,7 +19,7 @@ func (s *session) prompt(ctx context.Context, e agent.Event) error {
 	if _, interrupted := s.readSnapshot(); interrupted || err != nil {
 		return err
 	}
-	now, err := takeSnapshot(ctx, s.desk.Project)
+	now, err := takeSnapshot(ctx, s.repo.Project)
 	if err != nil {
 		return err
 	}

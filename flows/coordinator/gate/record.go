@@ -44,7 +44,7 @@ func (s *session) readRecord(snapshot *ledger.Snapshot) (r record, err error) {
 
 // update is the gate's one way to change the ledger.
 func (s *session) update(change func(*ledger.Tx, *record) error) error {
-	return s.desk.Ledger.Update(func(tx *ledger.Tx) error {
+	return s.repo.Ledger.Update(func(tx *ledger.Tx) error {
 		r, err := s.readRecord(tx.Snapshot)
 		if err != nil {
 			return err

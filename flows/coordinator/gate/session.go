@@ -14,18 +14,18 @@ import (
 // session is one conversation of an agent, in one work tree.
 type session struct {
 	id       string
-	desk     *repo.Desk
+	repo     *repo.Repo
 	settings *settings.Settings // nil until loaded
 }
 
 // CoordinatorsFile lists the runtimes that a project is attached to. It is private,
 // so that no commit attaches anyone, and apart from the ledger, so that it is
 // known even when the ledger is unreadable.
-func CoordinatorsFile(d *repo.Desk) string { return d.Path("coordinators") }
+func CoordinatorsFile(r *repo.Repo) string { return r.Path("coordinators") }
 
 // Coordinators returns the runtimes that a project is attached to.
-func Coordinators(d *repo.Desk) []agent.Runtime {
-	names, _ := os.ReadFile(CoordinatorsFile(d)) // without the file there are none
+func Coordinators(rep *repo.Repo) []agent.Runtime {
+	names, _ := os.ReadFile(CoordinatorsFile(rep)) // without the file there are none
 	return slices.DeleteFunc(agent.Runtimes(), func(r agent.Runtime) bool {
 		return !slices.Contains(strings.Fields(string(names)), string(r))
 	})
@@ -40,15 +40,15 @@ func attached(path string, r agent.Runtime, id string) *session {
 	if err != nil {
 		return nil
 	}
-	d, ok := repo.Glance(resolve(path))
-	if !ok || !slices.Contains(Coordinators(d), r) {
+	rep, ok := repo.OpenWithoutGit(resolve(path))
+	if !ok || !slices.Contains(Coordinators(rep), r) {
 		return nil
 	}
-	return &session{id: id, desk: d}
+	return &session{id: id, repo: rep}
 }
 
 // loadSettings leaves out the committed file, which only Git can read and which says nothing of the gate.
 func (s *session) loadSettings() (err error) {
-	s.settings, err = settings.Load(settings.Sources{ProjectFile: s.desk.SettingsFile()})
+	s.settings, err = settings.Load(settings.Sources{ProjectFile: s.repo.SettingsFile()})
 	return err
 }

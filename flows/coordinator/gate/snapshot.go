@@ -62,6 +62,6 @@ func (s *snapshot) changes(ctx context.Context, p *project.Project) ([]string, e
 // readSnapshot returns this work tree as it was at the prompt. There is none from
 // Stop to the next prompt. It is apart from the turn, as it may be large.
 func (s *session) readSnapshot() (before *snapshot, ok bool) {
-	ok = s.notes(snapshotNotes).read(&before) && before.Root == s.desk.Project.Root
+	ok = s.notes(snapshotNotes).read(&before) && before.Root == s.repo.Project.Root
 	return before, ok
 }

@@ -21,9 +21,9 @@ type Claim struct {
 }
 
 // Solo records a claim, which holds until the user's next prompt. It returns what is now allowed.
-func Solo(ctx context.Context, d *repo.Desk, sessionID string, c Claim) (string, error) {
-	written, scopeErr := d.Relative(c.Scope)
-	users, usersErr := d.Relative(c.Users)
+func Solo(ctx context.Context, rep *repo.Repo, sessionID string, c Claim) (string, error) {
+	written, scopeErr := rep.Relative(c.Scope)
+	users, usersErr := rep.Relative(c.Users)
 	vague := func(entry string) bool { return !scope.Concrete(entry) }
 	switch c.Why = strings.TrimSpace(c.Why); {
 	case scopeErr != nil || usersErr != nil:
@@ -35,10 +35,10 @@ func Solo(ctx context.Context, d *repo.Desk, sessionID string, c Claim) (string,
 	case slices.ContainsFunc(slices.Concat(written, users), vague):
 		return "", fault.BadInput.Errorf("the whole project or a glob is not a concrete scope.\nName files or a directory, or call %s", planCall)
 	}
-	if err := d.Create(ctx); err != nil {
+	if err := rep.Create(ctx); err != nil {
 		return "", err
 	}
-	s := &session{id: sessionID, desk: d}
+	s := &session{id: sessionID, repo: rep}
 	since := s.readTurn().since()
 	var allowed scope.Scope
 	err := s.update(func(tx *ledger.Tx, r *record) error {

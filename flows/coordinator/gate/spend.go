@@ -36,7 +36,7 @@ func (s *session) resetMeter(t *turn, transcript string) error {
 
 // settle ends a request in the ledger, with one transaction or none.
 func (s *session) settle(r record, t *turn, transcript string) error {
-	snapshot, err := s.desk.Ledger.Read()
+	snapshot, err := s.repo.Ledger.Read()
 	if err != nil {
 		return err
 	}

@@ -23,14 +23,14 @@ func (s *session) start(ctx context.Context, r agent.Runtime, e agent.Event) (Re
 	if t.NoSandbox = err != nil; err == nil {
 		box.Close()
 	}
-	snapshot, err := s.desk.Ledger.Read()
+	snapshot, err := s.repo.Ledger.Read()
 	if err != nil {
 		return Reply{}, err
 	}
 	open, err := task.Open(snapshot)
-	open = slices.DeleteFunc(open, func(t *task.Task) bool { return t.Session == "" || t.Worktree != s.desk.Project.Worktree() })
+	open = slices.DeleteFunc(open, func(t *task.Task) bool { return t.Session == "" || t.Worktree != s.repo.Project.Worktree() })
 	reply := Reply{Context: s.summary(open)}
-	if !e.Resumed() && !r.Guided(s.desk.Project.Root) {
+	if !e.Resumed() && !r.Guided(s.repo.Project.Root) {
 		reply.Context = lines("This project is attached.", agent.Guidance, reply.Context)
 	}
 	return reply, errors.Join(err, s.writeTurn(t))

@@ -29,15 +29,15 @@ func (s *session) load(snapshot *ledger.Snapshot, since time.Time) (*state, erro
 	closed, closedErr := task.ClosedIn(snapshot, s.id, since)
 	r, err := s.readRecord(snapshot)
 	tasks := slices.DeleteFunc(append(open, closed...), func(t *task.Task) bool {
-		return t.Session != s.id || t.Worktree != s.desk.Project.Worktree()
+		return t.Session != s.id || t.Worktree != s.repo.Project.Worktree()
 	})
-	st := &state{tasks: tasks, record: r, since: since, mayWrite: s.settings.MayWrite(), changed: changedIn(s.desk.Clone)}
+	st := &state{tasks: tasks, record: r, since: since, mayWrite: s.settings.MayWrite(), changed: changedIn(s.repo.Clone)}
 	return st, errors.Join(openErr, closedErr, err)
 }
 
 // current is load for the ledger as it is now.
 func (s *session) current(since time.Time) (*state, error) {
-	snapshot, err := s.desk.Ledger.Read()
+	snapshot, err := s.repo.Ledger.Read()
 	if err != nil {
 		return nil, err
 	}

@@ -56,7 +56,7 @@ func (s *session) unexplained(ctx context.Context, t turn) ([]string, error) {
 	if !ok {
 		return nil, nil
 	}
-	changed, err := before.changes(ctx, s.desk.Project)
+	changed, err := before.changes(ctx, s.repo.Project)
 	if err != nil || len(changed) == 0 {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func TestStopFindsWhatNoHookSaw(t *testing.T) {
 	f.denies(f.stop(), `"scope":["new","notes","src/a.go","src/b.go"]`, `"users"`, "own has no outcome")
 
 	f.solo("src")
-	_, err := gate.Solo(t.Context(), f.desk, "one", gate.Claim{Users: []string{"notes"}})
+	_, err := gate.Solo(t.Context(), f.repo, "one", gate.Claim{Users: []string{"notes"}})
 	f.must(err)
 	reply := f.stop()
 	f.says(reply.Notice, `No plan covers the changes to ["new"]`, "1 deliverable(s)")
@@ -36,7 +36,7 @@ func TestStopFindsWhatNoHookSaw(t *testing.T) {
 	f.sh("test -e new; grep -q agent src/a.go")
 
 	f.prompt("commit it")
-	got, err := gate.Unauthorized(f.desk, "one", []string{"README.md", "main.go", "new", "notes", "src/a.go", "other"})
+	got, err := gate.Unauthorized(f.repo, "one", []string{"README.md", "main.go", "new", "notes", "src/a.go", "other"})
 	if want := []string{"new", "other"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
@@ -127,7 +127,7 @@ func TestTheCoordinatorsTokensAreCountedOnce(t *testing.T) {
 	f.must(os.Remove(f.event.Transcript))
 	f.passes(f.stop())
 	for id, want := range map[task.ID]int64{first: 20, second: 20, third: 0} {
-		if got, err := task.Current(f.desk.Ledger, id); err != nil || got.Coordinator != (provider.Usage{Output: want}) {
+		if got, err := task.Current(f.repo.Ledger, id); err != nil || got.Coordinator != (provider.Usage{Output: want}) {
 			t.Errorf("got %+v, %v; want %d tokens", got, err, want)
 		}
 	}

@@ -19,12 +19,12 @@ func answerCall(ctx context.Context, r agent.Runtime, e agent.Event, unreadable 
 	var sessions []*session
 	root := e.Dir
 	if here := attached(e.Dir, r, e.Session); here != nil {
-		sessions, root = append(sessions, here), here.desk.Project.Root
+		sessions, root = append(sessions, here), here.repo.Project.Root
 	}
 	touched, err := effects(action, e.Dir, root)
 	unreadable = cmp.Or(unreadable, err)
 	for _, path := range slices.Concat(touched.Writes, touched.Sweeps) {
-		if slices.ContainsFunc(sessions, func(s *session) bool { return within(path, s.desk.Project.Root) }) {
+		if slices.ContainsFunc(sessions, func(s *session) bool { return within(path, s.repo.Project.Root) }) {
 			continue
 		}
 		if s := attached(path, r, e.Session); s != nil {
@@ -32,7 +32,7 @@ func answerCall(ctx context.Context, r agent.Runtime, e agent.Event, unreadable 
 		}
 	}
 	for _, s := range sessions {
-		c := concerning(s.desk.Project, touched)
+		c := concerning(s.repo.Project, touched)
 		c.id, c.subagent, c.ours, c.work = e.CallID, e.Subagent != "", action.Ours, action.Work
 		if action.Message && c.subagent {
 			c.work = "" // it reports back
@@ -98,7 +98,7 @@ func (s *session) call(e agent.Event, c call, touched shell.Effects) (Reply, err
 	}
 	if !t.HasTools && !c.subagent {
 		d.denial += fmt.Sprintf("\nIf a search finds no mcp__dst__ tools, ask the user to start you afresh in %s, or use a shell there: "+
-			"git dst solo --why TEXT [PATH…], or git dst run --plan - with the plan as input.", s.desk.Project.Root)
+			"git dst solo --why TEXT [PATH…], or git dst run --plan - with the plan as input.", s.repo.Project.Root)
 	}
 	return Reply{Denial: d.denial}, nil
 }

@@ -63,7 +63,7 @@ func TestSmallTasksStaySmall(t *testing.T) {
 	f.denies(f.bash("echo x >main.go 2>/dev/null"), `solo {"why":"…","scope":["main.go"]}`)
 	f.passes(f.write("build/out"), f.write("/tmp/scratch"), f.write(".git/COMMIT_EDITMSG"))
 	for _, scope := range []string{".", "./", "src/..", "*", "**/*.go", "../x", f.event.Dir, "a b c d e f"} {
-		if _, err := gate.Solo(t.Context(), f.desk, "one", gate.Claim{Why: "small", Scope: strings.Fields(scope)}); err == nil {
+		if _, err := gate.Solo(t.Context(), f.repo, "one", gate.Claim{Why: "small", Scope: strings.Fields(scope)}); err == nil {
 			t.Errorf("%s was taken for a small scope", scope)
 		}
 	}
@@ -191,8 +191,8 @@ func TestOnlyTheUserWidensAccess(t *testing.T) {
 		"git dst ask -w coder x", "git dst team -w x", "git dst team --yes x", "git dst ask --team sol-luna brain x", "git dst consult --provider p", "git dst demo --with-sandbox", "git dst on",
 		"git dst run --access full-access read-only", "git dst run -w -- -h", "git dst run --check -h -w x", "git dst run --check --path -w x",
 		"git config --unset dst.id", "git config dst.id x", "git config --remove-section dst", "claude mcp remove dst",
-		"echo >>~/.config/git-dst/config.toml", "rm -r ~/.local", "rm " + gate.CoordinatorsFile(f.desk), "sed -i /dst/d .git/config",
-		"git --git-dir " + f.desk.Clone.Dir + " update-ref -d refs/dst/ledger", "tee ~/.codex/hooks.json", "echo >.claude/settings.local.json",
+		"echo >>~/.config/git-dst/config.toml", "rm -r ~/.local", "rm " + gate.CoordinatorsFile(f.repo), "sed -i /dst/d .git/config",
+		"git --git-dir " + f.repo.Clone.Dir + " update-ref -d refs/dst/ledger", "tee ~/.codex/hooks.json", "echo >.claude/settings.local.json",
 	} {
 		f.denies(f.bash(command), "the user may")
 	}
@@ -203,17 +203,17 @@ func TestOnlyTheUserWidensAccess(t *testing.T) {
 	f.passes(f.bash("git dst run -w x"))
 	f.denies(f.bash("git dst run -w --path ../other x"), "the user may")
 
-	f.must(os.WriteFile(f.desk.SettingsFile(), []byte("["), 0o600))
-	f.denies(f.bash("rm "+gate.CoordinatorsFile(f.desk)), "cannot check")
+	f.must(os.WriteFile(f.repo.SettingsFile(), []byte("["), 0o600))
+	f.denies(f.bash("rm "+gate.CoordinatorsFile(f.repo)), "cannot check")
 }
 
 func TestTheGateOnlyAdvises(t *testing.T) {
 	for why, cause := range map[string]func(*fixture){
 		"the user has set it":    func(f *fixture) { f.set("gate", "advise") },
 		"plan mode":              func(f *fixture) { f.event.Mode = "plan" },
-		"provider is not set up": func(f *fixture) { f.must(os.WriteFile(f.desk.SettingsFile(), []byte(`provider = "nowhere"`), 0o600)) },
+		"provider is not set up": func(f *fixture) { f.must(os.WriteFile(f.repo.SettingsFile(), []byte(`provider = "nowhere"`), 0o600)) },
 		"have no key": func(f *fixture) {
-			f.must(os.WriteFile(f.desk.SettingsFile(), []byte(`provider = "DeepSeek"`), 0o600))
+			f.must(os.WriteFile(f.repo.SettingsFile(), []byte(`provider = "DeepSeek"`), 0o600))
 			f.Setenv("DEEPSEEK_API_KEY", "")
 		},
 		"middle of an operation": func(f *fixture) { f.sh("git rev-parse HEAD >.git/MERGE_HEAD") },
@@ -274,7 +274,7 @@ func TestAFaultDeniesWritesAndNothingElse(t *testing.T) {
 	e.Moment = agent.ToolCall
 	f.denies(gate.Answer(t.Context(), agent.Claude, e, errors.New("garbled")), "garbled")
 
-	f.must(os.WriteFile(f.desk.Ledger.RefPath(ledger.Ref), nil, 0o600))
+	f.must(os.WriteFile(f.repo.Ledger.RefPath(ledger.Ref), nil, 0o600))
 	f.denies(f.write("main.go"), "damaged", "git dst detach")
 	f.passes(f.read("main.go"), f.bash("make"), f.write("/tmp/x"))
 	for _, moment := range []agent.Moment{agent.SessionStart, agent.Prompt, agent.Stop} {
@@ -289,7 +289,7 @@ func TestALookReachesTheLedgerWithTheNextTransaction(t *testing.T) {
 	wantLog := func(commits, looks int) {
 		t.Helper()
 		f.sh(fmt.Sprintf(`log() { git --git-dir %s log "$@" --ignore-missing %s; }
-			test $(log --oneline | wc -l) = %d; test $(log | grep -c 'source inspection') = %d`, f.desk.Clone.Dir, ledger.Ref, commits, looks))
+			test $(log --oneline | wc -l) = %d; test $(log | grep -c 'source inspection') = %d`, f.repo.Clone.Dir, ledger.Ref, commits, looks))
 	}
 	f.read("main.go")
 	wantLog(0, 0)

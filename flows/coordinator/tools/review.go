@@ -49,7 +49,7 @@ func (a Agent) Review(ctx context.Context, b Batch) (*task.Task, error) {
 		}
 	}
 	if len(accepted.Names) > 0 {
-		done, err := review.Accept(ctx, a.Desk, accepted, review.Options{By: a.Session, Failed: b.AllowFailed, OutOfScope: b.AllowOutOfScope, Ignored: b.AllowIgnored})
+		done, err := review.Accept(ctx, a.Repo, accepted, review.Options{By: a.Session, Failed: b.AllowFailed, OutOfScope: b.AllowOutOfScope, Ignored: b.AllowIgnored})
 		if err != nil {
 			return nil, err
 		}
@@ -75,8 +75,8 @@ func (b Batch) check(t *task.Task) error {
 	for i := range b.Verdicts {
 		v := &b.Verdicts[i]
 		v.ID, v.Verdict, v.Cause = strings.TrimPrefix(v.ID, string(t.ID)+"/"), routing.Keyword(v.Verdict), routing.Keyword(v.Cause)
-		switch work := t.Get(v.ID); {
-		case work == nil:
+		switch d := t.Get(v.ID); {
+		case d == nil:
 			return fault.NotFound.Errorf("%s has no deliverable %q; nothing was changed.\nCall wait to list them", t.ID, v.ID)
 		case !slices.Contains(verdicts, v.Verdict):
 			return fault.BadInput.Errorf("%q is no verdict; %s", v.Verdict, fault.Choices(verdicts))
@@ -84,11 +84,11 @@ func (b Batch) check(t *task.Task) error {
 			return fault.BadInput.Errorf("%q is no cause; %s", v.Cause, fault.Choices(routing.Causes()))
 		case slices.ContainsFunc(b.Verdicts[:i], func(earlier Verdict) bool { return earlier.ID == v.ID }):
 			return fault.BadInput.Errorf("%s has two verdicts; nothing was changed", v.ID)
-		case v.Verdict == task.Done && work.ByWorker() && work.Open():
-			return fault.Conflict.Errorf("%s is a worker's, and is %s; nothing was changed.\nGive accept, rework, reject or cancel", v.ID, work.State)
-		case v.Verdict == task.Rework && work.State == task.Running && v.Reason != "": // a message for its next step
-		case !work.Can(v.Verdict):
-			return t.Check(work, v.Verdict)
+		case v.Verdict == task.Done && d.ByWorker() && d.Open():
+			return fault.Conflict.Errorf("%s is a worker's, and is %s; nothing was changed.\nGive accept, rework, reject or cancel", v.ID, d.State)
+		case v.Verdict == task.Rework && d.State == task.Running && v.Reason != "": // a message for its next step
+		case !d.Can(v.Verdict):
+			return t.Check(d, v.Verdict)
 		}
 	}
 	return nil
@@ -98,13 +98,13 @@ func (a Agent) judge(ctx context.Context, t *task.Task, v Verdict) (*task.Task, 
 	sel, verdict := task.Selection{Task: t, Names: []string{v.ID}}, task.Verdict{By: a.Session, Reason: v.Reason, Cause: v.Cause}
 	switch v.Verdict {
 	case task.Rework:
-		return intake.Rework(ctx, a.Desk, sel, verdict, task.Grants{})
+		return intake.Rework(ctx, a.Repo, sel, verdict, task.Grants{})
 	case task.Reject:
-		return review.Reject(a.Desk, sel, verdict)
+		return review.Reject(a.Repo, sel, verdict)
 	case task.Cancel:
-		return supervisor.Cancel(ctx, a.Desk, sel, verdict)
+		return supervisor.Cancel(ctx, a.Repo, sel, verdict)
 	case task.Done:
-		return review.Done(a.Desk, sel, verdict)
+		return review.Done(a.Repo, sel, verdict)
 	}
 	return t, nil
 }

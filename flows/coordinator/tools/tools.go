@@ -21,9 +21,9 @@ import (
 	"git-dst/gitstate/ledger"
 )
 
-// Agent is a coordinator's session at a desk.
+// Agent is a coordinator's session in a repository.
 type Agent struct {
-	Desk    *repo.Desk
+	Repo    *repo.Repo
 	Session string
 	Until   time.Time         // when to stop waiting; the workers carry on
 	Notify  func(text string) // is told what a task's standing does not show
@@ -51,14 +51,14 @@ func (a Agent) Plan(ctx context.Context, document json.RawMessage) (*task.Task, 
 	if sub.Plan, err = plan.ReadFrom(bytes.NewReader(document), a.Session); err != nil {
 		return nil, err
 	}
-	t, err := intake.Register(ctx, a.Desk, sub)
+	t, err := intake.Register(ctx, a.Repo, sub)
 	if err == nil {
-		_, err = supervisor.Continue(a.Desk, t)
+		_, err = supervisor.Continue(a.Repo, t)
 	}
 	if err != nil {
 		return nil, err
 	}
-	notices := supervisor.Unseen(ctx, a.Desk, t)
+	notices := supervisor.Unseen(ctx, a.Repo, t)
 	for _, notice := range notices {
 		a.Notify(notice)
 	}
@@ -92,7 +92,7 @@ func extend(fields map[string]json.RawMessage, t *task.Task) {
 func (a Agent) Wait(ctx context.Context, id string) (*task.Task, error) {
 	t, err := a.take(id)
 	if err == nil && slices.ContainsFunc(t.Deliverables, func(d *task.Deliverable) bool { return d.Can(task.Launch) }) {
-		t, err = intake.Launch(ctx, a.Desk, task.Selection{Task: t}, task.Grants{})
+		t, err = intake.Launch(ctx, a.Repo, task.Selection{Task: t}, task.Grants{})
 	}
 	if err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func (a Agent) Wait(ctx context.Context, id string) (*task.Task, error) {
 // take returns a task, making it this session's if it was another's.
 // A person's task stays theirs: it may carry grants that no agent was given.
 func (a Agent) take(id string) (*task.Task, error) {
-	sel, err := a.Desk.Resolve(id)
+	sel, err := a.Repo.Resolve(id)
 	if err != nil {
 		return nil, err
 	}
@@ -111,18 +111,18 @@ func (a Agent) take(id string) (*task.Task, error) {
 	case "":
 		return nil, fault.BadInput.Errorf("%s is the user's own task.\nPlan another, or ask them to run 'git dst status %[1]s'", t.ID)
 	case a.Session:
-		return t, a.Desk.CheckOwns(t)
+		return t, a.Repo.CheckOwns(t)
 	}
-	return task.Update(a.Desk.Ledger, sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
+	return task.Update(a.Repo.Ledger, sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
 		tx.Say("%s: taken over by another session", t.ID)
 		t.Session = a.Session
-		return a.Desk.CheckOwns(t)
+		return a.Repo.CheckOwns(t)
 	})
 }
 
 // resume starts whatever of t can run, and waits for it.
 func (a Agent) resume(ctx context.Context, t *task.Task) (*task.Task, error) {
-	if _, err := supervisor.Continue(a.Desk, t); err != nil {
+	if _, err := supervisor.Continue(a.Repo, t); err != nil {
 		return nil, err
 	}
 	return a.await(ctx, t)
@@ -131,7 +131,7 @@ func (a Agent) resume(ctx context.Context, t *task.Task) (*task.Task, error) {
 func (a Agent) await(ctx context.Context, t *task.Task) (*task.Task, error) {
 	limited, cancel := context.WithDeadline(ctx, a.Until)
 	defer cancel()
-	t, err := supervisor.Wait(limited, a.Desk, t.ID, nil)
+	t, err := supervisor.Wait(limited, a.Repo, t.ID, nil)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = nil
 	}

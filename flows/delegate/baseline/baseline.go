@@ -19,25 +19,25 @@ import (
 
 // Today returns what deliverables of t would start from now, without the
 // results that they need. It has no commit.
-func Today(ctx context.Context, d *repo.Desk, head project.Head, s *settings.Settings, t *task.Task, of ...*task.Deliverable) (task.Baseline, error) {
+func Today(ctx context.Context, r *repo.Repo, head project.Head, s *settings.Settings, t *task.Task, of ...*task.Deliverable) (task.Baseline, error) {
 	b := task.Baseline{Source: head.Commit, Tree: head.Tree}
-	if err := d.Clone.Import(ctx, d.Site().Source(), head.Tree); err != nil {
+	if err := r.Clone.Import(ctx, r.Site().Source(), head.Tree); err != nil {
 		return b, err
 	}
-	if err := addPending(ctx, d, head, &b); err != nil {
+	if err := addPending(ctx, r, head, &b); err != nil {
 		return b, fmt.Errorf("add the accepted results to the baseline: %w", err)
 	}
-	files, err := included(ctx, d, s, t, of, b.Tree)
+	files, err := included(ctx, r, s, t, of, b.Tree)
 	if err != nil || len(files) == 0 {
 		return b, err
 	}
 	before := b.Tree
-	if b.Tree, err = d.Site().Snapshot(ctx, before, files); err != nil {
+	if b.Tree, err = r.Site().Snapshot(ctx, before, files); err != nil {
 		return b, err
 	}
-	b.Prepared, err = d.Clone.Changed(before, b.Tree)
+	b.Prepared, err = r.Clone.Changed(before, b.Tree)
 	b.Known = view.Known{}
-	tree := object.NewFinder(d.Clone.Objects, b.Tree)
+	tree := object.NewFinder(r.Clone.Objects, b.Tree)
 	for _, file := range t.GrantsFor(of...).Include {
 		if e, _ := tree.Find(file); e.Leaf().Exists() && s.Withheld(file) != "" { // the tree has just been read
 			b.Known[file] = e.ID
@@ -47,34 +47,34 @@ func Today(ctx context.Context, d *repo.Desk, head project.Head, s *settings.Set
 }
 
 // For returns the baseline of a new attempt at work.
-func For(ctx context.Context, d *repo.Desk, head project.Head, s *settings.Settings, t *task.Task, work *task.Deliverable) (task.Baseline, error) {
-	b, err := Today(ctx, d, head, s, t, work)
+func For(ctx context.Context, r *repo.Repo, head project.Head, s *settings.Settings, t *task.Task, d *task.Deliverable) (task.Baseline, error) {
+	b, err := Today(ctx, r, head, s, t, d)
 	if err != nil {
 		return b, err
 	}
-	if err := checkIncluded(d, head.Tree, b.Tree, t.GrantsFor(work).Include); err != nil {
+	if err := checkIncluded(r, head.Tree, b.Tree, t.GrantsFor(d).Include); err != nil {
 		return b, err
 	}
 	b.Needs = map[string]int{}
-	for _, need := range t.Inputs(work) {
+	for _, need := range t.Inputs(d) {
 		result := need.Result()
 		if b.Needs[need.Name] = result.N; need.State == task.Accepted {
 			continue // it is in HEAD or pending
 		}
 		var conflicts []string
-		if b.Tree, conflicts, err = d.Clone.Merge(ctx, result.Baseline.Tree, b.Tree, result.Tree); err != nil {
+		if b.Tree, conflicts, err = r.Clone.Merge(ctx, result.Baseline.Tree, b.Tree, result.Tree); err != nil {
 			return b, err
 		}
 		if len(conflicts) > 0 {
 			return b, fault.Conflict.Errorf("%s, which it needs, conflicts with HEAD or another need in %s.\nRun 'git dst rework %s' to have that redone on HEAD",
 				need.Name, fault.Some(conflicts), t.Ref(need))
 		}
-		if b.Known, err = Knowing(d, b.Known, result.Baseline.Tree, result.Tree); err != nil {
+		if b.Known, err = Knowing(r, b.Known, result.Baseline.Tree, result.Tree); err != nil {
 			return b, err
 		}
 	}
 	b.Known, b.Withhold = s.Secret(b.Known), s.Withhold
-	b.Commit, err = object.WriteCommit(d.Clone.Objects, object.Commit{Tree: b.Tree, Message: describe(b)})
+	b.Commit, err = object.WriteCommit(r.Clone.Objects, object.Commit{Tree: b.Tree, Message: describe(b)})
 	return b, err
 }
 
@@ -91,14 +91,14 @@ func describe(b task.Baseline) string {
 }
 
 // Written lists the files that an attempt's result changes.
-func Written(d *repo.Desk, a *task.Attempt) ([]string, error) {
-	return d.Clone.Changed(a.Baseline.Tree, a.Tree)
+func Written(r *repo.Repo, a *task.Attempt) ([]string, error) {
+	return r.Clone.Changed(a.Baseline.Tree, a.Tree)
 }
 
 // Knowing returns known plus what a worker wrote from one tree to another. Its edit of a
 // file that is not known does not count: the rest of that file may since have been withheld.
-func Knowing(d *repo.Desk, known view.Known, from, to object.ID) (view.Known, error) {
-	changes, err := object.Diff(d.Clone.Objects, from, to)
+func Knowing(r *repo.Repo, known view.Known, from, to object.ID) (view.Known, error) {
+	changes, err := object.Diff(r.Clone.Objects, from, to)
 	all := view.Known{}
 	maps.Copy(all, known)
 	for _, change := range changes {

@@ -15,24 +15,24 @@ import (
 
 // included lists the uncommitted files that belong in the baseline. Only a file
 // that the user named exactly may be an ignored or withheld one.
-func included(ctx context.Context, d *repo.Desk, s *settings.Settings, t *task.Task, of []*task.Deliverable, tree object.ID) ([]string, error) {
-	named, finder := t.GrantsFor(of...).Include, object.NewFinder(d.Clone.Objects, tree)
+func included(ctx context.Context, r *repo.Repo, s *settings.Settings, t *task.Task, of []*task.Deliverable, tree object.ID) ([]string, error) {
+	named, finder := t.GrantsFor(of...).Include, object.NewFinder(r.Clone.Objects, tree)
 	wanted := scope.Scope(slices.Clone(named))
 	if s.Dirty {
 		wanted = append(wanted, scope.Everything)
 	}
-	for _, work := range t.Ordered(of...) {
-		wanted = append(wanted, work.Plan.Include...)
-		if work.DoneByHand() {
-			wanted = append(wanted, work.Plan.Writable()...)
+	for _, d := range t.Ordered(of...) {
+		wanted = append(wanted, d.Plan.Include...)
+		if d.DoneByHand() {
+			wanted = append(wanted, d.Plan.Writable()...)
 		}
 	}
-	files, err := Uncommitted(ctx, d, s, wanted)
+	files, err := Uncommitted(ctx, r, s, wanted)
 	for _, file := range named {
 		if inSubmodule(finder, file) {
 			return nil, fault.BadInput.Errorf("--include %s: it is in a submodule, where a result cannot write.\nCommit it there, or run 'git dst' in the submodule", file)
 		}
-		if d.Site().IsFile(file) {
+		if r.Site().IsFile(file) {
 			files = append(files, file)
 		}
 	}
@@ -50,13 +50,13 @@ func inSubmodule(tree *object.Finder, file string) bool {
 }
 
 // checkIncluded fails if nothing came of a directory that the user named.
-func checkIncluded(d *repo.Desk, head, baseline object.ID, named []string) error {
-	before, after := object.NewFinder(d.Clone.Objects, head), object.NewFinder(d.Clone.Objects, baseline)
+func checkIncluded(r *repo.Repo, head, baseline object.ID, named []string) error {
+	before, after := object.NewFinder(r.Clone.Objects, head), object.NewFinder(r.Clone.Objects, baseline)
 	for _, entry := range named {
 		name := path.Clean(entry)
 		was, _ := before.Find(name) // both trees have just been read
 		is, _ := after.Find(name)
-		if name != scope.Everything && d.Site().Has(name) && !was.Exists() && !is.Exists() {
+		if name != scope.Everything && r.Site().Has(name) && !was.Exists() && !is.Exists() {
 			return fault.BadInput.Errorf("--include %s: it is empty, or all in it is ignored or withheld.\nName each such file by itself", entry)
 		}
 	}
@@ -64,10 +64,10 @@ func checkIncluded(d *repo.Desk, head, baseline object.ID, named []string) error
 }
 
 // Uncommitted lists the user's changed and untracked files in a scope, less those that are withheld.
-func Uncommitted(ctx context.Context, d *repo.Desk, s *settings.Settings, in scope.Scope) ([]string, error) {
+func Uncommitted(ctx context.Context, r *repo.Repo, s *settings.Settings, in scope.Scope) ([]string, error) {
 	if len(in) == 0 {
 		return nil, nil
 	}
-	files, err := d.Project.Uncommitted(ctx, in.Roots())
+	files, err := r.Project.Uncommitted(ctx, in.Roots())
 	return slices.DeleteFunc(files, func(file string) bool { return !in.Covers(file) || s.Withheld(file) != "" }), err
 }

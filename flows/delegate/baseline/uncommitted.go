@@ -15,18 +15,18 @@ import (
 
 // addPending merges into b what the work tree still has of the pending results,
 // and none of the user's own edits to the same files.
-func addPending(ctx context.Context, d *repo.Desk, head project.Head, b *task.Baseline) error {
-	s, err := d.Ledger.Read()
+func addPending(ctx context.Context, r *repo.Repo, head project.Head, b *task.Baseline) error {
+	s, err := r.Ledger.Read()
 	if err != nil {
 		return err
 	}
-	list, err := ReadPending(s, d.Project.Worktree())
+	list, err := ReadPending(s, r.Project.Worktree())
 	if err != nil || len(list) == 0 {
 		return err
 	}
 	var gone []string
 	list = slices.DeleteFunc(list, func(p Pending) bool {
-		expired := !d.Clone.Has(p.Base, p.Result, p.Head)
+		expired := !r.Clone.Has(p.Base, p.Result, p.Head)
 		if expired {
 			gone = append(gone, p.Ref)
 		}
@@ -34,23 +34,23 @@ func addPending(ctx context.Context, d *repo.Desk, head project.Head, b *task.Ba
 	})
 	paths := make([][]string, len(list))
 	for i, p := range list {
-		if paths[i], err = d.Clone.Changed(p.Base, p.Result); err != nil {
+		if paths[i], err = r.Clone.Changed(p.Base, p.Result); err != nil {
 			return err
 		}
 		paths[i] = without(paths[i], p.Committed)
 	}
-	work, err := d.Site().Snapshot(ctx, head.Tree, slices.Compact(slices.Sorted(slices.Values(slices.Concat(paths...)))))
+	work, err := r.Site().Snapshot(ctx, head.Tree, slices.Compact(slices.Sorted(slices.Values(slices.Concat(paths...)))))
 	if err != nil {
 		return err
 	}
 	var changed []Pending
 	for i, p := range list {
-		committed, err := p.committed(ctx, d, head.Tree, b.Tree, paths[i])
+		committed, err := p.committed(ctx, r, head.Tree, b.Tree, paths[i])
 		if err != nil {
 			return err
 		}
 		rest := without(paths[i], committed)
-		tree, err := p.apply(ctx, d, head.Tree, work, b.Tree, rest)
+		tree, err := p.apply(ctx, r, head.Tree, work, b.Tree, rest)
 		switch {
 		case err != nil:
 			return err
@@ -66,59 +66,59 @@ func addPending(ctx context.Context, d *repo.Desk, head project.Head, b *task.Ba
 	if len(gone)+len(changed) == 0 {
 		return nil
 	}
-	return d.Ledger.Update(func(tx *ledger.Tx) error {
+	return r.Ledger.Update(func(tx *ledger.Tx) error {
 		tx.Say("pending results: %d committed in whole or part, %d forgotten", len(changed), len(gone))
-		return ChangePending(tx, d.Project.Worktree(), gone, changed...)
+		return ChangePending(tx, r.Project.Worktree(), gone, changed...)
 	})
 }
 
 // committed returns those of paths that have changed in head, and to which p can add nothing in onto.
-func (p Pending) committed(ctx context.Context, d *repo.Desk, head, onto object.ID, paths []string) ([]string, error) {
-	moved, err := differing(d, p.Head, head, paths)
+func (p Pending) committed(ctx context.Context, r *repo.Repo, head, onto object.ID, paths []string) ([]string, error) {
+	moved, err := differing(r, p.Head, head, paths)
 	if err != nil || len(moved) == 0 {
 		return nil, err
 	}
-	lacking, err := p.lacking(ctx, d, onto, moved)
+	lacking, err := p.lacking(ctx, r, onto, moved)
 	return without(moved, lacking), err
 }
 
 // lacking returns those of paths in which tree is without p's change: merging it in would cleanly change them.
-func (p Pending) lacking(ctx context.Context, d *repo.Desk, tree object.ID, paths []string) ([]string, error) {
-	merged, conflicts, err := p.merge(ctx, d, tree, paths)
+func (p Pending) lacking(ctx context.Context, r *repo.Repo, tree object.ID, paths []string) ([]string, error) {
+	merged, conflicts, err := p.merge(ctx, r, tree, paths)
 	if err != nil {
 		return nil, err
 	}
-	return differing(d, tree, merged, without(paths, conflicts))
+	return differing(r, tree, merged, without(paths, conflicts))
 }
 
 // apply returns onto with p's changes to paths, as far as the work tree has them and head does not.
-func (p Pending) apply(ctx context.Context, d *repo.Desk, head, work, onto object.ID, paths []string) (object.ID, error) {
-	live, err := differing(d, head, work, paths)
+func (p Pending) apply(ctx context.Context, r *repo.Repo, head, work, onto object.ID, paths []string) (object.ID, error) {
+	live, err := differing(r, head, work, paths)
 	if err != nil || len(live) == 0 {
 		return onto, err
 	}
-	reverted, err := p.lacking(ctx, d, work, live)
+	reverted, err := p.lacking(ctx, r, work, live)
 	if err != nil {
 		return "", err
 	}
-	live = slices.DeleteFunc(without(live, reverted), func(path string) bool { return p.erased(d, work, path) })
-	merged, conflicts, err := p.merge(ctx, d, onto, live)
+	live = slices.DeleteFunc(without(live, reverted), func(path string) bool { return p.erased(r, work, path) })
+	merged, conflicts, err := p.merge(ctx, r, onto, live)
 	if err != nil {
 		return "", err
 	}
 	clean := without(live, conflicts)
-	if onto, err = object.Pick(d.Clone.Objects, onto, merged, clean); err != nil || p.Conflicted {
+	if onto, err = object.Pick(r.Clone.Objects, onto, merged, clean); err != nil || p.Conflicted {
 		return onto, err
 	}
 	// It merged when it was accepted, and HEAD has not changed these files, so it was built on included edits.
-	return object.Pick(d.Clone.Objects, onto, p.Result, without(live, clean))
+	return object.Pick(r.Clone.Objects, onto, p.Result, without(live, clean))
 }
 
 // erased reports whether p added lines to a file and tree has none of them. A
 // merge cannot tell: where the user wrote in their place, it only conflicts.
-func (p Pending) erased(d *repo.Desk, tree object.ID, path string) bool {
+func (p Pending) erased(r *repo.Repo, tree object.ID, path string) bool {
 	lines := func(tree object.ID) map[string]bool {
-		content, _ := object.NewFinder(d.Clone.Objects, tree).Content(path) // it has just been merged
+		content, _ := object.NewFinder(r.Clone.Objects, tree).Content(path) // it has just been merged
 		set := map[string]bool{}
 		for line := range strings.Lines(string(content)) {
 			set[strings.TrimSpace(line)] = true
@@ -137,21 +137,21 @@ func (p Pending) erased(d *repo.Desk, tree object.ID, path string) bool {
 	return added && (len(before) > 0 || len(now) == 0)
 }
 
-func (p Pending) merge(ctx context.Context, d *repo.Desk, onto object.ID, paths []string) (object.ID, []string, error) {
-	part, err := object.Pick(d.Clone.Objects, p.Base, p.Result, paths)
+func (p Pending) merge(ctx context.Context, r *repo.Repo, onto object.ID, paths []string) (object.ID, []string, error) {
+	part, err := object.Pick(r.Clone.Objects, p.Base, p.Result, paths)
 	if err != nil {
 		return "", nil, err
 	}
-	return d.Clone.Merge(ctx, p.Base, onto, part)
+	return r.Clone.Merge(ctx, p.Base, onto, part)
 }
 
 // differing returns those among some files that differ between two trees.
-func differing(d *repo.Desk, a, b object.ID, among []string) ([]string, error) {
-	picked, err := object.Pick(d.Clone.Objects, a, b, among)
+func differing(r *repo.Repo, a, b object.ID, among []string) ([]string, error) {
+	picked, err := object.Pick(r.Clone.Objects, a, b, among)
 	if err != nil {
 		return nil, err
 	}
-	return d.Clone.Changed(a, picked)
+	return r.Clone.Changed(a, picked)
 }
 
 // without returns the items of all that are not in some.

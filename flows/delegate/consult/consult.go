@@ -52,8 +52,8 @@ func (r Result) Trouble() fault.Kind {
 
 // Ask consults for the user or their agent. One consult has the cap of an attempt, and
 // a work tree's consults in a UTC day that of a task. The role is brain unless one is named.
-func Ask(ctx context.Context, d *repo.Desk, flags settings.Flags, name string, b Blocker) (Result, error) {
-	s, err := d.Settings(ctx, flags)
+func Ask(ctx context.Context, r *repo.Repo, flags settings.Flags, name string, b Blocker) (Result, error) {
+	s, err := r.Settings(ctx, flags)
 	if err != nil {
 		return Result{}, err
 	}
@@ -62,12 +62,12 @@ func Ask(ctx context.Context, d *repo.Desk, flags settings.Flags, name string, b
 		return Result{}, err
 	}
 	payer := relay.Config{Budgets: []*relay.Budget{relay.NewBudget("consult", models.AttemptLimit(s), relay.Spend{})}}
-	return Client{d, task.WorktreeFile(d.Project.Worktree()), advisor, payer, new(models.TaskLimit(s))}.Ask(ctx, b)
+	return Client{r, task.WorktreeFile(r.Project.Worktree()), advisor, payer, new(models.TaskLimit(s))}.Ask(ctx, b)
 }
 
 // Client is someone who consults.
 type Client struct {
-	Desk    *repo.Desk
+	Repo    *repo.Repo
 	Name    string // blockers are counted apart for each
 	Advisor models.Binding
 	Payer   relay.Config // its budgets, and who is told of spending

@@ -43,13 +43,13 @@ type record struct {
 // open returns the client's record of a blocker. Until release, the client's
 // other consults wait, so that two at once cannot take one turn, or spend the same money.
 func (c Client) open(ctx context.Context, sig blocker.Signature) (rec record, release func(), err error) {
-	if err := c.Desk.Create(ctx); err != nil {
+	if err := c.Repo.Create(ctx); err != nil {
 		return rec, nil, err
 	}
-	if err := os.MkdirAll(c.Desk.CachePath("consults"), 0o700); err != nil {
+	if err := os.MkdirAll(c.Repo.CachePath("consults"), 0o700); err != nil {
 		return rec, nil, err
 	}
-	lock := flock.New(c.Desk.CachePath("consults", c.Name))
+	lock := flock.New(c.Repo.CachePath("consults", c.Name))
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return rec, nil, err
 	}
@@ -62,7 +62,7 @@ func (c Client) open(ctx context.Context, sig blocker.Signature) (rec record, re
 
 func (c Client) find(sig blocker.Signature) (record, error) {
 	rec := record{entry: entry{Client: c.Name, Signature: sig}}
-	s, err := c.Desk.Ledger.Read()
+	s, err := c.Repo.Ledger.Read()
 	if err != nil {
 		return rec, err
 	}
@@ -86,7 +86,7 @@ func (c Client) find(sig blocker.Signature) (record, error) {
 // save records what has become of a turn and all that it has spent, in place of any earlier save of that turn.
 func (c Client) save(rec record, event string, spend relay.Spend) error {
 	rec.At, rec.Spend = time.Now().UTC(), rec.Spend.Add(spend)
-	return c.Desk.Ledger.Update(func(tx *ledger.Tx) error {
+	return c.Repo.Ledger.Update(func(tx *ledger.Tx) error {
 		var all []entry
 		if err := tx.ReadJSON(ledgerFile, &all); err != nil {
 			return err

@@ -47,15 +47,15 @@ type generation struct {
 }
 
 // generations lists the cache's directories, newest first.
-func generations(d *repo.Desk) []string {
-	dirs, _ := filepath.Glob(filepath.Join(d.CachePath(buildDir), "[0-9]*"))
+func generations(r *repo.Repo) []string {
+	dirs, _ := filepath.Glob(filepath.Join(r.CachePath(buildDir), "[0-9]*"))
 	slices.Reverse(dirs)
 	return dirs
 }
 
 // latestGeneration passes over any that may have been built from what s withholds.
-func latestGeneration(d *repo.Desk, s *settings.Settings) (generation, bool) {
-	for _, dir := range generations(d) {
+func latestGeneration(r *repo.Repo, s *settings.Settings) (generation, bool) {
+	for _, dir := range generations(r) {
 		g := generation{dir: dir}
 		data, err := os.ReadFile(filepath.Join(dir, generationFile))
 		if err == nil && json.Unmarshal(data, &g) == nil && time.Since(g.Born) < cacheLife && !s.WithholdsMoreThan(g.Withhold) {
@@ -69,33 +69,33 @@ func (g generation) lock() *flock.Flock {
 	return flock.New(filepath.Join(g.dir, generationFile), flock.SetFlag(os.O_RDONLY))
 }
 
-// buildCache is a rig's own writable form of a generation.
+// buildCache is an environment's own writable form of a generation.
 type buildCache struct {
 	generation
 	workspace *workspace.Workspace
 	outdated  []string
 }
 
-func (r *Rig) mountCache(kind workspace.Kind, readOnly bool) (sandbox.Mount, error) {
-	r.cache = &buildCache{}
-	layer := r.desk.CachePath(buildDir, "empty")
+func (e *Environment) mountCache(kind workspace.Kind, readOnly bool) (sandbox.Mount, error) {
+	e.cache = &buildCache{}
+	layer := e.repo.CachePath(buildDir, "empty")
 	if err := os.MkdirAll(layer, 0o700); err != nil {
 		return sandbox.Mount{}, err
 	}
-	if g, ok := latestGeneration(r.desk, r.settings); ok {
+	if g, ok := latestGeneration(e.repo, e.settings); ok {
 		lease := g.lock()
-		r.released = append(r.released, func() { _ = lease.Unlock() })
-		outdated, err := r.olderThan(g)
+		e.released = append(e.released, func() { _ = lease.Unlock() })
+		outdated, err := e.olderThan(g)
 		// Files in a read-only tree cannot be touched, so there it is safest to start cold.
 		if usable := err == nil && (!readOnly || len(outdated) == 0); usable && lease.RLock() == nil && exists(lease.Path()) {
-			r.cache.generation, r.cache.outdated, layer = g, outdated, filepath.Join(g.dir, "files")
+			e.cache.generation, e.cache.outdated, layer = g, outdated, filepath.Join(g.dir, "files")
 		}
 	}
-	w, err := workspace.New(kind, filepath.Join(r.scratch, "cache"), []string{layer}, r.desk.CachePath("idle-caches"))
+	w, err := workspace.New(kind, filepath.Join(e.scratch, "cache"), []string{layer}, e.repo.CachePath("idle-caches"))
 	if err != nil {
 		return sandbox.Mount{}, err
 	}
-	r.cache.workspace, r.released = w, append(r.released, func() { _ = w.Release() })
+	e.cache.workspace, e.released = w, append(e.released, func() { _ = w.Release() })
 	return w.Mount(toolchain.CacheDir), nil
 }
 
@@ -106,54 +106,54 @@ func exists(path string) bool {
 
 // olderThan lists the files that differ from those g was built from, yet are no
 // newer than g. A tool that goes by times would take its old output for theirs.
-func (r *Rig) olderThan(g generation) ([]string, error) {
-	changed, err := r.desk.Clone.Changed(g.View, r.View.Tree)
+func (e *Environment) olderThan(g generation) ([]string, error) {
+	changed, err := e.repo.Clone.Changed(g.View, e.View.Tree)
 	return slices.DeleteFunc(changed, func(path string) bool {
-		info, err := r.View.Stat(path)
+		info, err := e.View.Stat(path)
 		return err != nil || info.ModTime().After(g.Made) && info.ModTime().After(g.Settled)
 	}), err
 }
 
-func (r *Rig) outdateCache(ctx context.Context) error {
-	if r.cache == nil || len(r.cache.outdated) == 0 {
+func (e *Environment) outdateCache(ctx context.Context) error {
+	if e.cache == nil || len(e.cache.outdated) == 0 {
 		return nil
 	}
-	if slices.ContainsFunc(r.cache.outdated, func(path string) bool { return strings.HasSuffix(path, ".py") }) {
-		time.Sleep(time.Until(r.cache.Settled)) // bytecode records its source's time in whole seconds
+	if slices.ContainsFunc(e.cache.outdated, func(path string) bool { return strings.HasSuffix(path, ".py") }) {
+		time.Sleep(time.Until(e.cache.Settled)) // bytecode records its source's time in whole seconds
 	}
 	var output strings.Builder
 	touch := sandbox.Shell("xargs -0 touch -c --", &output)
-	touch.Stdin = strings.NewReader(strings.Join(r.cache.outdated, "\x00"))
-	if exit, err := r.Box.Run(ctx, touch); err != nil || exit == 0 {
+	touch.Stdin = strings.NewReader(strings.Join(e.cache.outdated, "\x00"))
+	if exit, err := e.Box.Run(ctx, touch); err != nil || exit == 0 {
 		return err
 	}
 	return errors.New("mark changed files for the build cache: " + output.String())
 }
 
-// publishCache makes what the stopped rig built for req, since began, the latest generation.
-func (r *Rig) publishCache(req Request, outcome task.Outcome, began time.Time) error {
+// publishCache makes what the stopped environment built for req, since began, the latest generation.
+func (e *Environment) publishCache(req Request, outcome task.Outcome, began time.Time) error {
 	now := time.Now()
-	g := generation{Head: req.Tree, View: r.View.Tree, Withhold: r.settings.Withhold, Born: r.cache.Born, Made: now}
+	g := generation{Head: req.Tree, View: e.View.Tree, Withhold: e.settings.Withhold, Born: e.cache.Born, Made: now}
 	g.Settled = began.Truncate(time.Second).Add(time.Second + clockTick)
-	if r.cache.dir == "" {
+	if e.cache.dir == "" {
 		g.Born = now
 	}
-	g.Commands = slices.Compact(slices.Sorted(slices.Values(slices.Concat(req.Commands, r.cache.Commands))))
+	g.Commands = slices.Compact(slices.Sorted(slices.Values(slices.Concat(req.Commands, e.cache.Commands))))
 	// A check of code that is yet to be written fails on HEAD having built nothing.
-	if (outcome == task.ChecksFailed || r.cache.Owed != "") && !slices.Contains(g.Commands, r.Kit.Warmer) {
-		g.Owed = r.Kit.Warmer
+	if (outcome == task.ChecksFailed || e.cache.Owed != "") && !slices.Contains(g.Commands, e.Kit.Warmer) {
+		g.Owed = e.Kit.Warmer
 	}
-	draft := filepath.Join(r.scratch, "generation")
+	draft := filepath.Join(e.scratch, "generation")
 	data, err := json.Marshal(g)
-	if err := errors.Join(err, r.cache.workspace.SaveAll(filepath.Join(draft, "files")), os.WriteFile(filepath.Join(draft, generationFile), data, 0o600)); err != nil {
+	if err := errors.Join(err, e.cache.workspace.SaveAll(filepath.Join(draft, "files")), os.WriteFile(filepath.Join(draft, generationFile), data, 0o600)); err != nil {
 		return err
 	}
-	return os.Rename(draft, r.desk.CachePath(buildDir, fmt.Sprintf("%020d", now.UnixNano())))
+	return os.Rename(draft, e.repo.CachePath(buildDir, fmt.Sprintf("%020d", now.UnixNano())))
 }
 
 // trimCache removes the generations that no one uses, except the newest keep.
-func trimCache(d *repo.Desk, keep int) {
-	dirs := generations(d)
+func trimCache(r *repo.Repo, keep int) {
+	dirs := generations(r)
 	for _, dir := range dirs[min(keep, len(dirs)):] {
 		lock := generation{dir: dir}.lock()
 		if free, err := lock.TryLock(); free || err != nil {
@@ -165,12 +165,12 @@ func trimCache(d *repo.Desk, keep int) {
 }
 
 // ClearCaches removes the build cache and the idle copies, as far as no one uses them.
-func ClearCaches(d *repo.Desk) (err error) {
-	trimCache(d, 0)
-	pools, _ := filepath.Glob(d.CachePath("idle-*"))
+func ClearCaches(r *repo.Repo) (err error) {
+	trimCache(r, 0)
+	pools, _ := filepath.Glob(r.CachePath("idle-*"))
 	for _, pool := range pools {
 		// Moved aside first, so that no one claims a copy that is half removed.
-		aside := d.CachePath("old-" + filepath.Base(pool))
+		aside := r.CachePath("old-" + filepath.Base(pool))
 		err = errors.Join(err, workspace.RemoveAll(aside), os.Rename(pool, aside), workspace.RemoveAll(aside))
 	}
 	return err

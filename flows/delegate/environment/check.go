@@ -20,8 +20,8 @@ const maxCheckOutput = 256 << 10
 
 // Check runs req's commands on its tree, in a fresh sandbox with no relay. It
 // returns their outcome and output; a command that fails is no error.
-func Check(ctx context.Context, d *repo.Desk, s *settings.Settings, req Request) (*task.Checks, []byte, error) {
-	r, err := Open(ctx, d, s, req)
+func Check(ctx context.Context, rep *repo.Repo, s *settings.Settings, req Request) (*task.Checks, []byte, error) {
+	e, err := Open(ctx, rep, s, req)
 	if failed, ok := errors.AsType[*setupError](err); ok {
 		// The tree itself may have broken the prepare command.
 		run := task.CheckRun{Command: req.Commands[0], Exit: -1, Error: "the prepare or service command failed"}
@@ -29,16 +29,16 @@ func Check(ctx context.Context, d *repo.Desk, s *settings.Settings, req Request)
 	} else if err != nil {
 		return nil, nil, err
 	}
-	defer r.Close()
-	return r.check(ctx, req)
+	defer e.Close()
+	return e.check(ctx, req)
 }
 
-func (r *Rig) check(ctx context.Context, req Request) (*task.Checks, []byte, error) {
-	checks := &task.Checks{Tree: req.Tree, Withheld: len(r.View.Withheld)}
+func (e *Environment) check(ctx context.Context, req Request) (*task.Checks, []byte, error) {
+	checks := &task.Checks{Tree: req.Tree, Withheld: len(e.View.Withheld)}
 	var all bytes.Buffer
 	for _, command := range req.Commands {
 		output := tool.NewBuffer(maxCheckOutput)
-		run, err := r.run(ctx, command, output)
+		run, err := e.run(ctx, command, output)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -59,12 +59,12 @@ func (r *Rig) check(ctx context.Context, req Request) (*task.Checks, []byte, err
 }
 
 // run runs one command within the time limit. Only the end of ctx is an error.
-func (r *Rig) run(ctx context.Context, command string, output io.Writer) (task.CheckRun, error) {
-	limit := r.settings.CheckTimeout
+func (e *Environment) run(ctx context.Context, command string, output io.Writer) (task.CheckRun, error) {
+	limit := e.settings.CheckTimeout
 	limited, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it ran longer than check_timeout, %s", limit))
 	defer cancel()
 	start := time.Now()
-	exit, err := r.Box.Run(limited, sandbox.Shell(command, output))
+	exit, err := e.Box.Run(limited, sandbox.Shell(command, output))
 	run := task.CheckRun{Command: command, Exit: exit, Seconds: time.Since(start).Round(time.Millisecond).Seconds()}
 	if err != nil {
 		run.Error = err.Error()

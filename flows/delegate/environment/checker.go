@@ -22,7 +22,7 @@ const fillingPatience = 10 * time.Second
 // Checker checks results for one process. It warms the build cache while
 // workers work, and runs a failed check on each baseline at most once.
 type Checker struct {
-	desk   *repo.Desk
+	repo   *repo.Repo
 	ctx    context.Context // the lifetime of the warming
 	cancel context.CancelFunc
 	active sync.WaitGroup
@@ -33,8 +33,8 @@ type Checker struct {
 }
 
 // NewChecker returns a Checker, which must be closed.
-func NewChecker(ctx context.Context, d *repo.Desk) *Checker {
-	c := &Checker{desk: d, known: map[string]func() task.Outcome{}}
+func NewChecker(ctx context.Context, r *repo.Repo) *Checker {
+	c := &Checker{repo: r, known: map[string]func() task.Outcome{}}
 	c.ctx, c.cancel = context.WithCancel(ctx)
 	return c
 }
@@ -48,13 +48,13 @@ func (c *Checker) Close() {
 // Warm starts to run commands on head, the tree of the user's own HEAD, unless
 // the build cache has their output already or is being warmed.
 func (c *Checker) Warm(s *settings.Settings, head object.ID, commands []string) {
-	g, _ := latestGeneration(c.desk, s)
+	g, _ := latestGeneration(c.repo, s)
 	cold := slices.ContainsFunc(commands, func(command string) bool { return !slices.Contains(g.Commands, command) })
 	current := !cold && g.Head == head
-	if len(commands) == 0 || current && g.Owed == "" || os.MkdirAll(c.desk.CachePath(buildDir), 0o700) != nil {
+	if len(commands) == 0 || current && g.Owed == "" || os.MkdirAll(c.repo.CachePath(buildDir), 0o700) != nil {
 		return
 	}
-	lock := flock.New(c.desk.CachePath(buildDir, "lock"))
+	lock := flock.New(c.repo.CachePath(buildDir, "lock"))
 	if ours, _ := lock.TryLock(); !ours {
 		return
 	}
@@ -70,29 +70,29 @@ func (c *Checker) Warm(s *settings.Settings, head object.ID, commands []string) 
 			_ = c.warm(s, Request{Tree: head, Commands: commands}) // a cold cache is only slower
 		}
 		close(done)
-		if g, _ := latestGeneration(c.desk, s); g.Owed != "" {
+		if g, _ := latestGeneration(c.repo, s); g.Owed != "" {
 			_ = c.warm(s, Request{Tree: head, Commands: []string{g.Owed}})
 		}
-		trimCache(c.desk, 1)
+		trimCache(c.repo, 1)
 	})
 }
 
 func (c *Checker) warm(s *settings.Settings, req Request) error {
-	r, err := Open(c.ctx, c.desk, s, req)
+	e, err := Open(c.ctx, c.repo, s, req)
 	if err != nil {
 		return err
 	}
-	defer r.Close()
+	defer e.Close()
 	began := time.Now()
-	checks, _, err := r.check(c.ctx, req)
-	if err != nil || r.cache == nil {
+	checks, _, err := e.check(c.ctx, req)
+	if err != nil || e.cache == nil {
 		return err
 	}
 	for _, run := range checks.Runs {
 		c.outcomeOn(req.Tree, run.Command, func() task.Outcome { return (&task.Checks{Runs: []task.CheckRun{run}}).Outcome() })
 	}
-	r.Stop()
-	return r.publishCache(req, checks.Outcome(), began)
+	e.Stop()
+	return e.publishCache(req, checks.Outcome(), began)
 }
 
 // Check is the function Check. If a command fails it also finds out how it fares on baseline.
@@ -107,7 +107,7 @@ func (c *Checker) Check(ctx context.Context, s *settings.Settings, req Request, 
 		case <-ctx.Done():
 		}
 	}
-	checks, output, err := Check(ctx, c.desk, s, req)
+	checks, output, err := Check(ctx, c.repo, s, req)
 	if err != nil || checks.Outcome() != task.ChecksFailed || checks.FirstFailure().Error != "" {
 		return checks, output, err
 	}
@@ -118,7 +118,7 @@ func (c *Checker) Check(ctx context.Context, s *settings.Settings, req Request, 
 		}
 		// Earlier commands may set the stage for the one that failed.
 		upTo := req.Commands[:slices.Index(req.Commands, failure.Command)+1]
-		there, _, err := Check(ctx, c.desk, s, Request{Tree: baseline, Known: req.Known, Commands: upTo})
+		there, _, err := Check(ctx, c.repo, s, Request{Tree: baseline, Known: req.Known, Commands: upTo})
 		if err != nil || len(there.Runs) < len(upTo) {
 			return task.Unchecked
 		}

@@ -1,6 +1,6 @@
 // Package environment sets up a sandbox on a tree of the clone, with the project's
 // toolchain, prepared files, build cache and whatever the user granted. Workers,
-// checks and shells all run on a rig.
+// checks and shells all run on an environment.
 package environment
 
 import (
@@ -23,7 +23,7 @@ import (
 	"git-dst/isolate/workspace"
 )
 
-// Request says what a rig is for.
+// Request says what an environment is for.
 type Request struct {
 	Tree     object.ID
 	Known    view.Known // see settings.Policy
@@ -36,39 +36,39 @@ type Request struct {
 	bare bool // without the prepare command's files
 }
 
-// Rig is a running sandbox on a workspace.
-type Rig struct {
+// Environment is a running sandbox on a workspace.
+type Environment struct {
 	Box       *sandbox.Box
 	View      *view.View
 	Workspace *workspace.Workspace
 	Kit       toolchain.Kit
 	Foreign   []string // paths in the tree that are mount points, and no worker's
 
-	desk     *repo.Desk
+	repo     *repo.Repo
 	settings *settings.Settings
 	scratch  string
 	cache    *buildCache
 	stopped  []func() // when the sandbox has stopped
-	released []func() // when the rig is closed
+	released []func() // when the environment is closed
 }
 
-// Open starts a rig.
-func Open(ctx context.Context, d *repo.Desk, s *settings.Settings, req Request) (*Rig, error) {
-	noOverlay := d.CachePath("no-overlay") // remembered until the machine restarts
+// Open starts an environment.
+func Open(ctx context.Context, rep *repo.Repo, s *settings.Settings, req Request) (*Environment, error) {
+	noOverlay := rep.CachePath("no-overlay") // remembered until the machine restarts
 	kind := workspace.Overlay
 	if _, err := os.Stat(noOverlay); s.Workspace == string(workspace.Copy) || s.Workspace == settings.Auto && err == nil {
 		kind = workspace.Copy
 	}
-	r, err := open(ctx, d, s, req, kind)
+	e, err := open(ctx, rep, s, req, kind)
 	if s.Workspace == settings.Auto && kind == workspace.Overlay && refused(err) {
-		if r, err = open(ctx, d, s, req, workspace.Copy); err == nil {
-			_ = os.WriteFile(noOverlay, nil, 0o600) // at worst the next rig tries again
+		if e, err = open(ctx, rep, s, req, workspace.Copy); err == nil {
+			_ = os.WriteFile(noOverlay, nil, 0o600) // at worst the next environment tries again
 		}
 	}
 	if refused(err) {
 		return nil, fault.Setup.Errorf("%w.\nRun 'git dst doctor' for the fix", err)
 	}
-	return r, fault.Setup.Wrap(err)
+	return e, fault.Setup.Wrap(err)
 }
 
 // refused reports whether it is the machine that would not start a sandbox.
@@ -76,91 +76,91 @@ func refused(err error) bool {
 	return errors.Is(err, sandbox.ErrNoOverlay) || errors.Is(err, sandbox.ErrUnavailable)
 }
 
-func open(ctx context.Context, d *repo.Desk, s *settings.Settings, req Request, kind workspace.Kind) (*Rig, error) {
-	r := &Rig{desk: d, settings: s}
-	if err := r.start(ctx, req, kind); err != nil {
-		r.Close()
+func open(ctx context.Context, rep *repo.Repo, s *settings.Settings, req Request, kind workspace.Kind) (*Environment, error) {
+	e := &Environment{repo: rep, settings: s}
+	if err := e.start(ctx, req, kind); err != nil {
+		e.Close()
 		return nil, err
 	}
-	return r, nil
+	return e, nil
 }
 
-func (r *Rig) start(ctx context.Context, req Request, kind workspace.Kind) (err error) {
-	if r.View, err = r.desk.Views().Open(ctx, req.Tree, r.settings.Policy(req.Known)); err != nil {
+func (e *Environment) start(ctx context.Context, req Request, kind workspace.Kind) (err error) {
+	if e.View, err = e.repo.Views().Open(ctx, req.Tree, e.settings.Policy(req.Known)); err != nil {
 		return err
 	}
-	r.released = append(r.released, r.View.Close)
-	if err := r.makeScratch(); err != nil {
+	e.released = append(e.released, e.View.Close)
+	if err := e.makeScratch(); err != nil {
 		return err
 	}
-	if err := r.discover(req, kind); err != nil {
+	if err := e.discover(req, kind); err != nil {
 		return err
 	}
-	layers, err := r.preparedLayers(ctx, req)
+	layers, err := e.preparedLayers(ctx, req)
 	if err != nil {
 		return err
 	}
-	dir := cmp.Or(req.Dir, filepath.Join(r.scratch, "tree"))
-	if r.Workspace, err = workspace.New(kind, dir, layers, r.desk.CachePath("idle-trees")); err != nil {
+	dir := cmp.Or(req.Dir, filepath.Join(e.scratch, "tree"))
+	if e.Workspace, err = workspace.New(kind, dir, layers, e.repo.CachePath("idle-trees")); err != nil {
 		return errors.Join(err, workspace.RemoveAll(dir))
 	}
-	r.released = append(r.released, func() {
-		if r.Workspace != nil {
-			_ = r.Workspace.Release() // gc removes what is left
+	e.released = append(e.released, func() {
+		if e.Workspace != nil {
+			_ = e.Workspace.Release() // gc removes what is left
 		}
 	})
-	spec, err := r.spec(req, kind)
+	spec, err := e.spec(req, kind)
 	if err != nil {
 		return err
 	}
-	if r.Box, err = sandbox.Start(ctx, spec); err != nil {
+	if e.Box, err = sandbox.Start(ctx, spec); err != nil {
 		return err
 	}
-	r.forwardPorts()
-	if err := r.outdateCache(ctx); err != nil {
+	e.forwardPorts()
+	if err := e.outdateCache(ctx); err != nil {
 		return err
 	}
-	return r.startService(ctx)
+	return e.startService(ctx)
 }
 
-func (r *Rig) discover(req Request, kind workspace.Kind) error {
-	files, err := r.View.Files()
+func (e *Environment) discover(req Request, kind workspace.Kind) error {
+	files, err := e.View.Files()
 	if err != nil {
 		return err
 	}
-	p := host(r.desk, r.settings, req.Commands)
-	p.Files, p.ReadFile, p.Overlay = files, r.View.ReadFile, kind == workspace.Overlay
-	r.Kit, err = toolchain.Discover(p)
+	p := host(e.repo, e.settings, req.Commands)
+	p.Files, p.ReadFile, p.Overlay = files, e.View.ReadFile, kind == workspace.Overlay
+	e.Kit, err = toolchain.Discover(p)
 	return err
 }
 
-func (r *Rig) spec(req Request, kind workspace.Kind) (sandbox.Spec, error) {
-	root := r.desk.Project.Root
+func (e *Environment) spec(req Request, kind workspace.Kind) (sandbox.Spec, error) {
+	root := e.repo.Project.Root
 	home, _ := os.UserHomeDir()
-	tree := r.Workspace.Mount(root)
+	tree := e.Workspace.Mount(root)
 	tree.Sealed = req.ReadOnly
-	granted, env, err := r.grants()
+	granted, env, err := e.grants()
 	if err != nil {
 		return sandbox.Spec{}, err
 	}
 	spec := sandbox.Spec{
-		Mounts: slices.Concat([]sandbox.Mount{tree, {Source: r.View.Objects, Target: view.ObjectsTarget}}, r.Kit.Mounts, req.Mounts, granted),
-		Hide:   []string{home, settings.StateDir(), settings.ConfigDir(), r.desk.Project.MainRoot(), r.desk.Project.CommonDir},
+		Mounts: slices.Concat([]sandbox.Mount{tree, {Source: e.View.Objects, Target: view.ObjectsTarget}}, e.Kit.Mounts, req.Mounts, granted),
+		Hide:   []string{home, settings.StateDir(), settings.ConfigDir(), e.repo.Project.MainRoot(), e.repo.Project.CommonDir},
 		Dir:    root,
-		Env:    slices.Concat([]string{"GIT_TERMINAL_PROMPT=0", "GIT_PAGER=cat"}, r.Kit.Env, env),
-		Ports:  slices.Concat(req.Ports, r.settings.Sandbox.Ports),
-		Limits: sandbox.Limits{Processes: r.settings.Sandbox.Processes, Memory: int64(r.settings.Sandbox.MemoryMiB) << 20},
+		Env:    slices.Concat([]string{"GIT_TERMINAL_PROMPT=0", "GIT_PAGER=cat"}, e.Kit.Env, env),
+		Ports:  slices.Concat(req.Ports, e.settings.Sandbox.Ports),
+		Limits: sandbox.Limits{Processes: e.settings.Sandbox.Processes, Memory: int64(e.settings.Sandbox.MemoryMiB) << 20},
 	}
 	if kind == workspace.Overlay {
-		spec.Scratch = r.scratch
+		spec.Scratch = e.scratch
 	}
 	for _, m := range spec.Mounts {
 		if inside, ok := strings.CutPrefix(m.Target, root+"/"); ok {
-			r.Foreign = append(r.Foreign, inside)
+			e.Foreign = append(e.Foreign, inside)
 		}
 	}
-	if r.Kit.Cached {
-		mount, err := r.mountCache(kind, req.ReadOnly)
+	if e.Kit.Cached {
+		mount, err := e.mountCache(kind, req.ReadOnly)
 		if err != nil {
 			return spec, fmt.Errorf("open the build cache: %w", err)
 		}
@@ -170,24 +170,24 @@ func (r *Rig) spec(req Request, kind workspace.Kind) (sandbox.Spec, error) {
 }
 
 // Stop ends everything in the sandbox. The workspace can then be read.
-func (r *Rig) Stop() {
-	if r.Box != nil {
-		r.Box.Close()
+func (e *Environment) Stop() {
+	if e.Box != nil {
+		e.Box.Close()
 	}
-	for _, f := range r.stopped {
+	for _, f := range e.stopped {
 		f()
 	}
-	r.stopped = nil
+	e.stopped = nil
 }
 
 // Keep makes Close leave the workspace where Request.Dir put it.
-func (r *Rig) Keep() { r.Workspace = nil }
+func (e *Environment) Keep() { e.Workspace = nil }
 
-// Close stops the rig and disposes of it.
-func (r *Rig) Close() {
-	r.Stop()
-	for _, f := range slices.Backward(r.released) {
+// Close stops the environment and disposes of it.
+func (e *Environment) Close() {
+	e.Stop()
+	for _, f := range slices.Backward(e.released) {
 		f()
 	}
-	r.released = nil
+	e.released = nil
 }

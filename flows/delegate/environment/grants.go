@@ -17,8 +17,8 @@ import (
 )
 
 // grants returns the mounts and variables that the user's own settings add.
-func (r *Rig) grants() (mounts []sandbox.Mount, env []string, err error) {
-	granted := r.settings.Sandbox
+func (e *Environment) grants() (mounts []sandbox.Mount, env []string, err error) {
+	granted := e.settings.Sandbox
 	for i, path := range append(slices.Clip(granted.Mounts), granted.Sockets...) {
 		info, err := os.Stat(path)
 		if err != nil {
@@ -37,7 +37,7 @@ func (r *Rig) grants() (mounts []sandbox.Mount, env []string, err error) {
 	}
 	for _, variable := range granted.Env {
 		name, _, hasValue := strings.Cut(variable, "=")
-		for _, p := range r.settings.Providers {
+		for _, p := range e.settings.Providers {
 			if name == p.KeyEnv && !hasValue {
 				return nil, nil, fault.Setup.Errorf("%s holds the key for %s, which no sandbox may have.\nRemove it from sandbox.env", name, p.Name)
 			}
@@ -57,10 +57,10 @@ func realPath(path string) string {
 }
 
 // forwardPorts joins each granted port in the sandbox to the host's.
-func (r *Rig) forwardPorts() {
-	for _, port := range r.settings.Sandbox.Ports {
-		listener := r.Box.Listener(port)
-		r.stopped = append(r.stopped, func() { listener.Close() })
+func (e *Environment) forwardPorts() {
+	for _, port := range e.settings.Sandbox.Ports {
+		listener := e.Box.Listener(port)
+		e.stopped = append(e.stopped, func() { listener.Close() })
 		go func() {
 			for {
 				inside, err := listener.Accept()
@@ -87,9 +87,9 @@ func forward(inside net.Conn, address string) {
 	_, _ = io.Copy(inside, outside)
 }
 
-func (r *Rig) startService(ctx context.Context) error {
-	if r.settings.Sandbox.Service == "" {
+func (e *Environment) startService(ctx context.Context) error {
+	if e.settings.Sandbox.Service == "" {
 		return nil
 	}
-	return r.runSetup(ctx, "sandbox.service", r.settings.Sandbox.Service)
+	return e.runSetup(ctx, "sandbox.service", e.settings.Sandbox.Service)
 }

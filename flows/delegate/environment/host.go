@@ -13,23 +13,23 @@ import (
 )
 
 // Describe returns what a sandbox on some files of the work tree would get of the host. It creates nothing.
-func Describe(d *repo.Desk, s *settings.Settings, files []string) (toolchain.Kit, error) {
-	root, err := os.OpenRoot(d.Project.Root)
+func Describe(r *repo.Repo, s *settings.Settings, files []string) (toolchain.Kit, error) {
+	root, err := os.OpenRoot(r.Project.Root)
 	if err != nil {
 		return toolchain.Kit{}, err
 	}
 	defer root.Close()
-	p := host(d, s, s.Checks)
+	p := host(r, s, s.Checks)
 	p.Files, p.ReadFile = files, root.ReadFile
 	return toolchain.Describe(p)
 }
 
 // host describes the machine around a project, on which commands will run.
-func host(d *repo.Desk, s *settings.Settings, commands []string) toolchain.Project {
+func host(r *repo.Repo, s *settings.Settings, commands []string) toolchain.Project {
 	home, _ := os.UserHomeDir() // without one, nothing is shared from it
 	return toolchain.Project{
-		Root: d.Project.Root, MainRoot: d.Project.MainRoot(), Home: home, Getenv: os.Getenv, Rules: rules(d.Project.Root, s),
-		Commands: slices.Concat(commands, []string{s.Prepare, s.Sandbox.Service}), StateDir: d.CachePath("toolchain"),
+		Root: r.Project.Root, MainRoot: r.Project.MainRoot(), Home: home, Getenv: os.Getenv, Rules: rules(r.Project.Root, s),
+		Commands: slices.Concat(commands, []string{s.Prepare, s.Sandbox.Service}), StateDir: r.CachePath("toolchain"),
 	}
 }
 

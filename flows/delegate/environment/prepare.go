@@ -18,13 +18,13 @@ import (
 
 // preparedLayers returns the view's layers beneath one with what the prepare
 // command writes. The command runs once for each tree and set of dependencies.
-func (r *Rig) preparedLayers(ctx context.Context, req Request) ([]string, error) {
-	command := r.settings.Prepare
+func (e *Environment) preparedLayers(ctx context.Context, req Request) ([]string, error) {
+	command := e.settings.Prepare
 	if command == "" || req.bare {
-		return r.View.Layers, nil
+		return e.View.Layers, nil
 	}
-	layer := r.View.ExtraDir(fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, command, r.Kit.Fingerprint, r.settings.Sandbox, r.desk.Project.Root))))
-	layers := append([]string{layer}, r.View.Layers...)
+	layer := e.View.ExtraDir(fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, command, e.Kit.Fingerprint, e.settings.Sandbox, e.repo.Project.Root))))
+	layers := append([]string{layer}, e.View.Layers...)
 	lock := flock.New(layer + ".lock")
 	asked, failure := time.Now(), layer+".failed"
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
@@ -39,7 +39,7 @@ func (r *Rig) preparedLayers(ctx context.Context, req Request) ([]string, error)
 		message, _ := os.ReadFile(failure)
 		return nil, &setupError{string(message)}
 	}
-	bare, err := Open(ctx, r.desk, r.settings, Request{Tree: req.Tree, Known: req.Known, Commands: req.Commands, bare: true})
+	bare, err := Open(ctx, e.repo, e.settings, Request{Tree: req.Tree, Known: req.Known, Commands: req.Commands, bare: true})
 	if err != nil {
 		return nil, err
 	}
@@ -59,10 +59,10 @@ func (r *Rig) preparedLayers(ctx context.Context, req Request) ([]string, error)
 }
 
 // runSetup runs the command that a setting names, which must succeed.
-func (r *Rig) runSetup(ctx context.Context, setting, command string) error {
+func (e *Environment) runSetup(ctx context.Context, setting, command string) error {
 	const shownBytes = 4 << 10
 	output := tool.NewBuffer(shownBytes)
-	run, err := r.run(ctx, command, output)
+	run, err := e.run(ctx, command, output)
 	if err != nil || run.Passed() {
 		return err
 	}

@@ -18,27 +18,27 @@ const (
 	ownerLock  = "lock"
 )
 
-// makeScratch gives the rig a directory that Sweep removes if this process dies.
-func (r *Rig) makeScratch() (err error) {
-	if err := os.MkdirAll(r.desk.CachePath(scratchDir), 0o700); err != nil {
+// makeScratch gives the environment a directory that Sweep removes if this process dies.
+func (e *Environment) makeScratch() (err error) {
+	if err := os.MkdirAll(e.repo.CachePath(scratchDir), 0o700); err != nil {
 		return err
 	}
-	if r.scratch, err = os.MkdirTemp(r.desk.CachePath(scratchDir), ""); err != nil {
+	if e.scratch, err = os.MkdirTemp(e.repo.CachePath(scratchDir), ""); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(r.scratch, ownerLock))
-	r.released = append(r.released, func() {
-		_ = workspace.RemoveAll(r.scratch) // what is left is swept later
+	lock := flock.New(filepath.Join(e.scratch, ownerLock))
+	e.released = append(e.released, func() {
+		_ = workspace.RemoveAll(e.scratch) // what is left is swept later
 		_ = lock.Unlock()
 	})
 	return lock.Lock()
 }
 
 // Sweep removes the scratch directories of processes that died.
-func Sweep(d *repo.Desk) (err error) {
-	entries, _ := os.ReadDir(d.CachePath(scratchDir)) // no directory, nothing to sweep
+func Sweep(r *repo.Repo) (err error) {
+	entries, _ := os.ReadDir(r.CachePath(scratchDir)) // no directory, nothing to sweep
 	for _, entry := range entries {
-		dir := d.CachePath(scratchDir, entry.Name())
+		dir := r.CachePath(scratchDir, entry.Name())
 		// The age spares one whose owner has yet to lock it.
 		if info, statErr := entry.Info(); statErr == nil && time.Since(info.ModTime()) > time.Minute && !lockfile.Held(filepath.Join(dir, ownerLock)) {
 			err = errors.Join(err, workspace.RemoveAll(dir))

@@ -62,22 +62,22 @@ func CheckStaged(t *task.Task, revision string) error {
 
 // Approve launches a staged plan, which must still be the given revision, if
 // there is one. It first checks every role that would start, so that all can start or none does.
-func Approve(ctx context.Context, d *repo.Desk, t *task.Task, revision string, grants task.Grants) (*task.Task, error) {
-	s, err := d.Settings(ctx, t.Grants.With(grants).Flags)
+func Approve(ctx context.Context, r *repo.Repo, t *task.Task, revision string, grants task.Grants) (*task.Task, error) {
+	s, err := r.Settings(ctx, t.Grants.With(grants).Flags)
 	if err := cmp.Or(err, CheckStaged(t, revision)); err != nil {
 		return nil, err
 	}
 	var starting []plan.Deliverable
-	for _, work := range t.Deliverables {
-		if work.Can(task.Launch) {
-			starting = append(starting, work.Plan)
+	for _, d := range t.Deliverables {
+		if d.Can(task.Launch) {
+			starting = append(starting, d.Plan)
 		}
 	}
 	if err := models.ConfirmAll(ctx, s, starting); err != nil {
 		return nil, err
 	}
 	confirmed := t.Revision()
-	return ask(ctx, d, task.Selection{Task: t}, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
+	return ask(ctx, r, task.Selection{Task: t}, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
 		if err := CheckStaged(t, confirmed); err != nil {
 			return err
 		}

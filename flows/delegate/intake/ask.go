@@ -17,11 +17,11 @@ func launch(t *task.Task, some []*task.Deliverable, s *settings.Settings) error 
 	if t.Staged() {
 		return fault.Conflict.Errorf("the plan of %s waits for the user's approval; nothing was started.\nRun 'git dst plan --task %[1]s' to read it, then 'git dst approve %[1]s'", t.ID)
 	}
-	for _, work := range t.Ordered(some...) {
-		if !work.Can(task.Launch) {
+	for _, d := range t.Ordered(some...) {
+		if !d.Can(task.Launch) {
 			continue
 		}
-		if err := cmp.Or(CheckAccess(work, s), t.Apply(work, task.Launch)); err != nil {
+		if err := cmp.Or(CheckAccess(d, s), t.Apply(d, task.Launch)); err != nil {
 			return err
 		}
 	}
@@ -30,15 +30,15 @@ func launch(t *task.Task, some []*task.Deliverable, s *settings.Settings) error 
 
 // ask applies change, which asks for more work, to the selected deliverables,
 // after giving them grants.
-func ask(ctx context.Context, d *repo.Desk, sel task.Selection, grants task.Grants, change func(*ledger.Tx, *task.Task, *settings.Settings) error) (*task.Task, error) {
-	_, s, err := d.Now(ctx, sel.Grants().With(grants).Flags)
+func ask(ctx context.Context, r *repo.Repo, sel task.Selection, grants task.Grants, change func(*ledger.Tx, *task.Task, *settings.Settings) error) (*task.Task, error) {
+	_, s, err := r.HeadAndSettings(ctx, sel.Grants().With(grants).Flags)
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(d.CheckOwns(sel.Task), s.CheckEnabled(), d.CheckIdle(), checkIncludes(ctx, d, s, Submission{Grants: grants})); err != nil {
+	if err := cmp.Or(r.CheckOwns(sel.Task), s.CheckEnabled(), r.CheckIdle(), checkIncludes(ctx, r, s, Submission{Grants: grants})); err != nil {
 		return nil, err
 	}
-	return d.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
+	return r.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
 		if err := sel.CheckSeen(t); err != nil {
 			return err
 		}
@@ -48,28 +48,28 @@ func ask(ctx context.Context, d *repo.Desk, sel task.Selection, grants task.Gran
 }
 
 // Launch asks for the selected deliverables of a registered task, and those they need, to start.
-func Launch(ctx context.Context, d *repo.Desk, sel task.Selection, grants task.Grants) (*task.Task, error) {
+func Launch(ctx context.Context, r *repo.Repo, sel task.Selection, grants task.Grants) (*task.Task, error) {
 	for _, need := range sel.Task.Ordered(sel.Deliverables(sel.Task)...) {
 		if len(sel.Names) > 0 && need.Can(task.Launch) {
 			sel.Names = append(slices.Clip(sel.Names), need.Name)
 		}
 	}
-	return ask(ctx, d, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
+	return ask(ctx, r, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
 		tx.Say("%s: launched", t.ID)
 		return launch(t, sel.Deliverables(t), s)
 	})
 }
 
 // Resume asks for the selected deliverables that were halted to go on.
-func Resume(ctx context.Context, d *repo.Desk, sel task.Selection, grants task.Grants) (*task.Task, error) {
-	return ask(ctx, d, sel, grants, func(tx *ledger.Tx, t *task.Task, _ *settings.Settings) error {
+func Resume(ctx context.Context, r *repo.Repo, sel task.Selection, grants task.Grants) (*task.Task, error) {
+	return ask(ctx, r, sel, grants, func(tx *ledger.Tx, t *task.Task, _ *settings.Settings) error {
 		selected := sel.Deliverables(t)
-		if !slices.ContainsFunc(selected, func(work *task.Deliverable) bool { return work.In(task.Halted, task.Waiting) }) {
+		if !slices.ContainsFunc(selected, func(d *task.Deliverable) bool { return d.In(task.Halted, task.Waiting) }) {
 			return t.Check(selected[0], task.Resume)
 		}
-		for _, work := range selected {
-			if work.Can(task.Resume) && t.Apply(work, task.Resume) == nil {
-				tx.Say("%s: resumed", t.Ref(work))
+		for _, d := range selected {
+			if d.Can(task.Resume) && t.Apply(d, task.Resume) == nil {
+				tx.Say("%s: resumed", t.Ref(d))
 			}
 		}
 		return nil

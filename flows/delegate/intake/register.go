@@ -28,8 +28,8 @@ type Submission struct {
 }
 
 // Register makes or revises a task. A plan that is registered already changes nothing.
-func Register(ctx context.Context, d *repo.Desk, sub Submission) (*task.Task, error) {
-	head, s, err := d.Now(ctx, sub.Grants.Flags)
+func Register(ctx context.Context, r *repo.Repo, sub Submission) (*task.Task, error) {
+	head, s, err := r.HeadAndSettings(ctx, sub.Grants.Flags)
 	if err != nil {
 		return nil, err
 	}
@@ -38,36 +38,36 @@ func Register(ctx context.Context, d *repo.Desk, sub Submission) (*task.Task, er
 			return nil, err
 		}
 	}
-	if err := checkIncludes(ctx, d, s, sub); err != nil {
+	if err := checkIncludes(ctx, r, s, sub); err != nil {
 		return nil, err
 	}
 	sub.Plan.DefaultChecks(s.Checks)
 	if sub.Launch {
-		if err := cmp.Or(s.CheckEnabled(), d.CheckIdle()); err != nil {
+		if err := cmp.Or(s.CheckEnabled(), r.CheckIdle()); err != nil {
 			return nil, err
 		}
 	}
-	if err := d.Create(ctx); err != nil {
+	if err := r.Create(ctx); err != nil {
 		return nil, err
 	}
-	router, err := route.New(ctx, d, head, sub.Plan, sub.Launch)
+	router, err := route.New(ctx, r, head, sub.Plan, sub.Launch)
 	if err != nil {
 		return nil, err
 	}
 	var t *task.Task
-	err = d.Ledger.Update(func(tx *ledger.Tx) (err error) {
-		t, err = register(tx, d, s, sub, router)
+	err = r.Ledger.Update(func(tx *ledger.Tx) (err error) {
+		t, err = register(tx, r, s, sub, router)
 		return err
 	})
 	return t, err
 }
 
-func register(tx *ledger.Tx, d *repo.Desk, s *settings.Settings, sub Submission, router *route.Router) (*task.Task, error) {
+func register(tx *ledger.Tx, r *repo.Repo, s *settings.Settings, sub Submission, router *route.Router) (*task.Task, error) {
 	var others []*task.Task
 	if sub.Brief == nil {
-		others = task.OpenIn(tx.Snapshot, d.Project.Worktree())
+		others = task.OpenIn(tx.Snapshot, r.Project.Worktree())
 	}
-	t, err := revised(tx, d, others, sub)
+	t, err := revised(tx, r, others, sub)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // revised returns the task that sub revises or repeats, or else a new one.
-func revised(tx *ledger.Tx, d *repo.Desk, open []*task.Task, sub Submission) (*task.Task, error) {
+func revised(tx *ledger.Tx, r *repo.Repo, open []*task.Task, sub Submission) (*task.Task, error) {
 	if sub.Revises != "" {
 		t, err := task.Load(tx.Snapshot, sub.Revises)
 		if err != nil {
@@ -22,7 +22,7 @@ func revised(tx *ledger.Tx, d *repo.Desk, open []*task.Task, sub Submission) (*t
 		if t.Experiment != nil {
 			return nil, fault.Conflict.Errorf("%s is an experiment, whose plan cannot change.\nLeave out --task", t.ID)
 		}
-		return t, d.CheckOwns(t)
+		return t, r.CheckOwns(t)
 	}
 	for _, t := range open {
 		same := slices.EqualFunc(t.Deliverables, sub.Plan.Deliverables, func(a *task.Deliverable, b plan.Deliverable) bool {
@@ -32,7 +32,7 @@ func revised(tx *ledger.Tx, d *repo.Desk, open []*task.Task, sub Submission) (*t
 			return t, nil
 		}
 	}
-	return &task.Task{Worktree: d.Project.Worktree(), Session: sub.Session, PlanFile: sub.PlanFile}, nil
+	return &task.Task{Worktree: r.Project.Worktree(), Session: sub.Session, PlanFile: sub.PlanFile}, nil
 }
 
 // revise gives t the plan p, which may add work but not alter what has started.
@@ -65,15 +65,15 @@ func revise(t *task.Task, p plan.Plan) (problems plan.Problems) {
 
 // overlaps finds new work in t that would write where another open task may.
 func overlaps(t *task.Task, others []*task.Task) (problems plan.Problems) {
-	for _, work := range t.Deliverables {
+	for _, d := range t.Deliverables {
 		for _, other := range others {
 			for _, theirs := range other.Deliverables {
-				if other.ID == t.ID || work.Started() || !theirs.Open() {
+				if other.ID == t.ID || d.Started() || !theirs.Open() {
 					continue
 				}
-				if entry, ok := work.Plan.Writable().Overlap(theirs.Plan.Writable()); ok {
+				if entry, ok := d.Plan.Writable().Overlap(theirs.Plan.Writable()); ok {
 					problems = append(problems, fmt.Sprintf("%s.scope: %q overlaps the scope of %s, which is %s; finish or cancel that, or revise its plan with --task %s",
-						work.Name, entry, other.Ref(theirs), theirs.State, other.ID))
+						d.Name, entry, other.Ref(theirs), theirs.State, other.ID))
 				}
 			}
 		}

@@ -19,13 +19,13 @@ import (
 // conversation, on today's baseline. The verdict's reason is the feedback.
 // If the deliverable is running, its worker gets that at its next step instead.
 // A whole task, with no feedback, means each of its deliverables that failed or is stale.
-func Rework(ctx context.Context, d *repo.Desk, sel task.Selection, v task.Verdict, grants task.Grants) (*task.Task, error) {
+func Rework(ctx context.Context, r *repo.Repo, sel task.Selection, v task.Verdict, grants task.Grants) (*task.Task, error) {
 	v.Event, v.Reason = task.Rework, strings.TrimSpace(v.Reason)
-	spoilt := func(work *task.Deliverable) bool { return work.State == task.Failed || sel.Task.Stale(work) }
+	spoilt := func(d *task.Deliverable) bool { return d.State == task.Failed || sel.Task.Stale(d) }
 	if !sel.Exact() && v.Reason == "" && slices.ContainsFunc(sel.Task.Deliverables, spoilt) {
-		for _, work := range sel.Task.Deliverables {
-			if spoilt(work) {
-				sel.Names = append(sel.Names, work.Name)
+		for _, d := range sel.Task.Deliverables {
+			if spoilt(d) {
+				sel.Names = append(sel.Names, d.Name)
 			}
 		}
 	} else if one, err := sel.One(); err != nil {
@@ -33,26 +33,26 @@ func Rework(ctx context.Context, d *repo.Desk, sel task.Selection, v task.Verdic
 	} else if grants.Flags["access"] == string(settings.FullAccess) && !one.Plan.Kind.Writes() && !one.Plan.Plans() && len(sel.Task.Deliverables) == 1 {
 		return nil, fault.BadInput.Errorf("%s only reports, and -w cannot change that.\nStart a task that writes: 'git dst run -w \"BRIEF\"'", sel.Task.Ref(one))
 	}
-	return ask(ctx, d, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) (err error) {
-		for _, work := range sel.Deliverables(t) {
-			if last := work.Result(); last != nil {
-				err = cmp.Or(err, d.CheckStored(t, work, last))
+	return ask(ctx, r, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) (err error) {
+		for _, d := range sel.Deliverables(t) {
+			if last := d.Result(); last != nil {
+				err = cmp.Or(err, r.CheckStored(t, d, last))
 			}
-			err = cmp.Or(err, rework(tx, t, work, v, s))
+			err = cmp.Or(err, rework(tx, t, d, v, s))
 		}
 		return err
 	})
 }
 
-func rework(tx *ledger.Tx, t *task.Task, work *task.Deliverable, v task.Verdict, s *settings.Settings) error {
-	if work.State == task.Running && v.Reason != "" {
-		tx.Say("%s: told", t.Ref(work))
-		return tell(t, work, v.Reason, s)
+func rework(tx *ledger.Tx, t *task.Task, d *task.Deliverable, v task.Verdict, s *settings.Settings) error {
+	if d.State == task.Running && v.Reason != "" {
+		tx.Say("%s: told", t.Ref(d))
+		return tell(t, d, v.Reason, s)
 	}
-	tx.Say("%s: rework", t.Ref(work))
+	tx.Say("%s: rework", t.Ref(d))
 	// Feedback that no worker has seen yet still stands.
-	work.Feedback = strings.TrimSpace(work.Feedback + "\n\n" + v.Reason)
-	return cmp.Or(CheckAccess(work, s), t.Judge(work, v))
+	d.Feedback = strings.TrimSpace(d.Feedback + "\n\n" + v.Reason)
+	return cmp.Or(CheckAccess(d, s), t.Judge(d, v))
 }
 
 // What one attempt can be sent.
@@ -62,17 +62,17 @@ const (
 )
 
 // tell leaves a message in the ledger for work's running attempt.
-func tell(t *task.Task, work *task.Deliverable, text string, s *settings.Settings) error {
-	b, err := models.For(s, work.Plan)
-	otherwise := "Run 'git dst halt " + t.Ref(work) + "', then this command again"
+func tell(t *task.Task, d *task.Deliverable, text string, s *settings.Settings) error {
+	b, err := models.For(s, d.Plan)
+	otherwise := "Run 'git dst halt " + t.Ref(d) + "', then this command again"
 	switch {
 	case err != nil:
 		return err
 	case b.Runtime != worker.Builtin:
-		return fault.Conflict.Errorf("%s is running, and only the built-in worker takes messages.\n%s", t.Ref(work), otherwise)
-	case len(text) > maxMessageBytes || len(work.Mail()) == MaxMessages:
-		return fault.BadInput.Errorf("%s is running, and takes at most %d messages of %d KiB.\n%s", t.Ref(work), MaxMessages, maxMessageBytes>>10, otherwise)
+		return fault.Conflict.Errorf("%s is running, and only the built-in worker takes messages.\n%s", t.Ref(d), otherwise)
+	case len(text) > maxMessageBytes || len(d.Mail()) == MaxMessages:
+		return fault.BadInput.Errorf("%s is running, and takes at most %d messages of %d KiB.\n%s", t.Ref(d), MaxMessages, maxMessageBytes>>10, otherwise)
 	}
-	work.Messages = append(work.Messages, task.Message{Attempt: len(work.Attempts), Text: text})
+	d.Messages = append(d.Messages, task.Message{Attempt: len(d.Attempts), Text: text})
 	return nil
 }

@@ -10,18 +10,18 @@ import (
 	"git-dst/flows/fault"
 )
 
-// rig is a queue in a scratch directory.
-type rig struct {
+// fixture is a queue in a scratch directory.
+type fixture struct {
 	*testing.T
 	dir string
 }
 
-func newRig(t *testing.T) rig {
+func newFixture(t *testing.T) fixture {
 	t.Parallel()
-	return rig{t, t.TempDir()}
+	return fixture{t, t.TempDir()}
 }
 
-func (r rig) join(project string) *Ticket {
+func (r fixture) join(project string) *Ticket {
 	r.Helper()
 	ticket, err := Join(r.dir, project)
 	if err != nil {
@@ -31,7 +31,7 @@ func (r rig) join(project string) *Ticket {
 }
 
 // running returns a ticket that must get a slot at once.
-func (r rig) running(project string, limits Limits) *Ticket {
+func (r fixture) running(project string, limits Limits) *Ticket {
 	r.Helper()
 	ticket := r.join(project)
 	r.Cleanup(ticket.Leave)
@@ -43,7 +43,7 @@ func (r rig) running(project string, limits Limits) *Ticket {
 }
 
 // refused checks that a new ticket would have to wait, for a reason that has words in it.
-func (r rig) refused(project string, limits Limits, words string) {
+func (r fixture) refused(project string, limits Limits, words string) {
 	r.Helper()
 	ticket := r.join(project)
 	defer ticket.Leave()
@@ -53,7 +53,7 @@ func (r rig) refused(project string, limits Limits, words string) {
 }
 
 // queued returns a ticket once it has said that it waits. It is sent to started when it has a slot.
-func (r rig) queued(project string, limits Limits, started chan<- *Ticket) *Ticket {
+func (r fixture) queued(project string, limits Limits, started chan<- *Ticket) *Ticket {
 	ticket, waits := r.join(project), make(chan string, 2)
 	go func() {
 		if ticket.Wait(r.Context(), limits, func(reason string) error { waits <- reason; return nil }) == nil {
@@ -66,7 +66,7 @@ func (r rig) queued(project string, limits Limits, started chan<- *Ticket) *Tick
 }
 
 // standing returns once so many tickets are in the machine's line.
-func (r rig) standing(tickets int) {
+func (r fixture) standing(tickets int) {
 	r.Helper()
 	for deadline := time.Now().Add(time.Minute); len(occupied(r.dir)) != tickets; time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -75,7 +75,7 @@ func (r rig) standing(tickets int) {
 	}
 }
 
-func receive[T any](r rig, from <-chan T) (value T) {
+func receive[T any](r fixture, from <-chan T) (value T) {
 	r.Helper()
 	select {
 	case value = <-from:
@@ -86,7 +86,7 @@ func receive[T any](r rig, from <-chan T) (value T) {
 }
 
 func TestAProjectsLimitHoldsUpNoOther(t *testing.T) {
-	r, narrow, started := newRig(t), Limits{Project: 1, Machine: 8}, make(chan *Ticket, 1)
+	r, narrow, started := newFixture(t), Limits{Project: 1, Machine: 8}, make(chan *Ticket, 1)
 	first := r.running("narrow", narrow)
 	r.refused("narrow", narrow, "in this project (its max_workers is 1)")
 	r.queued("narrow", narrow, started)
@@ -97,7 +97,7 @@ func TestAProjectsLimitHoldsUpNoOther(t *testing.T) {
 }
 
 func TestTheMachinesLimitBoundsAllProjects(t *testing.T) {
-	r, limits := newRig(t), Limits{Project: 8, Machine: 2, Default: 8}
+	r, limits := newFixture(t), Limits{Project: 8, Machine: 2, Default: 8}
 	r.running("a", limits)
 	r.running("b", limits)
 	r.refused("a", limits, "on this machine (max_workers is 2")
@@ -105,7 +105,7 @@ func TestTheMachinesLimitBoundsAllProjects(t *testing.T) {
 }
 
 func TestWithNoLimitForTheMachineAProjectMayRaiseTheDefault(t *testing.T) {
-	r, raised, plain := newRig(t), Limits{Project: 4, Default: 2}, Limits{Project: 2, Default: 2}
+	r, raised, plain := newFixture(t), Limits{Project: 4, Default: 2}, Limits{Project: 2, Default: 2}
 	tickets := []*Ticket{r.running("raised", raised), r.running("raised", raised), r.running("raised", raised)}
 	r.running("plain", plain)
 	r.refused("plain", plain, "on this machine (max_workers is 4")
@@ -117,7 +117,7 @@ func TestWithNoLimitForTheMachineAProjectMayRaiseTheDefault(t *testing.T) {
 }
 
 func TestProjectsTakeTurnsAndEachKeepsItsOrder(t *testing.T) {
-	r, limits, started := newRig(t), Limits{Project: 64, Machine: 1}, make(chan *Ticket)
+	r, limits, started := newFixture(t), Limits{Project: 64, Machine: 1}, make(chan *Ticket)
 	holder := r.running("large", limits)
 	var order []*Ticket
 	for range 20 {
@@ -136,7 +136,7 @@ func TestProjectsTakeTurnsAndEachKeepsItsOrder(t *testing.T) {
 }
 
 func TestTheSlotOfADeadProcessIsFree(t *testing.T) {
-	r, limits, started := newRig(t), Limits{Project: 1, Machine: 1}, make(chan *Ticket, 1)
+	r, limits, started := newFixture(t), Limits{Project: 1, Machine: 1}, make(chan *Ticket, 1)
 	dead := r.running("a", limits)
 	r.queued("a", limits, started)
 	// The kernel unlocks a dead process's files, and leaves them where they are.
@@ -147,7 +147,7 @@ func TestTheSlotOfADeadProcessIsFree(t *testing.T) {
 }
 
 func TestOneWhoGivesUpHoldsUpNoOne(t *testing.T) {
-	r, limits, started := newRig(t), Limits{Project: 8, Machine: 1}, make(chan *Ticket, 1)
+	r, limits, started := newFixture(t), Limits{Project: 8, Machine: 1}, make(chan *Ticket, 1)
 	holder, impatient := r.running("a", limits), r.join("a")
 	r.queued("a", limits, started)
 	ctx, giveUp := context.WithCancel(t.Context())

@@ -24,29 +24,29 @@ import (
 
 // attempt is one worker run in progress.
 type attempt struct {
-	batcher *batcher
-	desk    *repo.Desk
-	task    *task.Task // as it was at the start, and shared with other attempts
-	work    *task.Deliverable
-	record  *task.Attempt // ours to change, and to write back
-	dir     string
-	logs    transcript.Files
-	rig     *environment.Rig // until what was written on it is in the ledger
-	moves   int              // how often its work has moved to another workspace
+	batcher     *batcher
+	repo        *repo.Repo
+	task        *task.Task // as it was at the start, and shared with other attempts
+	deliverable *task.Deliverable
+	record      *task.Attempt // ours to change, and to write back
+	dir         string
+	logs        transcript.Files
+	env         *environment.Environment // until what was written on it is in the ledger
+	moves       int                      // how often its work has moved to another workspace
 
 	head     project.Head
 	settings *settings.Settings
 }
 
-func (s *supervisor) newAttempt(t *task.Task, work *task.Deliverable) *attempt {
-	record := *work.Last()
+func (s *supervisor) newAttempt(t *task.Task, d *task.Deliverable) *attempt {
+	record := *d.Last()
 	return &attempt{
-		desk: s.desk, batcher: s.batcher, task: t, work: work, record: &record,
-		dir: transcript.Dir(s.desk, t.ID, work.Name, record.N), logs: transcript.Files{},
+		repo: s.repo, batcher: s.batcher, task: t, deliverable: d, record: &record,
+		dir: transcript.Dir(s.repo, t.ID, d.Name, record.N), logs: transcript.Files{},
 	}
 }
 
-func (a *attempt) path() string { return task.Path(a.task.ID, a.work.Name, a.record.N) }
+func (a *attempt) path() string { return task.Path(a.task.ID, a.deliverable.Name, a.record.N) }
 func (a *attempt) workspaceDir() string {
 	return filepath.Join(a.dir, "workspace"+strings.Repeat("+", a.moves))
 }
@@ -75,7 +75,7 @@ func (s *supervisor) attempt(ctx context.Context, a *attempt) error {
 	if !a.record.Worked {
 		s.runWorker(ctx, a)
 	}
-	if a.record.Failure == nil && len(a.work.Plan.Checks) > 0 {
+	if a.record.Failure == nil && len(a.deliverable.Plan.Checks) > 0 {
 		if err := a.save(""); err != nil { // checks can be long, and must not put the result at risk
 			return err
 		}
@@ -86,32 +86,32 @@ func (s *supervisor) attempt(ctx context.Context, a *attempt) error {
 
 // admit checks again what may have changed while the attempt was queued.
 func (a *attempt) admit(ctx context.Context) (err error) {
-	now := a.desk.JustNow
-	if len(a.work.Plan.Needs) > 0 { // one may have been committed this very moment
-		now = a.desk.Now
+	now := a.repo.CachedHeadAndSettings
+	if len(a.deliverable.Plan.Needs) > 0 { // one may have been committed this very moment
+		now = a.repo.HeadAndSettings
 	}
-	if a.head, a.settings, err = now(ctx, a.task.GrantsFor(a.work).Flags); err != nil {
+	if a.head, a.settings, err = now(ctx, a.task.GrantsFor(a.deliverable).Flags); err != nil {
 		return err
 	}
-	if err := cmp.Or(a.settings.CheckEnabled(), intake.CheckAccess(a.work, a.settings), a.desk.CheckIdle()); err != nil {
+	if err := cmp.Or(a.settings.CheckEnabled(), intake.CheckAccess(a.deliverable, a.settings), a.repo.CheckIdle()); err != nil {
 		return err
 	}
-	return route.Admit(a.desk, a.task, a.work, a.settings)
+	return route.Admit(a.repo, a.task, a.deliverable, a.settings)
 }
 
 func (a *attempt) check(ctx context.Context, checker *environment.Checker) {
-	req, err := CheckRequest(a.desk, a.work, a.record)
+	req, err := CheckRequest(a.repo, a.deliverable, a.record)
 	var output []byte
 	if err == nil {
 		a.record.Checks, output, err = checker.Check(ctx, a.settings, req, a.record.Baseline.Tree)
 	}
-	if err := cmp.Or(err, a.logs.Add(a.desk, transcript.CheckOutput, output)); err != nil {
+	if err := cmp.Or(err, a.logs.Add(a.repo, transcript.CheckOutput, output)); err != nil {
 		a.fail(task.Checking, "", err)
 	}
 }
 
-// CheckRequest returns the rig on which an attempt's result is checked.
-func CheckRequest(d *repo.Desk, work *task.Deliverable, a *task.Attempt) (environment.Request, error) {
-	known, err := baseline.Knowing(d, a.Baseline.Known, a.Baseline.Tree, a.Tree)
-	return environment.Request{Tree: a.Tree, Known: known, Commands: work.Plan.Checks}, err
+// CheckRequest returns the environment on which an attempt's result is checked.
+func CheckRequest(r *repo.Repo, d *task.Deliverable, a *task.Attempt) (environment.Request, error) {
+	known, err := baseline.Knowing(r, a.Baseline.Known, a.Baseline.Tree, a.Tree)
+	return environment.Request{Tree: a.Tree, Known: known, Commands: d.Plan.Checks}, err
 }

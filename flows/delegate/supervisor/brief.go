@@ -28,16 +28,16 @@ const (
 // brief tells c all that the plan and earlier attempts have for it.
 func (a *attempt) brief(ctx context.Context, c *crew, req *environment.Request) error {
 	job := &c.job
-	for _, name := range a.work.Plan.Needs {
-		report, err := reportOf(a.desk, a.task, a.task.Get(name))
+	for _, name := range a.deliverable.Plan.Needs {
+		report, err := reportOf(a.repo, a.task, a.task.Get(name))
 		if err != nil {
 			return err
 		}
 		if report != "" {
-			job.Context += fmt.Sprintf("Report on %s, which this builds on:\n%s\n\n", name, quote(tool.Clip(report, maxReportsBytes/len(a.work.Plan.Needs))))
+			job.Context += fmt.Sprintf("Report on %s, which this builds on:\n%s\n\n", name, quote(tool.Clip(report, maxReportsBytes/len(a.deliverable.Plan.Needs))))
 		}
 	}
-	switch planned := a.work.Plan; {
+	switch planned := a.deliverable.Plan; {
 	case planned.Plans():
 		job.Context, c.take = a.planning(), a.takePlan
 	case planned.Reviews():
@@ -53,12 +53,12 @@ func (a *attempt) brief(ctx context.Context, c *crew, req *environment.Request) 
 // carryOver gives an attempt that continues earlier work that work: its files
 // to req's tree, and its conversation and what became of it to job.
 func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *environment.Request) error {
-	job.Feedback = a.work.Feedback
-	last := a.work.Result()
+	job.Feedback = a.deliverable.Feedback
+	last := a.deliverable.Result()
 	if last == nil {
 		return nil
 	}
-	written, err := baseline.Written(a.desk, last)
+	written, err := baseline.Written(a.repo, last)
 	if err != nil {
 		return err
 	}
@@ -74,10 +74,10 @@ func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *environme
 	}
 	// An attempt that crashed left no conversation, so an earlier one's is continued.
 	for n := last.N; n > 0 && len(job.Conversation) == 0; n-- {
-		if a.withholdsMoreThan(a.work.Attempts[n-1]) {
+		if a.withholdsMoreThan(a.deliverable.Attempts[n-1]) {
 			break
 		}
-		if job.Conversation, err = transcript.Stored(a.desk, task.Path(a.task.ID, a.work.Name, n), transcript.Conversation); err != nil {
+		if job.Conversation, err = transcript.Stored(a.repo, task.Path(a.task.ID, a.deliverable.Name, n), transcript.Conversation); err != nil {
 			return err
 		}
 	}
@@ -86,7 +86,7 @@ func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *environme
 		goOn = "Review the work again, as it is now."
 	}
 	notes := []string{cmp.Or(job.Feedback, goOn)}
-	for _, f := range a.task.Findings(a.work) {
+	for _, f := range a.task.Findings(a.deliverable) {
 		notes = append(notes, "A reviewer found this in your last result; fix it, or say why not:\n"+quote(f.String()))
 	}
 	if len(job.Conversation) == 0 && len(written) > 0 {
@@ -106,7 +106,7 @@ func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *environme
 			"a file with none is binary or was deleted on one side, and needs your change again.")
 	}
 	if last.Checks.Outcome() == task.ChecksFailed {
-		output, err := a.checkOutput(a.work, last)
+		output, err := a.checkOutput(a.deliverable, last)
 		if err != nil {
 			return err
 		}
@@ -122,11 +122,11 @@ func (a *attempt) withholdsMoreThan(earlier *task.Attempt) bool {
 }
 
 // checkOutput quotes what the checks printed on a result of work, if this attempt may see that.
-func (a *attempt) checkOutput(work *task.Deliverable, result *task.Attempt) (string, error) {
+func (a *attempt) checkOutput(d *task.Deliverable, result *task.Attempt) (string, error) {
 	if a.withholdsMoreThan(result) {
 		return "(Their output is not shown, as it may quote a file that is now withheld.)", nil
 	}
-	output, err := transcript.Stored(a.desk, task.Path(a.task.ID, work.Name, result.N), transcript.CheckOutput)
+	output, err := transcript.Stored(a.repo, task.Path(a.task.ID, d.Name, result.N), transcript.CheckOutput)
 	return quote(tool.Clip(string(output), maxOutputBytes)), err
 }
 
@@ -135,10 +135,10 @@ func quote(text string) string {
 	return "> " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n> ")
 }
 
-func reportOf(d *repo.Desk, t *task.Task, work *task.Deliverable) (string, error) {
-	if work.DoneByHand() {
-		return work.Verdicts[len(work.Verdicts)-1].Reason, nil
+func reportOf(r *repo.Repo, t *task.Task, d *task.Deliverable) (string, error) {
+	if d.DoneByHand() {
+		return d.Verdicts[len(d.Verdicts)-1].Reason, nil
 	}
-	report, err := transcript.Stored(d, task.Path(t.ID, work.Name, work.Result().N), transcript.Report)
+	report, err := transcript.Stored(r, task.Path(t.ID, d.Name, d.Result().N), transcript.Report)
 	return string(report), err
 }

@@ -16,8 +16,8 @@ func (s *supervisor) openBudget(a *attempt) (err error) {
 		s.budget.SetLimit(limit) // the user may have changed it since the first attempt
 		return nil
 	}
-	s.budget, err = relay.OpenBudget("task", limit, s.desk.Path("budgets"), string(s.id), func() (relay.Spend, error) {
-		t, err := task.Current(s.desk.Ledger, s.id)
+	s.budget, err = relay.OpenBudget("task", limit, s.repo.Path("budgets"), string(s.id), func() (relay.Spend, error) {
+		t, err := task.Current(s.repo.Ledger, s.id)
 		if err != nil {
 			return relay.Spend{}, err
 		}
@@ -29,9 +29,9 @@ func (s *supervisor) openBudget(a *attempt) (err error) {
 // spent is all that t has cost, with the attempts whose supervisor died and which no command has recovered yet.
 func (s *supervisor) spent(t *task.Task) relay.Spend {
 	total := t.Spend()
-	for _, work := range t.Deliverables {
-		if work.State == task.Running && work.Last().Result == "" && !Supervised(s.desk, s.id, work.Name) {
-			total = total.Add(transcript.Spent(s.desk, s.id, work.Name, work.Last().N))
+	for _, d := range t.Deliverables {
+		if d.State == task.Running && d.Last().Result == "" && !Supervised(s.repo, s.id, d.Name) {
+			total = total.Add(transcript.Spent(s.repo, s.id, d.Name, d.Last().N))
 		}
 	}
 	return total

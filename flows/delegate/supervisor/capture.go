@@ -25,7 +25,7 @@ const maxDroppedListed = 100
 func (a *attempt) capture(ctx context.Context, w *workspace.Workspace, shape view.Shape, foreign scope.Scope) {
 	events, err := os.ReadFile(filepath.Join(a.dir, transcript.Events))
 	if err == nil {
-		err = a.logs.Add(a.desk, transcript.Events, events)
+		err = a.logs.Add(a.repo, transcript.Events, events)
 	}
 	if err := errors.Join(a.commit(ctx, w, shape, foreign), err); err != nil && w == nil {
 		a.fail(task.Capture, "", err)
@@ -34,13 +34,13 @@ func (a *attempt) capture(ctx context.Context, w *workspace.Workspace, shape vie
 			err = fmt.Errorf("%s, and %w", f.Problem(), err)
 		}
 		a.record.Failure, a.record.Worked, a.record.Kept = nil, false, w.Root()
-		a.fail(task.Capture, "", fault.Worker.Errorf("%w.\nWhat the worker wrote is kept in %s; 'git dst gc %s' removes it", err, w.Root(), a.task.Ref(a.work)))
+		a.fail(task.Capture, "", fault.Worker.Errorf("%w.\nWhat the worker wrote is kept in %s; 'git dst gc %s' removes it", err, w.Root(), a.task.Ref(a.deliverable)))
 	}
 }
 
 // snapshot returns the full tree with what changed in w, and records what that cannot hold.
 func (a *attempt) snapshot(ctx context.Context, w *workspace.Workspace, shape view.Shape, foreign scope.Scope) (object.ID, error) {
-	writable := a.work.Plan.Writable()
+	writable := a.deliverable.Plan.Writable()
 	if len(writable) == 0 {
 		return shape.Full, nil
 	}
@@ -50,7 +50,7 @@ func (a *attempt) snapshot(ctx context.Context, w *workspace.Workspace, shape vi
 	}
 	named := sync.OnceValue(a.namedInCalls)
 	writes := view.Writes{
-		Root: w.Root(), Excludes: a.desk.Project.Excludes(), Carried: a.record.IgnoredTree,
+		Root: w.Root(), Excludes: a.repo.Project.Excludes(), Carried: a.record.IgnoredTree,
 		Wanted: writable.Names, Places: writable.Roots(), Meant: func(file string) bool { return named()[file] },
 	}
 	for _, change := range changes {
@@ -62,7 +62,7 @@ func (a *attempt) snapshot(ctx context.Context, w *workspace.Workspace, shape vi
 			writes.Files = append(writes.Files, change.Path)
 		}
 	}
-	captured, err := view.Capture(ctx, a.desk.Clone, shape, writes)
+	captured, err := view.Capture(ctx, a.repo.Clone, shape, writes)
 	if err != nil {
 		return "", err
 	}
@@ -74,7 +74,7 @@ func (a *attempt) snapshot(ctx context.Context, w *workspace.Workspace, shape vi
 		captured.Dropped = append(captured.Dropped, view.Dropped{Path: file, Reason: "it is ignored, and too large to store; it is kept in " + w.Root()})
 	}
 	a.record.Dropped = append(a.record.Dropped, captured.Dropped[:min(len(captured.Dropped), maxDroppedListed-len(a.record.Dropped))]...)
-	a.record.IgnoredFiles, err = task.KeepIgnored(a.desk.Clone.Objects, captured.Ignored)
+	a.record.IgnoredFiles, err = task.KeepIgnored(a.repo.Clone.Objects, captured.Ignored)
 	return captured.Tree, err
 }
 
@@ -87,15 +87,15 @@ func (a *attempt) commit(ctx context.Context, w *workspace.Workspace, shape view
 		return err
 	}
 	a.logs.SetIgnored(r.IgnoredTree)
-	written, err := baseline.Written(a.desk, r)
+	written, err := baseline.Written(a.repo, r)
 	if err != nil {
 		return err
 	}
 	a.judgeConflicts()
-	r.OutOfScope = len(a.work.Plan.Writable().Outside(written))
-	if r.Stat, err = a.desk.Clone.Stat(ctx, r.Baseline.Tree, r.Tree); err != nil {
+	r.OutOfScope = len(a.deliverable.Plan.Writable().Outside(written))
+	if r.Stat, err = a.repo.Clone.Stat(ctx, r.Baseline.Tree, r.Tree); err != nil {
 		return err
 	}
-	r.Result, err = task.WriteResult(a.desk.Clone.Objects, a.task, a.work, r, r.Tree)
+	r.Result, err = task.WriteResult(a.repo.Clone.Objects, a.task, a.deliverable, r, r.Tree)
 	return err
 }

@@ -92,7 +92,7 @@ func (s *shift) consult(ctx context.Context, c *crew, arguments []byte) (string,
 		return "", err
 	}
 	// The count is the deliverable's, so that neither a child nor a rework starts it again.
-	client := consult.Client{Desk: s.desk, Name: string(s.task.ID) + "+" + s.work.Name, Advisor: advisor, Payer: s.payer(advisor, new(relay.Spend))}
+	client := consult.Client{Repo: s.repo, Name: string(s.task.ID) + "+" + s.deliverable.Name, Advisor: advisor, Payer: s.payer(advisor, new(relay.Spend))}
 	r, err := client.Ask(ctx, blocker)
 	if r.Spend.Requests > 0 {
 		s.record.Children = append(s.record.Children, task.Child{Role: advisor.Role.Name, Depth: c.depth + 1, Provider: r.Provider, Model: r.Model, Effort: r.Effort, Spend: r.Spend})

@@ -19,27 +19,27 @@ import (
 // under the ledger's, so whoever holds that sees states and locks that agree.
 const lockDir = "supervisors"
 
-func lockFile(d *repo.Desk, id task.ID, name string) string {
-	return d.Path(lockDir, string(id)+"+"+name)
+func lockFile(r *repo.Repo, id task.ID, name string) string {
+	return r.Path(lockDir, string(id)+"+"+name)
 }
 
 // Supervised reports whether a process is in charge of a deliverable.
-func Supervised(d *repo.Desk, id task.ID, name string) bool {
-	return lockfile.Held(lockFile(d, id, name))
+func Supervised(r *repo.Repo, id task.ID, name string) bool {
+	return lockfile.Held(lockFile(r, id, name))
 }
 
 // AnySupervised reports whether any work in the project has a supervisor, alive or not yet recovered.
-func AnySupervised(d *repo.Desk) bool {
-	entries, _ := os.ReadDir(d.Path(lockDir))
+func AnySupervised(r *repo.Repo) bool {
+	entries, _ := os.ReadDir(r.Path(lockDir))
 	return len(entries) > 0
 }
 
 // abandoned returns, by task, the lock files that dead supervisors left.
-func abandoned(d *repo.Desk) map[task.ID][]string {
+func abandoned(r *repo.Repo) map[task.ID][]string {
 	files := map[task.ID][]string{}
-	entries, _ := os.ReadDir(d.Path(lockDir)) // no directory, no supervisors
+	entries, _ := os.ReadDir(r.Path(lockDir)) // no directory, no supervisors
 	for _, entry := range entries {
-		if file := d.Path(lockDir, entry.Name()); !lockfile.Held(file) {
+		if file := r.Path(lockDir, entry.Name()); !lockfile.Held(file) {
 			id, _, _ := strings.Cut(entry.Name(), "+")
 			files[task.ID(id)] = append(files[task.ID(id)], file)
 		}
@@ -48,13 +48,13 @@ func abandoned(d *repo.Desk) map[task.ID][]string {
 }
 
 // atRest calls look with a task, while neither it nor its locks can change hands.
-func atRest(d *repo.Desk, id task.ID, look func(*task.Task) error) (*task.Task, error) {
-	unlock, err := d.Ledger.Lock()
+func atRest(r *repo.Repo, id task.ID, look func(*task.Task) error) (*task.Task, error) {
+	unlock, err := r.Ledger.Lock()
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	t, err := task.Current(d.Ledger, id)
+	t, err := task.Current(r.Ledger, id)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func atRest(d *repo.Desk, id task.ID, look func(*task.Task) error) (*task.Task, 
 
 // claims are the locks that one supervisor holds.
 type claims struct {
-	desk  *repo.Desk
+	repo  *repo.Repo
 	id    task.ID
 	locks sync.Map // of *flock.Flock, by the deliverable's name
 }
@@ -75,13 +75,13 @@ func (c *claims) has(name string) bool {
 
 // take claims a deliverable, unless it has a supervisor.
 func (c *claims) take(name string) error {
-	if c.has(name) || Supervised(c.desk, c.id, name) {
+	if c.has(name) || Supervised(c.repo, c.id, name) {
 		return nil
 	}
-	if err := os.MkdirAll(c.desk.Path(lockDir), 0o700); err != nil {
+	if err := os.MkdirAll(c.repo.Path(lockDir), 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(lockFile(c.desk, c.id, name))
+	lock := flock.New(lockFile(c.repo, c.id, name))
 	if err := lock.Lock(); err != nil { // only an observer can be in the way, for a moment
 		return err
 	}
@@ -114,18 +114,18 @@ type survey struct {
 }
 
 // surveyOf must be called with t at rest.
-func surveyOf(d *repo.Desk, t *task.Task, some []*task.Deliverable) (found survey) {
+func surveyOf(r *repo.Repo, t *task.Task, some []*task.Deliverable) (found survey) {
 	// Each lock that is waited on takes a thread, so one stands for all that are in the same state and not running.
 	var watched []task.State
 	blocked := t.Lacking()
-	for _, work := range some {
+	for _, d := range some {
 		switch {
-		case work.State == task.Waiting && blocked[work.Name], slices.Contains(watched, work.State):
-		case Supervised(d, t.ID, work.Name):
-			if found.locks = append(found.locks, lockFile(d, t.ID, work.Name)); work.State != task.Running {
-				watched = append(watched, work.State)
+		case d.State == task.Waiting && blocked[d.Name], slices.Contains(watched, d.State):
+		case Supervised(r, t.ID, d.Name):
+			if found.locks = append(found.locks, lockFile(r, t.ID, d.Name)); d.State != task.Running {
+				watched = append(watched, d.State)
 			}
-		case work.In(task.Queued, task.Running):
+		case d.In(task.Queued, task.Running):
 			found.orphaned = true
 		}
 	}

@@ -17,19 +17,19 @@ import (
 
 // mergeLast puts last's result on req's tree, and records the conflicts that the worker must resolve.
 func (a *attempt) mergeLast(ctx context.Context, last *task.Attempt, req *environment.Request) error {
-	merged, conflicts, err := a.desk.Clone.Merge(ctx, last.Baseline.Tree, req.Tree, last.Tree)
+	merged, conflicts, err := a.repo.Clone.Merge(ctx, last.Baseline.Tree, req.Tree, last.Tree)
 	if err != nil {
 		return fmt.Errorf("carry the last result over: %w", err)
 	}
-	if req.Known, err = baseline.Knowing(a.desk, req.Known, last.Baseline.Tree, last.Tree); err != nil {
+	if req.Known, err = baseline.Knowing(a.repo, req.Known, last.Baseline.Tree, last.Tree); err != nil {
 		return err
 	}
 	// Where the project now has a secret of its own, that stands, and stays unseen.
 	secrets := slices.DeleteFunc(slices.Clone(conflicts), func(file string) bool { return a.settings.Withheld(file) == "" })
-	if req.Tree, err = object.Pick(a.desk.Clone.Objects, merged, req.Tree, secrets); err != nil {
+	if req.Tree, err = object.Pick(a.repo.Clone.Objects, merged, req.Tree, secrets); err != nil {
 		return err
 	}
-	start := object.NewFinder(a.desk.Clone.Objects, req.Tree)
+	start := object.NewFinder(a.repo.Clone.Objects, req.Tree)
 	a.record.Conflicts = map[string]object.ID{}
 	for _, file := range conflicts {
 		e, err := start.Find(file)
@@ -52,7 +52,7 @@ func hasMarkers(content []byte) bool { return bytes.Contains(content, []byte(clo
 
 // judgeConflicts fails a captured attempt that left markers, or passed over a conflict that has none.
 func (a *attempt) judgeConflicts() {
-	result := object.NewFinder(a.desk.Clone.Objects, a.record.Tree)
+	result := object.NewFinder(a.repo.Clone.Objects, a.record.Tree)
 	left := maps.Clone(a.record.Conflicts)
 	maps.DeleteFunc(left, func(file string, atStart object.ID) bool {
 		e, _ := result.Find(file) // the tree has just been written
@@ -62,6 +62,6 @@ func (a *attempt) judgeConflicts() {
 	if a.record.Conflicts = left; len(left) > 0 && a.record.Worked {
 		a.record.Worked = false
 		a.fail(task.Work, "", fault.Conflict.Errorf("the worker left the conflicts with your changes to %s unresolved.\nRun 'git dst diff %s' to see them, then 'git dst rework %[2]s \"FEEDBACK\"'",
-			fault.Some(slices.Sorted(maps.Keys(left))), a.task.Ref(a.work)))
+			fault.Some(slices.Sorted(maps.Keys(left))), a.task.Ref(a.deliverable)))
 	}
 }

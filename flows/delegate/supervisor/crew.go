@@ -34,7 +34,7 @@ func newCrew(s *settings.Settings, b models.Binding, job worker.Job, depth int) 
 	return c, err
 }
 
-// siteOn returns the rig that c needs on a tree, of which workers know some files.
+// siteOn returns the environment that c needs on a tree, of which workers know some files.
 func (c *crew) siteOn(tree object.ID, dir string, known view.Known) environment.Request {
 	req := c.site
 	req.Tree, req.Dir, req.Known = tree, dir, known
@@ -44,7 +44,7 @@ func (c *crew) siteOn(tree object.ID, dir string, known view.Known) environment.
 
 // choose settles the runtime, model and effort. None is ever replaced by another.
 func (a *attempt) choose() (*crew, error) {
-	planned := a.work.Plan
+	planned := a.deliverable.Plan
 	b, err := models.For(a.settings, planned)
 	if err != nil {
 		return nil, err

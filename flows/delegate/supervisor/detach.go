@@ -18,20 +18,20 @@ import (
 const SuperviseCommand = "supervise"
 
 // Background returns a command of this program that outlives this process and its terminal.
-func Background(d *repo.Desk, args ...string) (*exec.Cmd, error) {
+func Background(r *repo.Repo, args ...string) (*exec.Cmd, error) {
 	self, err := os.Executable()
 	cmd := exec.Command(self, args...)
-	cmd.Dir = d.Project.Root
+	cmd.Dir = r.Project.Root
 	ownSession(cmd)
 	return cmd, err
 }
 
 // Detach is Drive in a background process. It returns once the task is supervised.
-func Detach(d *repo.Desk, id task.ID, timeout time.Duration, names ...string) error {
-	if t, err := task.Current(d.Ledger, id); err == nil { // so that Await reports only what is to come
-		readTold(d, id).save(d, id, told{}.news(t.Deliverables))
+func Detach(r *repo.Repo, id task.ID, timeout time.Duration, names ...string) error {
+	if t, err := task.Current(r.Ledger, id); err == nil { // so that Await reports only what is to come
+		readTold(r, id).save(r, id, told{}.news(t.Deliverables))
 	}
-	cmd, err := Background(d, append([]string{SuperviseCommand, "--", string(id), timeout.String()}, names...)...)
+	cmd, err := Background(r, append([]string{SuperviseCommand, "--", string(id), timeout.String()}, names...)...)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func Detach(d *repo.Desk, id task.ID, timeout time.Duration, names ...string) er
 const claimedAnswer = "supervised"
 
 // Supervise is the background half of Detach, which waits for answer to be closed.
-func Supervise(ctx context.Context, d *repo.Desk, id task.ID, o Options, answer io.WriteCloser) error {
+func Supervise(ctx context.Context, r *repo.Repo, id task.ID, o Options, answer io.WriteCloser) error {
 	var once sync.Once
 	say := func(text any) {
 		once.Do(func() {
@@ -62,18 +62,18 @@ func Supervise(ctx context.Context, d *repo.Desk, id task.ID, o Options, answer 
 		})
 	}
 	o.claimed = func() { say(claimedAnswer) }
-	_, err := Drive(ctx, d, id, o)
+	_, err := Drive(ctx, r, id, o)
 	say(err)
 	return err
 }
 
 // Continue starts in the background whatever a verdict has unblocked in t, and reports whether there was any.
-func Continue(d *repo.Desk, t *task.Task) (bool, error) {
+func Continue(r *repo.Repo, t *task.Task) (bool, error) {
 	if !t.Runnable() {
 		return false, nil
 	}
-	if err := d.CheckOwns(t); err != nil { // its baselines must come from its own HEAD
+	if err := r.CheckOwns(t); err != nil { // its baselines must come from its own HEAD
 		return false, fmt.Errorf("'git dst resume %s' can now start more, but %w", t.ID, err)
 	}
-	return true, Detach(d, t.ID, 0)
+	return true, Detach(r, t.ID, 0)
 }

@@ -25,12 +25,12 @@ type Options struct {
 }
 
 // Reserve takes a slot, or fails if none is free. The ticket must be left.
-func Reserve(ctx context.Context, d *repo.Desk, flags settings.Flags) (*queue.Ticket, error) {
-	s, err := d.Settings(ctx, flags)
+func Reserve(ctx context.Context, r *repo.Repo, flags settings.Flags) (*queue.Ticket, error) {
+	s, err := r.Settings(ctx, flags)
 	if err != nil {
 		return nil, err
 	}
-	ticket, err := joinQueue(d)
+	ticket, err := joinQueue(r)
 	if err != nil {
 		return nil, err
 	}
@@ -43,16 +43,16 @@ func Reserve(ctx context.Context, d *repo.Desk, flags settings.Flags) (*queue.Ti
 
 // Prefetch checks out HEAD while the caller registers the work that will start
 // from it. Call stop before the process ends.
-func Prefetch(ctx context.Context, d *repo.Desk, flags settings.Flags) (stop func()) {
+func Prefetch(ctx context.Context, r *repo.Repo, flags settings.Flags) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var working sync.WaitGroup
-	if d.Exists() {
+	if r.Exists() {
 		working.Go(func() { // whatever fails here is met again, and reported, by the attempt
-			head, s, err := d.JustNow(ctx, flags)
-			if err != nil || !s.Enabled || s.Dirty || d.Clone.Import(ctx, d.Site().Source(), head.Tree) != nil {
+			head, s, err := r.CachedHeadAndSettings(ctx, flags)
+			if err != nil || !s.Enabled || s.Dirty || r.Clone.Import(ctx, r.Site().Source(), head.Tree) != nil {
 				return
 			}
-			if v, err := d.Views().Open(ctx, head.Tree, s.Policy(nil)); err == nil {
+			if v, err := r.Views().Open(ctx, head.Tree, s.Policy(nil)); err == nil {
 				v.Close()
 			}
 		})
@@ -66,13 +66,13 @@ func Prefetch(ctx context.Context, d *repo.Desk, flags settings.Flags) (stop fun
 // Drive runs what was asked of a task, in this process, and returns the task when no more
 // can be done. If ctx ends or time runs out, that work is halted and kept. What other
 // commands have asked for is theirs: Drive may wait for it, and never stops it.
-func Drive(ctx context.Context, d *repo.Desk, id task.ID, o Options) (*task.Task, error) {
+func Drive(ctx context.Context, r *repo.Repo, id task.ID, o Options) (*task.Task, error) {
 	if o.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, o.Timeout, fault.Deadline.Errorf("the time limit of %s passed", o.Timeout))
 		defer cancel()
 	}
-	runErr := newSupervisor(d, id, o).run(ctx)
-	t, err := task.Current(d.Ledger, id)
+	runErr := newSupervisor(r, id, o).run(ctx)
+	t, err := task.Current(r.Ledger, id)
 	return t, cmp.Or(runErr, err, context.Cause(ctx))
 }

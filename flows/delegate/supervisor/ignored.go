@@ -15,7 +15,7 @@ import (
 // worker can go on with them, and records them as this attempt's. Where tree now
 // has something else in a file's place, the file stays with the earlier attempt.
 func (a *attempt) carryIgnored(ignored, tree object.ID, known view.Known) (object.ID, view.Known, error) {
-	store := a.desk.Clone.Objects
+	store := a.repo.Clone.Objects
 	files, err := object.Diff(store, "", ignored)
 	if err != nil {
 		return "", nil, err
@@ -31,7 +31,7 @@ func (a *attempt) carryIgnored(ignored, tree object.ID, known view.Known) (objec
 	if a.record.IgnoredFiles, err = task.KeepIgnored(store, carried); err != nil {
 		return "", nil, err
 	}
-	if known, err = baseline.Knowing(a.desk, known, "", a.record.IgnoredTree); err != nil {
+	if known, err = baseline.Knowing(a.repo, known, "", a.record.IgnoredTree); err != nil {
 		return "", nil, err
 	}
 	tree, err = object.Edit(store, tree, carried)
@@ -41,7 +41,7 @@ func (a *attempt) carryIgnored(ignored, tree object.ID, known view.Known) (objec
 // dropWithheld returns last's ignored files, less those that a rule has withheld since.
 // Such a file is often a tool's backup, with content that no worker has read.
 func (a *attempt) dropWithheld(last *task.Attempt) (object.ID, error) {
-	files, err := object.Diff(a.desk.Clone.Objects, "", last.IgnoredTree)
+	files, err := object.Diff(a.repo.Clone.Objects, "", last.IgnoredTree)
 	if err != nil {
 		return "", err
 	}
@@ -50,18 +50,18 @@ func (a *attempt) dropWithheld(last *task.Attempt) (object.ID, error) {
 		if !a.settings.NewlyWithholds(file.Path, last.Baseline.Withhold) {
 			rest[file.Path] = file.New
 		} else if len(a.record.Dropped) < maxDroppedListed {
-			reason := "it is ignored and now withheld; it is kept with " + task.Path(a.task.ID, a.work.Name, last.N)
+			reason := "it is ignored and now withheld; it is kept with " + task.Path(a.task.ID, a.deliverable.Name, last.N)
 			a.record.Dropped = append(a.record.Dropped, view.Dropped{Path: file.Path, Reason: reason})
 		}
 	}
-	kept, err := task.KeepIgnored(a.desk.Clone.Objects, rest)
+	kept, err := task.KeepIgnored(a.repo.Clone.Objects, rest)
 	return kept.IgnoredTree, err
 }
 
 // namedInCalls returns the words of the worker's tool calls, as paths from the top of the
 // project. A file that a call names is the worker's own, even among build output.
 func (a *attempt) namedInCalls() map[string]bool {
-	entries, _ := transcript.NewReader(a.desk, a.task.ID, a.work.Name, a.record.N).Next() // capture reports an unreadable transcript
+	entries, _ := transcript.NewReader(a.repo, a.task.ID, a.deliverable.Name, a.record.N).Next() // capture reports an unreadable transcript
 	separates := func(r rune) bool { return strings.ContainsRune(" \t\r\n'\"`<>|&;(),=", r) }
 	named := map[string]bool{}
 	for _, entry := range entries {
@@ -69,7 +69,7 @@ func (a *attempt) namedInCalls() map[string]bool {
 			continue
 		}
 		for _, word := range append(strings.FieldsFunc(entry.Text, separates), entry.Text) { // a whole one may be a path with spaces
-			named[path.Clean(strings.TrimPrefix(word, a.desk.Project.Root+"/"))] = true
+			named[path.Clean(strings.TrimPrefix(word, a.repo.Project.Root+"/"))] = true
 		}
 	}
 	return named

@@ -29,11 +29,11 @@ func (s *shift) lend(ctx context.Context, parent, child *crew, run func()) error
 // move captures the stopped sandbox, and opens one for c on that work. The old
 // workspace goes only when a crash would find the new one.
 func (s *shift) move(ctx context.Context, c *crew) error {
-	tree, err := s.snapshot(ctx, s.rig.Workspace, s.rig.View.Shape, s.rig.Foreign)
+	tree, err := s.snapshot(ctx, s.env.Workspace, s.env.View.Shape, s.env.Foreign)
 	if err != nil {
 		return err
 	}
-	known, err := baseline.Knowing(s.desk, c.site.Known, s.record.Baseline.Tree, tree)
+	known, err := baseline.Knowing(s.repo, c.site.Known, s.record.Baseline.Tree, tree)
 	if err != nil {
 		return err
 	}
@@ -41,12 +41,12 @@ func (s *shift) move(ctx context.Context, c *crew) error {
 		return err
 	}
 	s.moves++
-	next, err := environment.Open(ctx, s.desk, s.settings, c.siteOn(tree, s.workspaceDir(), known))
+	next, err := environment.Open(ctx, s.repo, s.settings, c.siteOn(tree, s.workspaceDir(), known))
 	if err != nil {
 		return err
 	}
-	old := s.rig
-	s.rig = next
+	old := s.env
+	s.env = next
 	if err = s.saveManifest(); err != nil || s.record.Kept == old.Workspace.Root() {
 		old.Keep()
 	}

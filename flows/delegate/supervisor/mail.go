@@ -17,16 +17,16 @@ type mailbox struct {
 }
 
 // mailbox returns the one for the latest attempt at work.
-func (s *supervisor) mailbox(work *task.Deliverable) *mailbox {
-	box, _ := s.mailboxes.LoadOrStore(task.Path(s.id, work.Name, len(work.Attempts)), new(mailbox))
+func (s *supervisor) mailbox(d *task.Deliverable) *mailbox {
+	box, _ := s.mailboxes.LoadOrStore(task.Path(s.id, d.Name, len(d.Attempts)), new(mailbox))
 	return box.(*mailbox)
 }
 
 // deliver passes on the messages that have come for t's running attempts.
 func (s *supervisor) deliver(t *task.Task) {
-	for _, work := range t.Deliverables {
-		if texts := work.Mail(); work.State == task.Running && len(texts) > 0 {
-			s.mailbox(work).post(texts)
+	for _, d := range t.Deliverables {
+		if texts := d.Mail(); d.State == task.Running && len(texts) > 0 {
+			s.mailbox(d).post(texts)
 		}
 	}
 }

@@ -48,11 +48,11 @@ func (a *attempt) takePlan(ctx context.Context, report string) error {
 		p.Title = a.task.Title
 	}
 	p.Approval = a.task.Approval != nil || a.needsUser(ctx, p)
-	sub := intake.Submission{Plan: p, Revises: a.task.ID, Grants: a.task.GrantsFor(a.work), Launch: true}
+	sub := intake.Submission{Plan: p, Revises: a.task.ID, Grants: a.task.GrantsFor(a.deliverable), Launch: true}
 	if a.task.Staged() { // so that no edit made meanwhile is lost
 		sub.Revision = a.task.Revision()
 	}
-	_, err = intake.Register(ctx, a.desk, sub)
+	_, err = intake.Register(ctx, a.repo, sub)
 	return cmp.Or(context.Cause(ctx), err)
 }
 

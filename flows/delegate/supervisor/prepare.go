@@ -29,14 +29,14 @@ func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Wr
 	if !c.Advisory() && !a.settings.Dirty {
 		listing.Go(func() { uncommitted = s.edits.concerning(ctx, a) })
 	}
-	if a.record.Baseline, err = baseline.For(ctx, a.desk, a.head, a.settings, a.task, a.work); err != nil {
+	if a.record.Baseline, err = baseline.For(ctx, a.repo, a.head, a.settings, a.task, a.deliverable); err != nil {
 		return c, err
 	}
 	req := environment.Request{
-		Tree: a.record.Baseline.Tree, Known: a.record.Baseline.Known, Commands: a.work.Plan.Checks, Dir: a.workspaceDir(),
+		Tree: a.record.Baseline.Tree, Known: a.record.Baseline.Known, Commands: a.deliverable.Plan.Checks, Dir: a.workspaceDir(),
 		ReadOnly: c.job.ReadOnly, Mounts: c.program.Mounts(), Ports: []int{relay.Port},
 	}
-	for _, dep := range a.work.Plan.Dependencies {
+	for _, dep := range a.deliverable.Plan.Dependencies {
 		if dep.Kind == toolchain.KindCommand {
 			req.Commands = append(slices.Clip(req.Commands), dep.Value)
 		}
@@ -50,25 +50,25 @@ func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Wr
 		}
 		return c, c.Confirm(ctx)
 	}
-	if a.rig, err = environment.Open(ctx, a.desk, a.settings, req); err != nil {
+	if a.env, err = environment.Open(ctx, a.repo, a.settings, req); err != nil {
 		return c, err
 	}
 	s.warnOfRules(ctx, a)
-	if withheld := a.rig.View.Withheld; len(withheld) > 0 {
+	if withheld := a.env.View.Withheld; len(withheld) > 0 {
 		c.job.Context += "\nThese tracked files are withheld from you; do not create them: " + fault.Some(withheld) + ".\n"
 	}
-	if pointers := a.rig.View.Pointers; len(pointers) > 0 {
+	if pointers := a.env.View.Pointers; len(pointers) > 0 {
 		c.job.Context += "\nThese are Git LFS pointers, whose content is not available; leave them as they are: " + fault.Some(pointers) + ".\n"
-		s.notify(a.task.Ref(a.work) + " sees only LFS pointers for " + fault.Some(pointers) + ". 'git lfs pull' fetches their content.")
+		s.notify(a.task.Ref(a.deliverable) + " sees only LFS pointers for " + fault.Some(pointers) + ". 'git lfs pull' fetches their content.")
 	}
-	if _, err := c.program.Probe(ctx, a.rig.Box); err != nil {
+	if _, err := c.program.Probe(ctx, a.env.Box); err != nil {
 		return c, err
 	}
-	if err := cmp.Or(toolchain.Probe(ctx, a.rig.Box, a.work.Plan.Checks, a.work.Plan.Dependencies), a.saveManifest()); err != nil {
+	if err := cmp.Or(toolchain.Probe(ctx, a.env.Box, a.deliverable.Plan.Checks, a.deliverable.Plan.Dependencies), a.saveManifest()); err != nil {
 		return c, err
 	}
 	listing.Wait()
-	if notice := unseenNotice(ctx, a.desk, a.task.Ref(a.work), a.head, a.record.Baseline, uncommitted); notice != "" {
+	if notice := unseenNotice(ctx, a.repo, a.task.Ref(a.deliverable), a.head, a.record.Baseline, uncommitted); notice != "" {
 		log.Note(notice)
 		s.notify(notice)
 	}

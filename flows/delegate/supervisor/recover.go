@@ -37,12 +37,12 @@ func (a *attempt) manifestFile() string { return filepath.Join(a.dir, "manifest"
 
 // saveManifest must succeed before the worker starts.
 func (a *attempt) saveManifest() error {
-	if err := errors.Join(a.desk.Ledger.KeepBallast(), a.desk.Clone.Objects.Sync()); err != nil {
+	if err := errors.Join(a.repo.Ledger.KeepBallast(), a.repo.Clone.Objects.Sync()); err != nil {
 		return err
 	}
-	m := manifest{Record: *a.record, Moves: a.moves, Advisory: a.rig == nil}
-	if a.rig != nil {
-		m.Shape, m.Foreign = a.rig.View.Shape, a.rig.Foreign
+	m := manifest{Record: *a.record, Moves: a.moves, Advisory: a.env == nil}
+	if a.env != nil {
+		m.Shape, m.Foreign = a.env.View.Shape, a.env.Foreign
 	}
 	var data bytes.Buffer
 	if err := gob.NewEncoder(&data).Encode(m); err != nil {
@@ -52,40 +52,40 @@ func (a *attempt) saveManifest() error {
 }
 
 // Recover settles the work of every supervisor that has died, and says what it found.
-func Recover(ctx context.Context, d *repo.Desk) (notices []string, err error) {
-	for _, id := range slices.Sorted(maps.Keys(abandoned(d))) {
-		err = errors.Join(err, recoverTask(ctx, d, id, func(text string) { notices = append(notices, text) }))
+func Recover(ctx context.Context, r *repo.Repo) (notices []string, err error) {
+	for _, id := range slices.Sorted(maps.Keys(abandoned(r))) {
+		err = errors.Join(err, recoverTask(ctx, r, id, func(text string) { notices = append(notices, text) }))
 	}
 	return notices, err
 }
 
 // recoverTask ends what dead supervisors left queued or running in a task. Nothing is rerun by itself.
-func recoverTask(ctx context.Context, d *repo.Desk, id task.ID, notify func(text string)) error {
-	s := newSupervisor(d, id, Options{Notify: notify})
+func recoverTask(ctx context.Context, r *repo.Repo, id task.ID, notify func(text string)) error {
+	s := newSupervisor(r, id, Options{Notify: notify})
 	defer s.claims.abandon()
-	t, err := atRest(d, id, s.claimOrphans)
+	t, err := atRest(r, id, s.claimOrphans)
 	if err == nil {
 		err = s.settleOrphans(ctx, t)
 	}
 	if err == nil {
-		_, err = atRest(d, id, func(*task.Task) error { return s.claims.release(func(string) bool { return false }) })
+		_, err = atRest(r, id, func(*task.Task) error { return s.claims.release(func(string) bool { return false }) })
 	}
 	if err != nil {
 		return fmt.Errorf("recover %s: %w", id, err)
 	}
-	return environment.Sweep(d)
+	return environment.Sweep(r)
 }
 
 // claimOrphans claims the work that needs recovery, and removes the other locks that were left.
 func (s *supervisor) claimOrphans(t *task.Task) error {
-	for _, work := range t.Deliverables {
-		if work.In(task.Queued, task.Running) {
-			if err := s.claims.take(work.Name); err != nil {
+	for _, d := range t.Deliverables {
+		if d.In(task.Queued, task.Running) {
+			if err := s.claims.take(d.Name); err != nil {
 				return err
 			}
 		}
 	}
-	for _, file := range abandoned(s.desk)[s.id] {
+	for _, file := range abandoned(s.repo)[s.id] {
 		if err := os.Remove(file); err != nil {
 			return err
 		}
@@ -94,25 +94,25 @@ func (s *supervisor) claimOrphans(t *task.Task) error {
 }
 
 func (s *supervisor) settleOrphans(ctx context.Context, t *task.Task) error {
-	for _, work := range t.Deliverables {
-		if work.State == task.Running && s.claims.has(work.Name) {
-			a := s.newAttempt(t, work)
+	for _, d := range t.Deliverables {
+		if d.State == task.Running && s.claims.has(d.Name) {
+			a := s.newAttempt(t, d)
 			a.salvage(context.WithoutCancel(ctx))
 			if err := a.settle(); err != nil {
 				return err
 			}
-			s.notify(t.Ref(work) + ": " + a.record.Failure.Message)
+			s.notify(t.Ref(d) + ": " + a.record.Failure.Message)
 		}
 	}
 	if !t.Any(task.Queued) {
 		return nil
 	}
-	_, err := task.Update(s.desk.Ledger, s.id, func(tx *ledger.Tx, t *task.Task) (err error) {
-		for _, work := range t.Deliverables {
-			if work.State == task.Queued && s.claims.has(work.Name) {
-				tx.Say("%s: halted, as its supervisor died", t.Ref(work))
-				s.notify(fmt.Sprintf("%s: its supervisor died before it started.\nRun 'git dst resume %s'", t.Ref(work), t.ID))
-				err = errors.Join(err, t.Apply(work, task.Halt))
+	_, err := task.Update(s.repo.Ledger, s.id, func(tx *ledger.Tx, t *task.Task) (err error) {
+		for _, d := range t.Deliverables {
+			if d.State == task.Queued && s.claims.has(d.Name) {
+				tx.Say("%s: halted, as its supervisor died", t.Ref(d))
+				s.notify(fmt.Sprintf("%s: its supervisor died before it started.\nRun 'git dst resume %s'", t.Ref(d), t.ID))
+				err = errors.Join(err, t.Apply(d, task.Halt))
 			}
 		}
 		return err
@@ -122,7 +122,7 @@ func (s *supervisor) settleOrphans(ctx context.Context, t *task.Task) error {
 
 // salvage captures what the worker of a dead supervisor had written.
 func (a *attempt) salvage(ctx context.Context) {
-	ref := a.task.Ref(a.work)
+	ref := a.task.Ref(a.deliverable)
 	if a.record.Result != "" {
 		a.fail(task.Checking, "", fault.Interrupted.Errorf("its supervisor died during the checks; the result is safe.\nRun 'git dst resume %s' to check it", ref))
 		return
@@ -139,7 +139,7 @@ func (a *attempt) salvage(ctx context.Context) {
 	if err == nil {
 		*a.record, a.moves = m.Record, m.Moves
 	}
-	a.record.Spend = transcript.Spent(a.desk, a.task.ID, a.work.Name, a.record.N)
+	a.record.Spend = transcript.Spent(a.repo, a.task.ID, a.deliverable.Name, a.record.N)
 	if m.Advisory {
 		a.fail(task.Work, task.Environment, fault.Worker.Errorf("its supervisor died before the answer was recorded.\nRun 'git dst rework %s' to ask again", ref))
 		return

@@ -30,19 +30,19 @@ Revise needs a finding, and pass allows none that is high or a blocker. The auth
 // evidence returns what the host itself recorded of the work under review, in about room bytes.
 func (a *attempt) evidence(ctx context.Context, room int) (string, error) {
 	var text strings.Builder
-	needs := a.work.Plan.Needs
+	needs := a.deliverable.Plan.Needs
 	for _, name := range needs {
-		work := a.task.Get(name)
-		fmt.Fprintf(&text, "What %s was asked:\n%s\n\n", name, quote(tool.Clip(strings.Join(slices.Concat([]string{work.Plan.Brief}, work.Plan.Acceptance), "\n"), maxOutputBytes)))
-		result := work.Result()
-		if result == nil || work.DoneByHand() {
+		d := a.task.Get(name)
+		fmt.Fprintf(&text, "What %s was asked:\n%s\n\n", name, quote(tool.Clip(strings.Join(slices.Concat([]string{d.Plan.Brief}, d.Plan.Acceptance), "\n"), maxOutputBytes)))
+		result := d.Result()
+		if result == nil || d.DoneByHand() {
 			continue
 		}
 		diff, err := a.visibleDiff(ctx, result)
 		if err != nil {
 			return "", err
 		}
-		output, err := a.checkOutput(work, result)
+		output, err := a.checkOutput(d, result)
 		if err != nil {
 			return "", err
 		}
@@ -54,7 +54,7 @@ func (a *attempt) evidence(ctx context.Context, room int) (string, error) {
 
 // visibleDiff returns a result's diff, less the files that are withheld from this attempt.
 func (a *attempt) visibleDiff(ctx context.Context, result *task.Attempt) ([]byte, error) {
-	store, policy := a.desk.Clone.Objects, a.settings.Policy(a.record.Baseline.Known)
+	store, policy := a.repo.Clone.Objects, a.settings.Policy(a.record.Baseline.Known)
 	changes, err := object.Diff(store, result.Baseline.Tree, result.Tree)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func (a *attempt) visibleDiff(ctx context.Context, result *task.Attempt) ([]byte
 	if err != nil {
 		return nil, err
 	}
-	return a.desk.Clone.Diff(ctx, a.desk.Project.Git(), result.Baseline.Tree, visible, []string{"--stat", "--patch"}, nil)
+	return a.repo.Clone.Diff(ctx, a.repo.Project.Git(), result.Baseline.Tree, visible, []string{"--stat", "--patch"}, nil)
 }
 
 // takeReview records the verdict in a reviewer's report.
@@ -83,7 +83,7 @@ func (a *attempt) takeReview(_ context.Context, report string) error {
 		return fault.BadInput.Errorf("it has more than %d findings; keep the gravest", maxFindings)
 	}
 	for i := range r.Findings {
-		if err := settleFinding(&r.Findings[i], r.Verdict, a.work.Plan.Needs); err != nil {
+		if err := settleFinding(&r.Findings[i], r.Verdict, a.deliverable.Plan.Needs); err != nil {
 			return fault.BadInput.Errorf("finding %d: %w", i+1, err)
 		}
 	}

@@ -17,7 +17,7 @@ import (
 const maxMaskedListed = 100
 
 // placeholderKey is the same for all attempts of a project, since a rework continues a conversation.
-func (a *attempt) placeholderKey() secret.Key { return secret.Key(a.desk.Project.ID) }
+func (a *attempt) placeholderKey() secret.Key { return secret.Key(a.repo.Project.ID) }
 
 // newMasker returns what keeps credentials out of the attempt's requests.
 func (a *attempt) newMasker() *secret.Masker {
@@ -39,15 +39,15 @@ func (a *attempt) exposedValues() map[string]bool {
 			values[text[match.Start:match.End]] = true
 		}
 	}
-	files, _ := object.Diff(a.desk.Clone.Objects, "", a.record.Baseline.Tree)
+	files, _ := object.Diff(a.repo.Clone.Objects, "", a.record.Baseline.Tree)
 	for _, file := range files {
 		if file.New.Mode.IsFile() && expose.Covers(file.Path) {
-			add(a.desk.Clone.Objects.Read(file.New.ID))
+			add(a.repo.Clone.Objects.Read(file.New.ID))
 		}
 	}
 	for _, file := range expose { // a dependency's files are in no tree
-		if a.desk.Site().IsFile(file) {
-			add(os.ReadFile(filepath.Join(a.desk.Project.Root, file)))
+		if a.repo.Site().IsFile(file) {
+			add(os.ReadFile(filepath.Join(a.repo.Project.Root, file)))
 		}
 	}
 	return values
@@ -62,7 +62,7 @@ func (a *attempt) recordMasked(ctx context.Context, credentials []secret.Credent
 	for i, c := range credentials {
 		values[i] = c.Value
 	}
-	holders, _ := a.desk.Clone.Grep(ctx, a.record.Baseline.Tree, values) // without it the kinds are still known
+	holders, _ := a.repo.Clone.Grep(ctx, a.record.Baseline.Tree, values) // without it the kinds are still known
 	for _, c := range credentials {
 		files := holders[c.Value]
 		if len(files) == 0 {
@@ -79,7 +79,7 @@ func (a *attempt) recordMasked(ctx context.Context, credentials []secret.Credent
 // unmask returns tree with each credential back in the file that had it in the
 // baseline, and records the files that are left with a placeholder.
 func (a *attempt) unmask(tree object.ID) (object.ID, error) {
-	store := a.desk.Clone.Objects
+	store := a.repo.Clone.Objects
 	changes, err := object.Diff(store, a.record.Baseline.Tree, tree)
 	if err != nil {
 		return "", err

@@ -37,45 +37,45 @@ func (a *attempt) settle() error {
 // save writes the attempt's record, result and logs, and applies event if there is one.
 func (a *attempt) save(event task.Event) error {
 	_, err := a.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
-		work := t.Get(a.work.Name)
-		*work.Attempts[a.record.N-1] = *a.record
+		d := t.Get(a.deliverable.Name)
+		*d.Attempts[a.record.N-1] = *a.record
 		if _, heard := a.logs[transcript.Conversation]; heard && a.record.Spend.Requests > 0 && a.record.Result != "" {
-			work.Feedback = ""
+			d.Feedback = ""
 		}
-		if err := cmp.Or(a.logs.Save(a.desk, tx, a.path()), Publish(a.desk, tx, t, work, a.record)); err != nil {
+		if err := cmp.Or(a.logs.Save(a.repo, tx, a.path()), Publish(a.repo, tx, t, d, a.record)); err != nil {
 			return err
 		}
 		if event == "" {
-			tx.Say("%s: captured", t.Ref(work))
+			tx.Say("%s: captured", t.Ref(d))
 			return nil
 		}
-		err := t.Apply(work, event)
-		tx.Say("%s: %s", t.Ref(work), work.State)
-		return cmp.Or(err, t.FollowUp(work))
+		err := t.Apply(d, event)
+		tx.Say("%s: %s", t.Ref(d), d.State)
+		return cmp.Or(err, t.FollowUp(d))
 	})
 	if err != nil {
 		err = fmt.Errorf("record %s: %w", a.path(), err)
 	}
-	if a.rig != nil {
+	if a.env != nil {
 		if err != nil || a.record.Kept != "" {
-			a.rig.Keep()
+			a.env.Keep()
 		}
-		a.rig.Close()
+		a.env.Close()
 	}
-	a.logs, a.rig = transcript.Files{}, nil
+	a.logs, a.env = transcript.Files{}, nil
 	return err
 }
 
 // Publish points an attempt's ref at its result, and writes the note that describes it.
-func Publish(d *repo.Desk, tx *ledger.Tx, t *task.Task, work *task.Deliverable, a *task.Attempt) error {
+func Publish(r *repo.Repo, tx *ledger.Tx, t *task.Task, d *task.Deliverable, a *task.Attempt) error {
 	if a.Result == "" {
 		return nil
 	}
-	written, err := baseline.Written(d, a)
+	written, err := baseline.Written(r, a)
 	if err != nil {
 		return err
 	}
-	path := task.Path(t.ID, work.Name, a.N)
+	path := task.Path(t.ID, d.Name, a.N)
 	note, err := json.Marshal(struct {
 		Attempt  string          `json:"attempt"`
 		Runtime  worker.Runtime  `json:"runtime"`

@@ -41,7 +41,7 @@ type shift struct {
 }
 
 func (s *supervisor) newShift(a *attempt, log *transcript.Writer) *shift {
-	return &shift{attempt: a, supervisor: s, log: log, mail: s.mailbox(a.work), masker: a.newMasker(), budgets: []*relay.Budget{
+	return &shift{attempt: a, supervisor: s, log: log, mail: s.mailbox(a.deliverable), masker: a.newMasker(), budgets: []*relay.Budget{
 		relay.NewBudget("attempt", models.AttemptLimit(a.settings), relay.Spend{}),
 		s.budget,
 	}}
@@ -89,7 +89,7 @@ func (s *shift) perform(ctx context.Context, c *crew) (outcome worker.Outcome, e
 		}
 		if corrections++; corrections > maxCorrections {
 			return outcome, fault.Worker.Errorf("its report could not be used, after %d corrections: %s.\nRun 'git dst show %s' to read it, or 'git dst rework %[3]s \"FEEDBACK\"'",
-				maxCorrections, reasons(err), s.task.Ref(s.work))
+				maxCorrections, reasons(err), s.task.Ref(s.deliverable))
 		}
 		c.job = c.job.Continuing(outcome, "Your report cannot be used: "+reasons(err)+"\nGive the whole of it again, corrected.")
 	}
@@ -119,7 +119,7 @@ func (s *shift) turn(ctx context.Context, c *crew) (worker.Outcome, error) {
 			s.log.Event(e)
 		}
 	}
-	outcome, err := c.program.Run(ctx, s.rig.Box, job, on)
+	outcome, err := c.program.Run(ctx, s.env.Box, job, on)
 	if err != nil {
 		err = cmp.Or(context.Cause(ctx), s.relay.Err(), err)
 	}
@@ -130,14 +130,14 @@ func (s *shift) turn(ctx context.Context, c *crew) (worker.Outcome, error) {
 func (s *shift) connect(c *crew) {
 	s.relay = c.Relay(s.payer(c.Binding, &c.spend))
 	server := &http.Server{Handler: s.relay, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
-	listener := s.rig.Box.Listener(relay.Port)
+	listener := s.env.Box.Listener(relay.Port)
 	go func() { _ = server.Serve(listener) }()
 	s.server = server
 }
 
 // disconnect stops the sandbox, and returns once all that it asked for is charged.
 func (s *shift) disconnect() {
-	s.rig.Stop()
+	s.env.Stop()
 	s.server.Close()
 	s.relay.Close()
 }

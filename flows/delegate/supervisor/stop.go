@@ -11,36 +11,36 @@ import (
 )
 
 // Halt stops the selected deliverables, keeping what their workers have written.
-func Halt(ctx context.Context, d *repo.Desk, sel task.Selection) (*task.Task, error) {
-	return stop(ctx, d, sel, task.Verdict{Event: task.Halt})
+func Halt(ctx context.Context, r *repo.Repo, sel task.Selection) (*task.Task, error) {
+	return stop(ctx, r, sel, task.Verdict{Event: task.Halt})
 }
 
 // Cancel ends the selected deliverables, in whatever state. Their results stay readable.
-func Cancel(ctx context.Context, d *repo.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
+func Cancel(ctx context.Context, r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
 	v.Event = task.Cancel
-	return stop(ctx, d, sel, v)
+	return stop(ctx, r, sel, v)
 }
 
 // stop returns once the selected deliverables have stopped. What is running is
 // halted by its supervisor, which first captures the work.
-func stop(ctx context.Context, d *repo.Desk, sel task.Selection, v task.Verdict) (*task.Task, error) {
+func stop(ctx context.Context, r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
 	for {
 		var running []string
-		t, err := d.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) (err error) {
-			for _, work := range sel.Deliverables(t) {
+		t, err := r.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) (err error) {
+			for _, d := range sel.Deliverables(t) {
 				switch {
-				case work.State == task.Running:
-					work.Stop, running = v.Event, append(running, work.Name)
-					tx.Say("%s: asked to %s", t.Ref(work), v.Event)
+				case d.State == task.Running:
+					d.Stop, running = v.Event, append(running, d.Name)
+					tx.Say("%s: asked to %s", t.Ref(d), v.Event)
 					continue
-				case !work.Can(v.Event):
+				case !d.Can(v.Event):
 					continue
 				case v.Event == task.Halt:
-					err = cmp.Or(err, t.Apply(work, task.Halt))
+					err = cmp.Or(err, t.Apply(d, task.Halt))
 				default:
-					err = cmp.Or(err, t.Judge(work, v))
+					err = cmp.Or(err, t.Judge(d, v))
 				}
-				tx.Say("%s: %s", t.Ref(work), work.State)
+				tx.Say("%s: %s", t.Ref(d), d.State)
 			}
 			return err
 		})
@@ -50,7 +50,7 @@ func stop(ctx context.Context, d *repo.Desk, sel task.Selection, v task.Verdict)
 		stopped := func(t *task.Task) bool {
 			return !slices.ContainsFunc(running, func(name string) bool { return t.Get(name).Stop != "" })
 		}
-		if _, err := Wait(ctx, d, t.ID, stopped); err != nil {
+		if _, err := Wait(ctx, r, t.ID, stopped); err != nil {
 			return t, err
 		}
 	}

@@ -18,7 +18,7 @@ import (
 // supervisor runs the attempts that one command asked for. A task can have several, each
 // in its own process, so that no command's deadline, signal or death reaches another's work.
 type supervisor struct {
-	desk    *repo.Desk
+	repo    *repo.Repo
 	id      task.ID
 	options Options
 	claims  claims
@@ -39,9 +39,9 @@ type supervisor struct {
 	pacers map[string]*relay.Pacer
 }
 
-func newSupervisor(d *repo.Desk, id task.ID, o Options) *supervisor {
+func newSupervisor(r *repo.Repo, id task.ID, o Options) *supervisor {
 	return &supervisor{
-		desk: d, id: id, options: o, claims: claims{desk: d, id: id}, batcher: &batcher{ledger: d.Ledger, id: id},
+		repo: r, id: id, options: o, claims: claims{repo: r, id: id}, batcher: &batcher{ledger: r.Ledger, id: id},
 		active: map[string]context.CancelCauseFunc{}, finished: make(chan finish), pacers: map[string]*relay.Pacer{},
 	}
 }
@@ -61,9 +61,9 @@ func (s *supervisor) run(ctx context.Context) error {
 	defer s.closeBudget()
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	s.checker = environment.NewChecker(ctx, s.desk)
+	s.checker = environment.NewChecker(ctx, s.repo)
 	defer s.checker.Close()
-	changed, stopWatching := Watch(s.desk)
+	changed, stopWatching := Watch(s.repo)
 	defer stopWatching()
 
 	var ended []finish
@@ -121,13 +121,13 @@ func (s *supervisor) reconcile(ctx context.Context, ended []finish, stopping boo
 		return nil, false, err
 	}
 	var found survey
-	t, err := atRest(s.desk, s.id, func(t *task.Task) error {
+	t, err := atRest(s.repo, s.id, func(t *task.Task) error {
 		s.updateWanted(t, ended)
 		if err := s.updateClaims(t); err != nil {
 			return err
 		}
 		if !stopping {
-			found = surveyOf(s.desk, t, s.awaited(t))
+			found = surveyOf(s.repo, t, s.awaited(t))
 		}
 		if over = len(s.active)+len(found.locks) == 0 && !found.orphaned && !s.hasWork(t, stopping); over {
 			return s.claims.release(func(string) bool { return false })
@@ -141,7 +141,7 @@ func (s *supervisor) reconcile(ctx context.Context, ended []finish, stopping boo
 	case err != nil, over:
 		return nil, over, err
 	case found.orphaned:
-		if err := recoverTask(ctx, s.desk, s.id, s.notify); err != nil {
+		if err := recoverTask(ctx, s.repo, s.id, s.notify); err != nil {
 			return nil, false, err
 		}
 	}
@@ -150,15 +150,15 @@ func (s *supervisor) reconcile(ctx context.Context, ended []finish, stopping boo
 
 // awaited returns what others run of the wanted deliverables and their needs.
 func (s *supervisor) awaited(t *task.Task) []*task.Deliverable {
-	wanted := slices.DeleteFunc(slices.Clone(t.Deliverables), func(work *task.Deliverable) bool { return !s.wanted[work.Name] })
-	return slices.DeleteFunc(t.Ordered(wanted...), func(work *task.Deliverable) bool { return s.claims.has(work.Name) })
+	wanted := slices.DeleteFunc(slices.Clone(t.Deliverables), func(d *task.Deliverable) bool { return !s.wanted[d.Name] })
+	return slices.DeleteFunc(t.Ordered(wanted...), func(d *task.Deliverable) bool { return s.claims.has(d.Name) })
 }
 
 // hasWork reports whether something of its own is yet to be started, or halted.
 func (s *supervisor) hasWork(t *task.Task, stopping bool) bool {
 	blocked := t.Lacking()
-	return slices.ContainsFunc(t.Deliverables, func(work *task.Deliverable) bool {
-		return s.claims.has(work.Name) && (work.State == task.Queued || work.State == task.Waiting && (stopping || !blocked[work.Name]))
+	return slices.ContainsFunc(t.Deliverables, func(d *task.Deliverable) bool {
+		return s.claims.has(d.Name) && (d.State == task.Queued || d.State == task.Waiting && (stopping || !blocked[d.Name]))
 	})
 }
 
@@ -180,12 +180,12 @@ func (s *supervisor) dispatch(ctx context.Context, t *task.Task, stopping bool) 
 		}
 	}
 	s.deliver(t)
-	for _, work := range t.Deliverables {
-		switch cancel := s.active[work.Name]; {
-		case cancel != nil && (work.Stop != "" || !work.In(task.Queued, task.Running)):
+	for _, d := range t.Deliverables {
+		switch cancel := s.active[d.Name]; {
+		case cancel != nil && (d.Stop != "" || !d.In(task.Queued, task.Running)):
 			cancel(errStopped)
-		case cancel == nil && work.State == task.Queued && s.claims.has(work.Name):
-			s.begin(ctx, t, work)
+		case cancel == nil && d.State == task.Queued && s.claims.has(d.Name):
+			s.begin(ctx, t, d)
 		}
 	}
 	if unused := s.options.Ticket; unused != nil { // it would hold up the very work that is waited for
@@ -199,18 +199,18 @@ func (s *supervisor) advance(t *task.Task) (changed bool) { return t.Advance(s.c
 
 // haltUnstarted halts what it has claimed and has not started.
 func (s *supervisor) haltUnstarted(t *task.Task) (changed bool) {
-	for _, work := range t.Deliverables {
-		if work.In(task.Waiting, task.Queued) && s.claims.has(work.Name) {
-			changed = t.Apply(work, task.Halt) == nil || changed
+	for _, d := range t.Deliverables {
+		if d.In(task.Waiting, task.Queued) && s.claims.has(d.Name) {
+			changed = t.Apply(d, task.Halt) == nil || changed
 		}
 	}
 	return changed
 }
 
-func (s *supervisor) begin(ctx context.Context, t *task.Task, work *task.Deliverable) {
+func (s *supervisor) begin(ctx context.Context, t *task.Task, d *task.Deliverable) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	s.active[work.Name] = cancel
-	next := s.nextTurn(work.Name, t.GrantsFor(work).Flags)
+	s.active[d.Name] = cancel
+	next := s.nextTurn(d.Name, t.GrantsFor(d).Flags)
 	go func() {
 		a, err := next.start(ctx)
 		if a != nil {
@@ -218,7 +218,7 @@ func (s *supervisor) begin(ctx context.Context, t *task.Task, work *task.Deliver
 		}
 		next.leave()
 		cancel(nil)
-		s.finished <- finish{work.Name, a != nil, err}
+		s.finished <- finish{d.Name, a != nil, err}
 	}()
 }
 

@@ -15,10 +15,10 @@ import (
 func queueDir() string { return filepath.Join(settings.StateDir(), "queue") }
 
 // QueueDir is where a project's attempts wait for a slot.
-func QueueDir(d *repo.Desk) string { return queue.ProjectDir(queueDir(), d.ID()) }
+func QueueDir(r *repo.Repo) string { return queue.ProjectDir(queueDir(), r.ID()) }
 
-func joinQueue(d *repo.Desk) (*queue.Ticket, error) {
-	return queue.Join(queueDir(), d.ID())
+func joinQueue(r *repo.Repo) (*queue.Ticket, error) {
+	return queue.Join(queueDir(), r.ID())
 }
 
 func limitsOf(s *settings.Settings) queue.Limits {
@@ -57,12 +57,12 @@ func (u *turn) start(ctx context.Context) (*attempt, error) {
 	started := false
 	t, err := u.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
 		u.advance(t)
-		work := t.Get(u.name)
-		if started = work != nil && work.Can(task.Start); !started { // whoever stopped it was quicker
+		d := t.Get(u.name)
+		if started = d != nil && d.Can(task.Start); !started { // whoever stopped it was quicker
 			return nil
 		}
-		tx.Say("%s: started", t.Ref(work))
-		return t.StartAt(work, at)
+		tx.Say("%s: started", t.Ref(d))
+		return t.StartAt(d, at)
 	})
 	if err != nil || !started {
 		return nil, err
@@ -83,11 +83,11 @@ func (u *turn) wait(ctx context.Context) (err error) {
 		}
 	}
 	if u.ticket == nil {
-		if u.ticket, err = joinQueue(u.desk); err != nil {
+		if u.ticket, err = joinQueue(u.repo); err != nil {
 			return err
 		}
 	}
-	_, current, err := u.desk.JustNow(ctx, u.flags)
+	_, current, err := u.repo.CachedHeadAndSettings(ctx, u.flags)
 	if err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (u *turn) heldUp(reason string) error {
 		t.HeldUp = reason
 		return changed
 	}
-	if t, err := task.Current(u.desk.Ledger, u.id); err != nil || !note(t) {
+	if t, err := task.Current(u.repo.Ledger, u.id); err != nil || !note(t) {
 		return err
 	}
 	_, err := u.batcher.update(func(tx *ledger.Tx, t *task.Task) error {

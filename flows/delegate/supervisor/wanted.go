@@ -12,20 +12,20 @@ import (
 func (s *supervisor) updateWanted(t *task.Task, ended []finish) {
 	if s.wanted == nil {
 		s.wanted = map[string]bool{}
-		for _, work := range t.Ordered(task.Selection{Names: s.options.Names}.Deliverables(t)...) {
+		for _, d := range t.Ordered(task.Selection{Names: s.options.Names}.Deliverables(t)...) {
 			// A background process has no one to report to, so it does not wait for what others have started.
-			s.wanted[work.Name] = work.State == task.Waiting || s.options.claimed == nil
+			s.wanted[d.Name] = d.State == task.Waiting || s.options.claimed == nil
 		}
 	}
 	for _, f := range ended {
-		if work := t.Get(f.name); f.started && work != nil {
+		if d := t.Get(f.name); f.started && d != nil {
 			delete(s.wanted, f.name)
-			s.wantSequels(t, work)
+			s.wantSequels(t, d)
 		}
 	}
 	active := map[string]bool{}
-	for _, work := range t.Deliverables {
-		active[work.Name] = work.Active()
+	for _, d := range t.Deliverables {
+		active[d.Name] = d.Active()
 	}
 	maps.DeleteFunc(s.wanted, func(name string, wanted bool) bool { return !wanted || !active[name] })
 }
@@ -37,11 +37,11 @@ func (s *supervisor) wantSequels(t *task.Task, done *task.Deliverable) {
 		return
 	}
 	follows := map[string]bool{}
-	for _, work := range t.Ordered(t.Deliverables...) {
-		follows[work.Name] = work.AwaitsRepair() || work != done && done.Plan.Plans() ||
-			slices.ContainsFunc(work.Plan.Needs, func(need string) bool { return need == done.Name || follows[need] })
-		if follows[work.Name] && work.State == task.Waiting && (s.claims.has(work.Name) || !Supervised(s.desk, s.id, work.Name)) {
-			s.wanted[work.Name] = true
+	for _, d := range t.Ordered(t.Deliverables...) {
+		follows[d.Name] = d.AwaitsRepair() || d != done && done.Plan.Plans() ||
+			slices.ContainsFunc(d.Plan.Needs, func(need string) bool { return need == done.Name || follows[need] })
+		if follows[d.Name] && d.State == task.Waiting && (s.claims.has(d.Name) || !Supervised(s.repo, s.id, d.Name)) {
+			s.wanted[d.Name] = true
 		}
 	}
 }
@@ -49,10 +49,10 @@ func (s *supervisor) wantSequels(t *task.Task, done *task.Deliverable) {
 // updateClaims claims what is wanted and waits to start, and releases what has stopped.
 func (s *supervisor) updateClaims(t *task.Task) error {
 	keep := map[string]bool{}
-	for _, work := range t.Deliverables {
-		keep[work.Name] = s.wanted[work.Name] || work.In(task.Queued, task.Running)
-		if s.wanted[work.Name] && work.State == task.Waiting {
-			if err := s.claims.take(work.Name); err != nil {
+	for _, d := range t.Deliverables {
+		keep[d.Name] = s.wanted[d.Name] || d.In(task.Queued, task.Running)
+		if s.wanted[d.Name] && d.State == task.Waiting {
+			if err := s.claims.take(d.Name); err != nil {
 				return err
 			}
 		}

@@ -11,12 +11,12 @@ import (
 )
 
 // Watch signals whenever the ledger may have changed, until stop is called.
-func Watch(d *repo.Desk) (changed <-chan struct{}, stop func()) {
+func Watch(r *repo.Repo) (changed <-chan struct{}, stop func()) {
 	// Closing a watch takes the kernel some 10 ms, which a short command should not pay.
 	const delay = 150 * time.Millisecond
 	signals, done := make(chan struct{}, 1), make(chan struct{})
 	timer := time.AfterFunc(delay, func() {
-		watch(d.Ledger.RefPath(ledger.Ref), done, func() {
+		watch(r.Ledger.RefPath(ledger.Ref), done, func() {
 			select {
 			case signals <- struct{}{}:
 			default:

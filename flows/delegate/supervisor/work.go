@@ -32,26 +32,26 @@ func (s *supervisor) runWorker(ctx context.Context, a *attempt) {
 		a.fail(task.Preparation, task.Environment, fault.Setup.Wrap(cmp.Or(context.Cause(ctx), err)))
 		return
 	}
-	if a.rig != nil && a.rig.Kit.Cached {
-		s.checker.Warm(a.settings, a.head.Tree, a.work.Plan.Checks)
+	if a.env != nil && a.env.Kit.Cached {
+		s.checker.Warm(a.settings, a.head.Tree, a.deliverable.Plan.Checks)
 	}
 	outcome, err := s.work(ctx, a, c, log)
 	if err != nil {
 		a.fail(task.Work, "", fault.Worker.Wrap(err))
 	} else if outcome.Missing != "" {
 		a.fail(task.Work, task.Environment, fault.Worker.Errorf("the worker needs a dependency that is not installed: %s.\nInstall it, then run 'git dst rework %s'",
-			strings.Join(strings.Fields(outcome.Missing), " "), a.task.Ref(a.work)))
+			strings.Join(strings.Fields(outcome.Missing), " "), a.task.Ref(a.deliverable)))
 		a.record.Failure.Missing = outcome.Missing
 	}
 	a.record.Worked = a.record.Failure == nil
-	if err := errors.Join(a.logs.Add(a.desk, transcript.Report, []byte(outcome.Report)), a.logs.Add(a.desk, transcript.Conversation, outcome.Conversation)); err != nil {
+	if err := errors.Join(a.logs.Add(a.repo, transcript.Report, []byte(outcome.Report)), a.logs.Add(a.repo, transcript.Conversation, outcome.Conversation)); err != nil {
 		a.fail(task.Capture, "", err)
 	}
 	if c.Advisory() { // it had no files, so its result is its baseline
 		a.capture(context.WithoutCancel(ctx), nil, view.Shape{Full: a.record.Baseline.Tree}, nil)
 		return
 	}
-	a.capture(context.WithoutCancel(ctx), a.rig.Workspace, a.rig.View.Shape, a.rig.Foreign)
+	a.capture(context.WithoutCancel(ctx), a.env.Workspace, a.env.View.Shape, a.env.Foreign)
 }
 
 // work runs the worker, and stops its sandbox.
@@ -61,11 +61,11 @@ func (s *supervisor) work(ctx context.Context, a *attempt, c *crew, log *transcr
 	a.record.Spend = shift.spend
 	a.recordMasked(context.WithoutCancel(ctx), shift.masker.Masked())
 	if errors.Is(err, relay.ErrCap) {
-		err = fmt.Errorf("%w; the work so far is kept.\nRun 'git dst rework %s' to go on: each attempt gets --max-cost afresh, within the task's --max-task-cost", err, a.task.Ref(a.work))
+		err = fmt.Errorf("%w; the work so far is kept.\nRun 'git dst rework %s' to go on: each attempt gets --max-cost afresh, within the task's --max-task-cost", err, a.task.Ref(a.deliverable))
 	}
 	if e, ok := errors.AsType[*provider.StatusError](err); ok && !strings.Contains(err.Error(), "\n") {
 		if remedy := map[int]string{http.StatusUnauthorized: "Run '" + auth.SetCommand(c.Provider) + "'", http.StatusPaymentRequired: "Add funds"}[e.Status]; remedy != "" {
-			err = fmt.Errorf("%w.\n%s, then run 'git dst rework %s'", err, remedy, a.task.Ref(a.work))
+			err = fmt.Errorf("%w.\n%s, then run 'git dst rework %s'", err, remedy, a.task.Ref(a.deliverable))
 		}
 	}
 	return outcome, err

@@ -57,7 +57,7 @@ func failure(name string, err error) Finding {
 
 // Machine checks all that needs no credential. The runtimes are required; any
 // other that is installed is only reported. d is nil outside a repository.
-func Machine(ctx context.Context, d *repo.Desk, runtimes []worker.Runtime) Report {
+func Machine(ctx context.Context, rep *repo.Repo, runtimes []worker.Runtime) Report {
 	var r Report
 	r.add(checkGit(ctx))
 	r.add(checkProfiles()...)
@@ -70,10 +70,10 @@ func Machine(ctx context.Context, d *repo.Desk, runtimes []worker.Runtime) Repor
 			r.add(checkRuntimes(ctx, runtimes)...)
 		}
 	}
-	if d != nil {
-		r.add(checkHead(ctx, d)...)
-		r.add(checkCoordinators(d)...)
-		r.add(checkGitHooks(ctx, d)...)
+	if rep != nil {
+		r.add(checkHead(ctx, rep)...)
+		r.add(checkCoordinators(rep)...)
+		r.add(checkGitHooks(ctx, rep)...)
 	}
 	return r
 }

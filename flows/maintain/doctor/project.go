@@ -12,12 +12,12 @@ import (
 )
 
 // checkHead finds a repository that has nothing to start from, and withhold rules that match nothing in it.
-func checkHead(ctx context.Context, d *repo.Desk) (findings []Finding) {
-	_, s, err := d.Now(ctx, nil)
+func checkHead(ctx context.Context, r *repo.Repo) (findings []Finding) {
+	_, s, err := r.HeadAndSettings(ctx, nil)
 	if err != nil {
 		return []Finding{failure("project", err)}
 	}
-	for _, notice := range d.RuleNotices(ctx, s.ProjectRules(), nil) {
+	for _, notice := range r.RuleNotices(ctx, s.ProjectRules(), nil) {
 		detail, fix := fault.Split(notice)
 		findings = append(findings, Finding{"withhold", Note, detail, strings.TrimSuffix(fix, ".")})
 	}
@@ -25,9 +25,9 @@ func checkHead(ctx context.Context, d *repo.Desk) (findings []Finding) {
 }
 
 // checkCoordinators says whether each agent that the project is attached to will run our hooks.
-func checkCoordinators(d *repo.Desk) (findings []Finding) {
+func checkCoordinators(rep *repo.Repo) (findings []Finding) {
 	const name = "agent"
-	for _, r := range gate.Coordinators(d) {
+	for _, r := range gate.Coordinators(rep) {
 		switch s, err := install.StatusOf(r); {
 		case err != nil:
 			findings = append(findings, failure(name, err))
@@ -41,12 +41,12 @@ func checkCoordinators(d *repo.Desk) (findings []Finding) {
 }
 
 // checkGitHooks proves that Git's hooks reach this program. Workers run without them, so trouble is a note.
-func checkGitHooks(ctx context.Context, d *repo.Desk) []Finding {
+func checkGitHooks(ctx context.Context, r *repo.Repo) []Finding {
 	const name = "git hooks"
-	if s, err := githooks.Status(ctx, d.Project.Root); err == nil && !s.Any() {
+	if s, err := githooks.Status(ctx, r.Project.Root); err == nil && !s.Any() {
 		return []Finding{{Name: name, Status: OK, Detail: "none, and they are optional; 'git dst hooks install --git' adds them"}}
 	}
-	if err := githooks.Probe(ctx, d.Project.Root); err != nil {
+	if err := githooks.Probe(ctx, r.Project.Root); err != nil {
 		f := failure(name, err)
 		f.Status = Note
 		return []Finding{f}

@@ -35,23 +35,23 @@ type Withheld struct {
 }
 
 // CheckTree reads names, in HEAD and among the tools, and creates nothing.
-func CheckTree(ctx context.Context, d *repo.Desk) (Tree, error) {
+func CheckTree(ctx context.Context, r *repo.Repo) (Tree, error) {
 	t := Tree{ // so that JSON has lists, however empty
 		Withheld: []Withheld{}, Submodules: []string{}, Blockers: []string{}, Unmatched: []settings.Rule{},
 		Shared: []string{}, Selected: []string{}, Granted: []string{}, Hidden: []toolchain.Hidden{},
 	}
-	head, s, err := d.Now(ctx, nil)
+	head, s, err := r.HeadAndSettings(ctx, nil)
 	if errors.Is(err, project.ErrNoCommits) {
 		t.Blockers = append(t.Blockers, err.Error())
 		return t, nil
 	} else if err != nil {
 		return t, err
 	}
-	if err := d.CheckIdle(); err != nil {
+	if err := r.CheckIdle(); err != nil {
 		t.Blockers = append(t.Blockers, err.Error())
 	}
 	t.Commit = head.Commit
-	list, err := object.List(ctx, d.Project.Git(), head.Tree)
+	list, err := object.List(ctx, r.Project.Git(), head.Tree)
 	if err != nil {
 		return t, err
 	}
@@ -70,11 +70,11 @@ func CheckTree(ctx context.Context, d *repo.Desk) (Tree, error) {
 		}
 	}
 	t.Files = len(seen)
-	unmatched, err := d.Unmatched(ctx, s.Rules, withheld)
+	unmatched, err := r.Unmatched(ctx, s.Rules, withheld)
 	if err != nil {
 		return t, err
 	}
-	kit, err := environment.Describe(d, s, seen)
+	kit, err := environment.Describe(r, s, seen)
 	t.Unmatched, t.Hidden = append(t.Unmatched, unmatched...), append(t.Hidden, kit.Hidden...)
 	t.Shared, t.Selected = append(t.Shared, kit.Shared...), append(t.Selected, kit.Selected...)
 	t.Granted = append(append(t.Granted, s.Sandbox.Mounts...), s.Sandbox.Sockets...)

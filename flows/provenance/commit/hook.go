@@ -82,7 +82,7 @@ func Unrecorded(err error) string {
 // worktree is where a commit is made.
 type worktree struct {
 	*project.Project
-	desk *repo.Desk // nil if no worker ever ran for this project
+	repo *repo.Repo // nil if no worker ever ran for this project
 	book *provenance.Book
 }
 
@@ -94,8 +94,8 @@ func glance(dir string) (*worktree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d, ok := repo.Glance(dir); ok {
-		return at(d), nil
+	if r, ok := repo.OpenWithoutGit(dir); ok {
+		return at(r), nil
 	}
 	p, err := project.Glance(dir)
 	if err != nil {
@@ -104,11 +104,11 @@ func glance(dir string) (*worktree, error) {
 	return &worktree{Project: p, book: provenance.Blank(p.Root)}, nil
 }
 
-func at(d *repo.Desk) *worktree { return &worktree{d.Project, d, provenance.Blank(d.Project.Root)} }
+func at(r *repo.Repo) *worktree { return &worktree{r.Project, r, provenance.Blank(r.Project.Root)} }
 
 func (w *worktree) close() {
-	if _ = w.book.Close(); w.desk != nil {
-		w.desk.Close()
+	if _ = w.book.Close(); w.repo != nil {
+		w.repo.Close()
 	}
 }
 

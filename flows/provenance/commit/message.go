@@ -105,8 +105,8 @@ func (w *worktree) writeTrailers(ctx context.Context, file, message string, clai
 }
 
 // WithTrailer returns the message for a commit of one accepted deliverable, with its trailer.
-func WithTrailer(ctx context.Context, d *repo.Desk, ref, message string) (string, error) {
-	w := at(d)
+func WithTrailer(ctx context.Context, rep *repo.Repo, ref, message string) (string, error) {
+	w := at(rep)
 	defer w.book.Close()
 	p, err := w.pending()
 	if err != nil {

@@ -40,10 +40,10 @@ type pending struct {
 
 // awaited returns the ledger, and the names in its pendingDir.
 func (w *worktree) awaited() (*ledger.Snapshot, []string, error) {
-	if w.desk == nil {
+	if w.repo == nil {
 		return nil, nil, nil
 	}
-	s, err := w.desk.Ledger.Read()
+	s, err := w.repo.Ledger.Read()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -103,7 +103,7 @@ func (w *worktree) settle(ctx context.Context, p pending, claims []match.Claim) 
 	if len(done) == 0 {
 		return nil
 	}
-	return w.desk.Ledger.Update(func(tx *ledger.Tx) error {
+	return w.repo.Ledger.Update(func(tx *ledger.Tx) error {
 		tx.Say("receipts no longer await a commit: %s", done)
 		for _, id := range done {
 			tx.Delete(pendingDir + "/" + string(id))

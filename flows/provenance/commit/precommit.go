@@ -27,10 +27,10 @@ func raise(objections []string) (warning string, _ error) {
 
 // objections returns what is staged without review or authority, each with its way out.
 func (w *worktree) objections(ctx context.Context) ([]string, error) {
-	if w.desk == nil {
+	if w.repo == nil {
 		return nil, nil
 	}
-	snapshot, err := w.desk.Ledger.Read()
+	snapshot, err := w.repo.Ledger.Read()
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (w *worktree) objections(ctx context.Context) ([]string, error) {
 			files = append(files, c.Path)
 		}
 	}
-	if files, err = gate.Unauthorized(w.desk, session, files); len(files) > 0 {
+	if files, err = gate.Unauthorized(w.repo, session, files); len(files) > 0 {
 		objections = append(objections, fmt.Sprintf("No plan authorized the changes to %s. Add them to the plan, or unstage them with '%s'", fault.Some(files), unstage(files)))
 	}
 	return objections, err

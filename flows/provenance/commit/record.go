@@ -18,8 +18,8 @@ import (
 )
 
 // Record notes on HEAD the receipts of its content, as the post-commit hook would.
-func Record(ctx context.Context, d *repo.Desk) error {
-	w := at(d)
+func Record(ctx context.Context, r *repo.Repo) error {
+	w := at(r)
 	defer w.book.Close()
 	return w.committed(ctx)
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // Dir holds what belongs to an attempt while it runs.
-func Dir(d *repo.Desk, id task.ID, name string, n int) string {
-	return d.Path("attempts", string(id)+"+"+name+"+"+strconv.Itoa(n))
+func Dir(r *repo.Repo, id task.ID, name string, n int) string {
+	return r.Path("attempts", string(id)+"+"+name+"+"+strconv.Itoa(n))
 }
 
 // Place names an attempt that has a directory.
@@ -22,8 +22,8 @@ type Place struct {
 }
 
 // Dirs lists the attempts that have a directory.
-func Dirs(d *repo.Desk) (places []Place) {
-	entries, _ := os.ReadDir(d.Path("attempts")) // no directory, no attempts
+func Dirs(r *repo.Repo) (places []Place) {
+	entries, _ := os.ReadDir(r.Path("attempts")) // no directory, no attempts
 	for _, entry := range entries {
 		if parts := strings.Split(entry.Name(), "+"); len(parts) == 3 {
 			if n, _ := strconv.Atoi(parts[2]); n > 0 {

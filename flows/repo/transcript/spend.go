@@ -32,15 +32,15 @@ func (w *Writer) Owe(most relay.Spend) (settled func(used relay.Spend), err erro
 
 // Spent returns what an attempt had spent when its supervisor died. A request
 // that was under way counts at its most, since the provider may bill it.
-func Spent(d *repo.Desk, id task.ID, name string, n int) (total relay.Spend) {
-	entries, _ := NewReader(d, id, name, n).Next() // no transcript, no request
+func Spent(r *repo.Repo, id task.ID, name string, n int) (total relay.Spend) {
+	entries, _ := NewReader(r, id, name, n).Next() // no transcript, no request
 	settled := map[string]bool{}
 	for _, entry := range entries {
 		if entry.Spend != nil {
 			total, settled[entry.Settles] = total.Add(*entry.Spend), true
 		}
 	}
-	dir := os.DirFS(Dir(d, id, name, n))
+	dir := os.DirFS(Dir(r, id, name, n))
 	owed, _ := fs.Glob(dir, owedPrefix+"*") // the pattern is valid
 	for _, file := range owed {
 		if settled[file] { // the crash came just before its removal

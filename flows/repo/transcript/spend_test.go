@@ -10,8 +10,8 @@ import (
 )
 
 func TestARequestCountsOnceWheneverTheCrashComes(t *testing.T) {
-	d := &repo.Desk{Dir: t.TempDir()}
-	dir := Dir(d, "task", "main", 1)
+	r := &repo.Repo{Dir: t.TempDir()}
+	dir := Dir(r, "task", "main", 1)
 	w, err := Create(dir)
 	if err != nil {
 		t.Fatal(err)
@@ -20,7 +20,7 @@ func TestARequestCountsOnceWheneverTheCrashComes(t *testing.T) {
 	most, used := relay.Spend{Cost: 900, Requests: 1, Estimated: 1}, relay.Spend{Cost: 5, Requests: 1}
 	check := func(when string, want relay.Spend) {
 		t.Helper()
-		if got := Spent(d, "task", "main", 1); got.Cost != want.Cost || got.Requests != 1 {
+		if got := Spent(r, "task", "main", 1); got.Cost != want.Cost || got.Requests != 1 {
 			t.Errorf("%s: %+v, want %+v", when, got, want)
 		}
 	}

@@ -20,17 +20,17 @@ const (
 )
 
 // Stored returns a file of the log commit of the attempt at path, or nil if it has none.
-func Stored(d *repo.Desk, path, file string) ([]byte, error) {
-	_, tree, err := tip(d, path)
+func Stored(r *repo.Repo, path, file string) ([]byte, error) {
+	_, tree, err := tip(r, path)
 	if err != nil {
 		return nil, err
 	}
-	return object.NewFinder(d.Clone.Objects, tree).Content(file)
+	return object.NewFinder(r.Clone.Objects, tree).Content(file)
 }
 
-func tip(d *repo.Desk, path string) (commit, tree object.ID, err error) {
-	if commit, err = d.Ledger.ReadRef(task.LogRefs + path); err == nil {
-		tree, err = object.TreeOf(d.Clone.Objects, commit)
+func tip(r *repo.Repo, path string) (commit, tree object.ID, err error) {
+	if commit, err = r.Ledger.ReadRef(task.LogRefs + path); err == nil {
+		tree, err = object.TreeOf(r.Clone.Objects, commit)
 	}
 	return commit, tree, err
 }
@@ -39,11 +39,11 @@ func tip(d *repo.Desk, path string) (commit, tree object.ID, err error) {
 type Files object.Edits
 
 // Add stores data as a file, unless it is empty.
-func (f Files) Add(d *repo.Desk, file string, data []byte) error {
+func (f Files) Add(r *repo.Repo, file string, data []byte) error {
 	if len(data) == 0 {
 		return nil
 	}
-	id, err := d.Clone.Objects.Write(object.BlobKind, data)
+	id, err := r.Clone.Objects.Write(object.BlobKind, data)
 	if err == nil {
 		f[file] = object.Entry{Mode: object.Regular, ID: id}
 	}
@@ -58,18 +58,18 @@ func (f Files) SetIgnored(tree object.ID) {
 }
 
 // Save adds f to the log commit of the attempt at path.
-func (f Files) Save(d *repo.Desk, tx *ledger.Tx, path string) error {
+func (f Files) Save(r *repo.Repo, tx *ledger.Tx, path string) error {
 	if len(f) == 0 {
 		return nil
 	}
-	parent, tree, err := tip(d, path)
+	parent, tree, err := tip(r, path)
 	if err != nil {
 		return err
 	}
-	if tree, err = object.Edit(d.Clone.Objects, tree, object.Edits(f)); err != nil {
+	if tree, err = object.Edit(r.Clone.Objects, tree, object.Edits(f)); err != nil {
 		return err
 	}
-	commit, err := object.WriteCommit(d.Clone.Objects, object.Commit{Tree: tree, Parent: parent, Time: time.Now(), Message: "Log of " + path})
+	commit, err := object.WriteCommit(r.Clone.Objects, object.Commit{Tree: tree, Parent: parent, Time: time.Now(), Message: "Log of " + path})
 	tx.SetRef(task.LogRefs+path, commit)
 	return err
 }

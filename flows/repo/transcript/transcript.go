@@ -82,7 +82,7 @@ func (w *Writer) Close() { w.file.Close() }
 
 // Reader reads an attempt's transcript as it grows, and to its end once it is stored.
 type Reader struct {
-	desk   *repo.Desk
+	repo   *repo.Repo
 	id     task.ID
 	name   string
 	n      int
@@ -90,8 +90,8 @@ type Reader struct {
 }
 
 // NewReader returns a Reader at the start of a transcript.
-func NewReader(d *repo.Desk, id task.ID, name string, n int) *Reader {
-	return &Reader{desk: d, id: id, name: name, n: n}
+func NewReader(r *repo.Repo, id task.ID, name string, n int) *Reader {
+	return &Reader{repo: r, id: id, name: name, n: n}
 }
 
 // Next returns the entries added since the last call.
@@ -110,9 +110,9 @@ func (r *Reader) Next() ([]Entry, error) {
 }
 
 func (r *Reader) unread() ([]byte, error) {
-	f, err := os.Open(filepath.Join(Dir(r.desk, r.id, r.name, r.n), Events))
+	f, err := os.Open(filepath.Join(Dir(r.repo, r.id, r.name, r.n), Events))
 	if errors.Is(err, fs.ErrNotExist) {
-		data, err := Stored(r.desk, task.Path(r.id, r.name, r.n), Events)
+		data, err := Stored(r.repo, task.Path(r.id, r.name, r.n), Events)
 		return data[min(r.offset, int64(len(data))):], err
 	} else if err != nil {
 		return nil, err

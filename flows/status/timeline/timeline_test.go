@@ -35,8 +35,8 @@ func closeTasks(t *testing.T, n int, attempts ...*task.Attempt) (*ledger.Ledger,
 	var ids []task.ID
 	err := c.Ledger.Update(func(tx *ledger.Tx) error {
 		for i := range n {
-			work := &task.Deliverable{Name: plan.Main, State: task.Rejected, Attempts: attempts}
-			one := &task.Task{Title: fmt.Sprintf("Fix Parser 解析 no.%d.", i), Deliverables: []*task.Deliverable{work}}
+			d := &task.Deliverable{Name: plan.Main, State: task.Rejected, Attempts: attempts}
+			one := &task.Task{Title: fmt.Sprintf("Fix Parser 解析 no.%d.", i), Deliverables: []*task.Deliverable{d}}
 			if err := task.Create(tx, one); err != nil {
 				return err
 			}
@@ -52,8 +52,8 @@ func closeTasks(t *testing.T, n int, attempts ...*task.Attempt) (*ledger.Ledger,
 
 func move(l *ledger.Ledger, id task.ID, state task.State, more ...*task.Attempt) {
 	must(task.Update(l, id, func(_ *ledger.Tx, t *task.Task) error {
-		work := t.Deliverables[0]
-		work.State, work.Attempts = state, append(work.Attempts, more...)
+		d := t.Deliverables[0]
+		d.State, d.Attempts = state, append(d.Attempts, more...)
 		return nil
 	}))
 }

@@ -9,15 +9,15 @@ import (
 	"git-dst/gitstate/project"
 )
 
-// Glance is Open for a hook: it starts no Git and changes nothing. The path, which
+// OpenWithoutGit is Open for a hook: it starts no Git and changes nothing. The path, which
 // has no links in it, need not exist. It fails unless the project has state.
-func Glance(path string) (*Desk, bool) {
+func OpenWithoutGit(path string) (*Repo, bool) {
 	p, err := project.Glance(path)
 	if err != nil || !validID(p.ID) {
 		return nil, false
 	}
-	d := &Desk{Project: p, Dir: filepath.Join(settings.StateDir(), p.ID)}
-	home, err := os.ReadFile(d.Path(homeFile))
+	r := &Repo{Project: p, Dir: filepath.Join(settings.StateDir(), p.ID)}
+	home, err := os.ReadFile(r.Path(homeFile))
 	if err != nil {
 		return nil, false
 	}
@@ -28,7 +28,7 @@ func Glance(path string) (*Desk, bool) {
 			return nil, false // it is a copy of another repository
 		}
 	}
-	d.Clone = clone.Open(cloneDir(d.Dir), p.Format)
-	d.Ledger = d.Clone.Ledger
-	return d, true
+	r.Clone = clone.Open(cloneDir(r.Dir), p.Format)
+	r.Ledger = r.Clone.Ledger
+	return r, true
 }
