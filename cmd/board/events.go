@@ -9,6 +9,7 @@ import (
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/status"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 )
 
 // activityPeriod is how often running workers are looked at. An idle project costs nothing.
@@ -48,7 +49,7 @@ func (s *server) monitors(earlier map[task.ID]*status.Monitor) map[task.ID]*stat
 	if err != nil {
 		return nil // the page reads the ledger next, and is told
 	}
-	open, _ := task.Open(snapshot)
+	open, _ := store.Open(snapshot)
 	monitors := map[task.ID]*status.Monitor{}
 	for _, t := range open {
 		if !t.Any(task.Queued, task.Running) {

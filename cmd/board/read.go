@@ -14,6 +14,7 @@ import (
 	"git-dst/flows/status"
 	"git-dst/flows/status/timeline"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 )
 
 // partial is what could be read, beside what is wrong with the records that could not.
@@ -39,7 +40,7 @@ func (s *server) openTasks(*http.Request) (none partial[openTasks], err error) {
 	if err != nil {
 		return none, err
 	}
-	tasks, damage := task.Open(snapshot)
+	tasks, damage := store.Open(snapshot)
 	open := openTasks{filepath.Base(s.repo.Project.Root), []status.Task{}}
 	for _, t := range slices.Backward(tasks) {
 		open.Tasks = append(open.Tasks, status.Describe(t))

@@ -12,6 +12,7 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/review"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 )
 
 func diffCommand() command {
@@ -86,7 +87,7 @@ func splitDiffArguments(args []string) (ids, options, paths []string) {
 			i++
 		case strings.HasPrefix(arg, "-"):
 			options = append(options, arg)
-		case task.LooksLikeID(arg), !exists(arg) && !strings.ContainsAny(arg, "*?:"):
+		case store.LooksLikeID(arg), !exists(arg) && !strings.ContainsAny(arg, "*?:"):
 			ids = append(ids, arg)
 		default:
 			paths = append(paths, arg)

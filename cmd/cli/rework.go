@@ -9,6 +9,7 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 )
 
 func reworkCommand() command {
@@ -28,7 +29,7 @@ With a task and no feedback, every deliverable of it that failed or is stale is 
 				if len(args) > 2 {
 					return fault.BadInput.Errorf("the feedback must be one argument.\nPut quotes around it")
 				}
-				if len(args) == 2 || len(args) == 1 && (task.LooksLikeID(args[0]) || a.names(ctx, args[0])) {
+				if len(args) == 2 || len(args) == 1 && (store.LooksLikeID(args[0]) || a.names(ctx, args[0])) {
 					ids, args = args[:1], args[1:]
 				}
 				_, sel, err := a.target(ctx, ids)

@@ -10,7 +10,7 @@ import (
 	"git-dst/flows/maintain"
 	"git-dst/flows/repo"
 	"git-dst/flows/status"
-	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 )
 
 func statusCommand() command {
@@ -20,7 +20,7 @@ func statusCommand() command {
 			a.commonFlags(fs)
 			all := fs.Bool("all", false, "list every task of the project, closed ones too")
 			return func(ctx context.Context, args []string) error {
-				if len(args) == 1 && !task.LooksLikeID(args[0]) && isDir(args[0]) {
+				if len(args) == 1 && !store.LooksLikeID(args[0]) && isDir(args[0]) {
 					a.dir, args = args[0], nil
 				}
 				r, err := a.open(ctx)

@@ -15,6 +15,7 @@ import (
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/task"
 	"git-dst/flows/task/routingstore"
+	"git-dst/flows/task/store"
 	"git-dst/isolate/workspace"
 )
 
@@ -75,7 +76,7 @@ func Collect(ctx context.Context, r *repo.Repo, o Options) (c Collection, err er
 		err = errors.Join(err, r.Views().Clear(), environment.ClearCaches(r))
 	}
 	prune := thorough && !supervisor.AnySupervised(r)
-	err = errors.Join(err, r.Views().DropRefs(ctx), r.Clone.Pack(ctx, prune, task.ClosedDir, task.TimelineDir, routingstore.ColdDir))
+	err = errors.Join(err, r.Views().DropRefs(ctx), r.Clone.Pack(ctx, prune, store.ClosedDir, store.TimelineDir, routingstore.ColdDir))
 	if err == nil && prune {
 		_ = os.RemoveAll(r.MemoPath()) // one may be being written
 		err = touch(r.Path(prunedFile))
@@ -99,7 +100,7 @@ func (c *Collection) expired(ctx context.Context, r *repo.Repo) (refs []string, 
 			path := strings.TrimPrefix(ref, prefix)
 			id, _, _ := strings.Cut(path, "/")
 			if _, known := old[id]; !known {
-				t, err := task.Load(s, task.ID(id)) // what cannot be read is kept
+				t, err := store.Load(s, task.ID(id)) // what cannot be read is kept
 				old[id] = err == nil && !t.Closed.IsZero() && time.Since(t.Closed) > resultLife
 			}
 			if !old[id] {
@@ -118,7 +119,7 @@ func (c *Collection) expired(ctx context.Context, r *repo.Repo) (refs []string, 
 func (c *Collection) leftovers(r *repo.Repo) (dirs []string) {
 	dirs = append(r.OldCaches(), r.Clone.Litter()...)
 	for _, at := range transcript.Dirs(r) {
-		t, err := task.Current(r.Ledger, at.Task)
+		t, err := store.Current(r.Ledger, at.Task)
 		if err != nil || t.Get(at.Name) == nil || at.N > len(t.Get(at.Name).Attempts) {
 			continue // not ours to judge
 		}

@@ -13,6 +13,7 @@ import (
 	"git-dst/flows/provenance"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/isolate/workspace"
 )
 
@@ -50,7 +51,7 @@ func openTasks(r *repo.Repo) ([]*task.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	return task.Open(s)
+	return store.Open(s)
 }
 
 // HoldsWork reports whether removing r could lose what exists nowhere else.

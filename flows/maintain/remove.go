@@ -8,6 +8,7 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 	"git-dst/isolate/workspace"
 )
@@ -17,7 +18,7 @@ import (
 func Remove(ctx context.Context, r *repo.Repo, names []string, dryRun bool) (c Collection, err error) {
 	sel, err := r.ResolveToChange(names...)
 	if errors.Is(err, ledger.ErrDamaged) && len(names) == 1 && !dryRun {
-		if forgotten, forgetErr := task.Forget(r.Ledger, task.ID(names[0])); forgotten {
+		if forgotten, forgetErr := store.Forget(r.Ledger, task.ID(names[0])); forgotten {
 			return Collection{Forgotten: task.ID(names[0])}, forgetErr
 		}
 	}

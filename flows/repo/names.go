@@ -11,6 +11,7 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/scope"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 )
 
 // Relative turns paths as the user typed them, where they typed them, into scope entries.
@@ -34,29 +35,29 @@ func (r *Repo) Absent(entries []string) []string {
 	return slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return scope.IsGlob(entry) || r.Site().Has(path.Clean(entry)) })
 }
 
-// Resolve finds what the user named; see task.Resolve.
+// Resolve finds what the user named; see store.Resolve.
 func (r *Repo) Resolve(names ...string) (task.Selection, error) {
 	s, err := r.Ledger.Read()
 	if err != nil {
 		return task.Selection{}, err
 	}
-	return task.Resolve(s, r.Project.Worktree(), names...)
+	return store.Resolve(s, r.Project.Worktree(), names...)
 }
 
-// ResolveToChange finds what the user named; see task.ResolveToChange.
+// ResolveToChange finds what the user named; see store.ResolveToChange.
 func (r *Repo) ResolveToChange(names ...string) (task.Selection, error) {
 	s, err := r.Ledger.Read()
 	if err != nil {
 		return task.Selection{}, err
 	}
-	return task.ResolveToChange(s, r.Project.Worktree(), names...)
+	return store.ResolveToChange(s, r.Project.Worktree(), names...)
 }
 
-// CurrentTask finds the task whose result awaits the user; see task.CurrentTask.
+// CurrentTask finds the task whose result awaits the user; see store.CurrentTask.
 func (r *Repo) CurrentTask() (sel task.Selection, others bool, err error) {
 	s, err := r.Ledger.Read()
 	if err != nil {
 		return sel, false, err
 	}
-	return task.CurrentTask(s, r.Project.Worktree())
+	return store.CurrentTask(s, r.Project.Worktree())
 }

@@ -11,6 +11,7 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/land"
 	"git-dst/gitstate/ledger"
@@ -82,7 +83,7 @@ func (r *Repo) SettingsFile() string { return r.Path("config.toml") }
 
 // Site is the work tree as a place to land results.
 func (r *Repo) Site() land.Site {
-	return land.Site{Project: r.Project, Clone: r.Clone, Dir: r.Path("landing", task.WorktreeFile(r.Project.Worktree()))}
+	return land.Site{Project: r.Project, Clone: r.Clone, Dir: r.Path("landing", store.WorktreeFile(r.Project.Worktree()))}
 }
 
 // Views is the project's cache of checkouts.

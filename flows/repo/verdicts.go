@@ -4,6 +4,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 )
 
@@ -14,12 +15,12 @@ func (r *Repo) LockVerdicts() (unlock func(), err error) {
 	return func() { _ = lock.Unlock() }, lock.Lock()
 }
 
-// Judge is task.Update for a change that gives verdicts. It waits for any accept that is writing files.
+// Judge is store.Update for a change that gives verdicts. It waits for any accept that is writing files.
 func (r *Repo) Judge(id task.ID, change func(*ledger.Tx, *task.Task) error) (*task.Task, error) {
 	unlock, err := r.LockVerdicts()
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	return task.Update(r.Ledger, id, change)
+	return store.Update(r.Ledger, id, change)
 }

@@ -11,6 +11,7 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/object"
 	"git-dst/gitstate/project"
 )
@@ -125,7 +126,7 @@ func Accept(ctx context.Context, r *repo.Repo, sel task.Selection, o Options) (*
 		return nil, err
 	}
 	a := &accepter{Options: o, repo: r}
-	if a.task, err = task.Current(r.Ledger, sel.Task.ID); err != nil {
+	if a.task, err = store.Current(r.Ledger, sel.Task.ID); err != nil {
 		return nil, err
 	}
 	if a.head, a.settings, err = r.HeadAndSettings(ctx, a.task.GrantsFor(sel.Deliverables(a.task)...).Flags); err != nil {

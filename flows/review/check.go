@@ -12,6 +12,7 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 )
 
@@ -90,7 +91,7 @@ func recordChecks(r *repo.Repo, id task.ID, name string, n int, checks *task.Che
 	if err := logs.Add(r, transcript.CheckOutput, output); err != nil {
 		return err
 	}
-	_, err := task.Update(r.Ledger, id, func(tx *ledger.Tx, t *task.Task) error {
+	_, err := store.Update(r.Ledger, id, func(tx *ledger.Tx, t *task.Task) error {
 		d := t.Get(name)
 		if d.State == task.Accepted {
 			return nil // the record says what was known at the verdict

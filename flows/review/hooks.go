@@ -12,6 +12,7 @@ import (
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/review/hookscripts"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/object"
 )
 
@@ -150,7 +151,7 @@ func (a *accepter) stillChanged(p baseline.Pending, files []string) (changed []s
 // wasNamed reports whether the accepted deliverable ref had file named, in its scope or when it was accepted.
 func (a *accepter) wasNamed(ref, file string) bool {
 	id, name, _ := strings.Cut(ref, "/")
-	t, err := task.Current(a.repo.Ledger, task.ID(id))
+	t, err := store.Current(a.repo.Ledger, task.ID(id))
 	if err != nil || t.Get(name) == nil {
 		return false
 	}

@@ -15,6 +15,7 @@ import (
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/land"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
@@ -82,7 +83,7 @@ func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
 	if err := site.Finish(context.WithoutCancel(ctx), j); err != nil {
 		return fmt.Errorf("the result is accepted, but the index is not up to date: %w.\nThe next 'git dst' command tries again", err)
 	}
-	a.done.Task, err = task.Current(a.repo.Ledger, a.task.ID)
+	a.done.Task, err = store.Current(a.repo.Ledger, a.task.ID)
 	return cmp.Or(unfinished, err)
 }
 
@@ -92,7 +93,7 @@ func (a *accepter) checkUnchanged(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	now, err := task.Current(a.repo.Ledger, a.task.ID)
+	now, err := store.Current(a.repo.Ledger, a.task.ID)
 	if err != nil {
 		return err
 	}
@@ -121,7 +122,7 @@ func complete(r *repo.Repo, j *land.Journal) (land.Outcome, error) {
 		return outcome, err
 	}
 	if len(landed) > 0 {
-		_, err = task.Update(r.Ledger, landed[0].Task, func(tx *ledger.Tx, t *task.Task) error {
+		_, err = store.Update(r.Ledger, landed[0].Task, func(tx *ledger.Tx, t *task.Task) error {
 			return record(r, tx, t, landed)
 		})
 	}

@@ -1,6 +1,6 @@
 // Package route applies package routing to a project: it decides who does each
 // deliverable as a plan is registered, checks that again at launch, and reports
-// on the record. Package casebook stores that record, and task.Save adds every verdict to it.
+// on the record. Package casebook stores that record, and store.Save adds every verdict to it.
 package route
 
 import (

@@ -10,6 +10,7 @@ import (
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
 	"git-dst/flows/task/routingstore"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
@@ -75,9 +76,9 @@ func TestStatsCountATaskOnceInBothSpends(t *testing.T) {
 	r := &repo.Repo{Ledger: newClone(t).Ledger}
 	attempt := &task.Attempt{N: 1, Spend: relay.Spend{Requests: 1, Cost: 70, Usage: provider.Usage{Input: 500}}}
 	closed := &task.Task{Deliverables: []*task.Deliverable{{Name: "a", State: task.Cancelled, Attempts: []*task.Attempt{attempt}}}}
-	must(t, r.Ledger.Update(func(tx *ledger.Tx) error { return task.Create(tx, closed) }))
+	must(t, r.Ledger.Update(func(tx *ledger.Tx) error { return store.Create(tx, closed) }))
 	for range 2 {
-		_, err := task.Update(r.Ledger, closed.ID, func(_ *ledger.Tx, t *task.Task) error {
+		_, err := store.Update(r.Ledger, closed.ID, func(_ *ledger.Tx, t *task.Task) error {
 			t.Coordinator.Output += 100
 			return nil
 		})

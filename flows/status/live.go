@@ -6,6 +6,7 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 )
 
 // Activity is what a queued or running deliverable is doing.
@@ -36,7 +37,7 @@ func NewMonitor(r *repo.Repo, id task.ID) *Monitor {
 
 // Now returns what each active deliverable is doing.
 func (m *Monitor) Now() ([]Activity, error) {
-	t, err := task.Current(m.repo.Ledger, m.id)
+	t, err := store.Current(m.repo.Ledger, m.id)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/clone"
 	"git-dst/isolate/relay"
 	"git-dst/routing"
@@ -117,15 +118,15 @@ func List(r *repo.Repo, all bool) ([]Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	tasks, err := task.Open(s)
+	tasks, err := store.Open(s)
 	if all {
-		closed, closedErr := task.Closed(s)
+		closed, closedErr := store.Closed(s)
 		tasks, err = append(closed, tasks...), errors.Join(err, closedErr)
 	} else {
 		tasks = slices.DeleteFunc(tasks, func(t *task.Task) bool { return t.Worktree != r.Project.Worktree() })
 	}
 	if len(tasks) == 0 {
-		if latest, _ := task.Resolve(s, r.Project.Worktree()); latest.Task != nil {
+		if latest, _ := store.Resolve(s, r.Project.Worktree()); latest.Task != nil {
 			tasks = append(tasks, latest.Task)
 		}
 	}
@@ -142,7 +143,7 @@ func Elsewhere(r *repo.Repo) int {
 	if err != nil {
 		return 0
 	}
-	open, _ := task.Open(s) // List reports the damage
+	open, _ := store.Open(s) // List reports the damage
 	return len(slices.DeleteFunc(open, func(t *task.Task) bool { return t.Worktree == r.Project.Worktree() }))
 }
 

@@ -10,6 +10,7 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 )
 
 // followPeriod is how often a growing transcript is read.
@@ -50,7 +51,7 @@ func Transcript(ctx context.Context, r *repo.Repo, sel task.Selection, follow bo
 			return context.Cause(ctx)
 		case <-time.After(followPeriod):
 		}
-		if t, err = task.Current(r.Ledger, t.ID); err != nil {
+		if t, err = store.Current(r.Ledger, t.ID); err != nil {
 			return err
 		}
 	}

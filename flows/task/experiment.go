@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/task/routingstore"
-	"git-dst/gitstate/ledger"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 	"git-dst/routing"
@@ -40,37 +38,9 @@ func (s Selection) OneAlternative(t *Task) (Selection, error) {
 	return s, nil
 }
 
-// advanceExperiment cancels the tries that have lost, ranks them all, and pays when the last has ended.
-func advanceExperiment(tx *ledger.Tx, t *Task) error {
-	if !t.Closed.IsZero() {
-		if t.finished() {
-			return nil
-		}
-		return fault.Conflict.Errorf("%s is an experiment that has ended, and its reservation is settled; nothing was changed.\nRun the brief again", t.ID)
-	}
-	decided := t.Any(Accepted)
-	for _, d := range t.Deliverables {
-		switch {
-		case !decided || !d.Open():
-		case d.State == Running:
-			d.Stop = Cancel // its supervisor halts it, and saves the task again
-		default:
-			tx.Say("%s: cancelled", t.Ref(d))
-			if err := t.Judge(d, Verdict{Event: Cancel, Reason: "another try was accepted"}); err != nil {
-				return err
-			}
-		}
-	}
+// RankTries puts the tries of an experiment in order, the best first.
+func (t *Task) RankTries() {
 	slices.SortStableFunc(t.Deliverables, func(a, b *Deliverable) int { return experiment.Compare(a.try(), b.try()) })
-	if !t.finished() {
-		return nil
-	}
-	return routingstore.Edit(tx).ChangeMonth(t.Experiment.Month, func(m *experiment.Month) error {
-		if spend := t.Spend(); spend.Requests > 0 {
-			return m.Settle(string(t.ID), routing.Micros(spend.Cost))
-		}
-		return m.Release(string(t.ID))
-	})
 }
 
 // try is d as the ranking sees it.

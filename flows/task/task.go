@@ -1,5 +1,5 @@
-// Package task owns what the ledger says about tasks: the records, the state
-// machine that changes them, and where in the ledger they are kept.
+// Package task defines the records of tasks, deliverables and attempts, and the
+// state machine that changes them. Package store keeps them in the ledger.
 package task
 
 import (
@@ -17,10 +17,12 @@ import (
 // ID names a task: eight random hexadecimal digits.
 type ID string
 
-const idLength = 8
+// IDLength is the length of a whole ID.
+const IDLength = 8
 
-func newID() ID {
-	var raw [idLength / 2]byte
+// NewID returns a random ID.
+func NewID() ID {
+	var raw [IDLength / 2]byte
 	rand.Read(raw[:])
 	return ID(hex.EncodeToString(raw[:]))
 }
@@ -93,8 +95,11 @@ func (t *Task) Spend() (total relay.Spend) {
 	return total
 }
 
-// finished reports whether nothing in t needs anyone any more.
-func (t *Task) finished() bool {
+// Judged reports whether t has had a verdict since it was loaded.
+func (t *Task) Judged() bool { return t.judged }
+
+// Finished reports whether nothing in t needs anyone any more.
+func (t *Task) Finished() bool {
 	// A person's lone question, or a run that changed nothing, leaves nothing to review.
 	if d := t.Deliverables[0]; len(t.Deliverables) == 1 && t.Session == "" && d.In(Ready, Failed) {
 		return !d.HoldsWork()

@@ -16,6 +16,7 @@ import (
 	"git-dst/flows/status"
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/worker"
@@ -95,7 +96,7 @@ func Discard(ctx context.Context, r *repo.Repo, t *task.Task, revision string) (
 		}
 		revision = ""
 	}
-	return task.Update(r.Ledger, t.ID, func(tx *ledger.Tx, t *task.Task) error {
+	return store.Update(r.Ledger, t.ID, func(tx *ledger.Tx, t *task.Task) error {
 		err := intake.CheckStaged(t, revision)
 		for _, d := range t.Deliverables {
 			if d.State == task.Planned {

@@ -11,6 +11,7 @@ import (
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 	"git-dst/routing"
 	"git-dst/routing/role"
@@ -82,7 +83,7 @@ func Answered(r *repo.Repo, t *task.Task) (bool, error) {
 	if d := t.Deliverables[0]; d.State != task.Ready || d.Plan.Kind.Writes() {
 		return false, nil
 	}
-	_, err := task.Update(r.Ledger, t.ID, func(tx *ledger.Tx, t *task.Task) error {
+	_, err := store.Update(r.Ledger, t.ID, func(tx *ledger.Tx, t *task.Task) error {
 		tx.Say("%s: answered", t.ID)
 		return t.Judge(t.Deliverables[0], task.Verdict{Event: task.Accept, By: t.Session, Routine: true})
 	})

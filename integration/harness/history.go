@@ -7,6 +7,7 @@ import (
 
 	"git-dst/flows/task"
 	"git-dst/flows/task/routingstore"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 )
 
@@ -43,5 +44,5 @@ func repeat(tx *ledger.Tx, model task.ID, t *task.Task) error {
 	for _, entry := range page.Entries {
 		entry.Cases = nil // so that saving t learns them
 	}
-	return cmp.Or(task.Create(tx, t), book.PutPage(string(t.ID), page), task.Save(tx, t))
+	return cmp.Or(store.Create(tx, t), book.PutPage(string(t.ID), page), store.Save(tx, t))
 }

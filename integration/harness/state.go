@@ -6,6 +6,7 @@ import (
 
 	"git-dst/flows/status"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/object"
 )
@@ -44,7 +45,7 @@ func (u User) Recorded(id string) *task.Task {
 	u.T.Helper()
 	s, err := u.Clone().Ledger.Read()
 	u.Must(err)
-	selection, err := task.Resolve(s, "", strings.Fields(id)...)
+	selection, err := store.Resolve(s, "", strings.Fields(id)...)
 	u.Must(err)
 	return selection.Task
 }

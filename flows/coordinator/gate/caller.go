@@ -5,7 +5,7 @@ import (
 
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/settings"
-	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 )
 
 // Caller is who makes an MCP call, and from where.
@@ -13,7 +13,7 @@ type Caller struct{ Session, Dir string }
 
 // callNotes belong to no project, since the agent may have left the one that its server started in.
 func callNotes(callID string) notes {
-	return notes(filepath.Join(settings.StateDir(), "calls", task.SessionName(callID)))
+	return notes(filepath.Join(settings.StateDir(), "calls", store.SessionName(callID)))
 }
 
 // introduce leaves word for the MCP server, to which Claude Code gives only the call's ID.

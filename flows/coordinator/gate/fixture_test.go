@@ -15,6 +15,7 @@ import (
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
 	"git-dst/isolate/sandbox"
@@ -146,13 +147,13 @@ func (f *fixture) plan(deliverables ...string) task.ID {
 	for _, d := range p.Deliverables {
 		t.Deliverables = append(t.Deliverables, &task.Deliverable{Plan: d, Name: d.ID, Executor: d.Executor, State: task.Planned})
 	}
-	f.must(f.repo.Ledger.Update(func(tx *ledger.Tx) error { return task.Create(tx, t) }))
+	f.must(f.repo.Ledger.Update(func(tx *ledger.Tx) error { return store.Create(tx, t) }))
 	return t.ID
 }
 
 func (f *fixture) change(id task.ID, name string, change func(*task.Task, *task.Deliverable) error) {
 	f.Helper()
-	_, err := task.Update(f.repo.Ledger, id, func(_ *ledger.Tx, t *task.Task) error { return change(t, t.Get(name)) })
+	_, err := store.Update(f.repo.Ledger, id, func(_ *ledger.Tx, t *task.Task) error { return change(t, t.Get(name)) })
 	f.must(err)
 }
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 )
 
 // notes is a disposable file that one hook leaves for the next.
@@ -58,5 +58,5 @@ const (
 )
 
 func (s *session) notes(kind string) notes {
-	return notes(s.repo.CachePath("sessions", task.SessionName(s.id)+"."+kind))
+	return notes(s.repo.CachePath("sessions", store.SessionName(s.id)+"."+kind))
 }

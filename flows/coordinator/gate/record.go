@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"git-dst/flows/scope"
-	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 )
 
@@ -34,7 +34,7 @@ type claim struct {
 }
 
 func (s *session) readRecord(snapshot *ledger.Snapshot) (r record, err error) {
-	err = task.ReadSession(snapshot, recordsDir, s.id, &r)
+	err = store.ReadSession(snapshot, recordsDir, s.id, &r)
 	var noted inspection
 	if s.notes(inspectionNotes).read(&noted) && noted.At.After(r.Inspection.At) {
 		r.Inspection, r.unsaved = noted, true
@@ -54,6 +54,6 @@ func (s *session) update(change func(*ledger.Tx, *record) error) error {
 		if err := change(tx, &r); err != nil || !r.unsaved {
 			return err
 		}
-		return task.WriteSession(tx, recordsDir, s.id, r)
+		return store.WriteSession(tx, recordsDir, s.id, r)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 )
 
@@ -43,7 +44,7 @@ func (d decision) save(tx *ledger.Tx, callID string) (err error) {
 		p.Dispatches, tasks = append(p.Dispatches, callID), appendNew(tasks, p.task)
 	}
 	for _, t := range tasks {
-		err = errors.Join(err, task.Save(tx, t))
+		err = errors.Join(err, store.Save(tx, t))
 	}
 	return err
 }

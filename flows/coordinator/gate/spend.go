@@ -7,6 +7,7 @@ import (
 
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 	"git-dst/isolate/provider"
 )
@@ -51,7 +52,7 @@ func (s *session) uncounted(snapshot *ledger.Snapshot, m *meter) ([]*task.Task, 
 	if m == nil {
 		return nil, nil
 	}
-	return task.ClosedIn(snapshot, s.id, m.At)
+	return store.ClosedIn(snapshot, s.id, m.At)
 }
 
 // count charges the tokens since the meter's mark to the uncounted tasks, in equal shares.
@@ -69,7 +70,7 @@ func (s *session) count(tx *ledger.Tx, t *turn, transcript string) error {
 	for _, c := range closed {
 		tx.Say("%s: the coordinator used %d tokens", c.ID, share.Total())
 		c.Coordinator = c.Coordinator.Add(share)
-		err = errors.Join(err, task.Save(tx, c))
+		err = errors.Join(err, store.Save(tx, c))
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/route/models"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/isolate/sandbox"
 )
 
@@ -27,7 +28,7 @@ func (s *session) start(ctx context.Context, r agent.Runtime, e agent.Event) (Re
 	if err != nil {
 		return Reply{}, err
 	}
-	open, err := task.Open(snapshot)
+	open, err := store.Open(snapshot)
 	open = slices.DeleteFunc(open, func(t *task.Task) bool { return t.Session == "" || t.Worktree != s.repo.Project.Worktree() })
 	reply := Reply{Context: s.summary(open)}
 	if !e.Resumed() && !r.Guided(s.repo.Project.Root) {

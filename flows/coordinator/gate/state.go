@@ -7,6 +7,7 @@ import (
 
 	"git-dst/flows/scope"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/ledger"
 )
@@ -25,8 +26,8 @@ type state struct {
 
 // load reads what the ledger says of the session since a time.
 func (s *session) load(snapshot *ledger.Snapshot, since time.Time) (*state, error) {
-	open, openErr := task.Open(snapshot)
-	closed, closedErr := task.ClosedIn(snapshot, s.id, since)
+	open, openErr := store.Open(snapshot)
+	closed, closedErr := store.ClosedIn(snapshot, s.id, since)
 	r, err := s.readRecord(snapshot)
 	tasks := slices.DeleteFunc(append(open, closed...), func(t *task.Task) bool {
 		return t.Session != s.id || t.Worktree != s.repo.Project.Worktree()

@@ -11,6 +11,7 @@ import (
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/isolate/provider"
 )
 
@@ -127,7 +128,7 @@ func TestTheCoordinatorsTokensAreCountedOnce(t *testing.T) {
 	f.must(os.Remove(f.event.Transcript))
 	f.passes(f.stop())
 	for id, want := range map[task.ID]int64{first: 20, second: 20, third: 0} {
-		if got, err := task.Current(f.repo.Ledger, id); err != nil || got.Coordinator != (provider.Usage{Output: want}) {
+		if got, err := store.Current(f.repo.Ledger, id); err != nil || got.Coordinator != (provider.Usage{Output: want}) {
 			t.Errorf("got %+v, %v; want %d tokens", got, err, want)
 		}
 	}

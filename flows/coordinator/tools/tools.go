@@ -18,6 +18,7 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 )
 
@@ -113,7 +114,7 @@ func (a Agent) take(id string) (*task.Task, error) {
 	case a.Session:
 		return t, a.Repo.CheckOwns(t)
 	}
-	return task.Update(a.Repo.Ledger, sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
+	return store.Update(a.Repo.Ledger, sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
 		tx.Say("%s: taken over by another session", t.ID)
 		t.Session = a.Session
 		return a.Repo.CheckOwns(t)

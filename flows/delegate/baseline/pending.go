@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
 )
@@ -21,7 +21,7 @@ type Pending struct {
 	Committed  []string `json:"committed,omitempty"`  // files that HEAD has since been seen to have
 }
 
-func pendingFile(worktree string) string { return "pending/" + task.WorktreeFile(worktree) + ".json" }
+func pendingFile(worktree string) string { return "pending/" + store.WorktreeFile(worktree) + ".json" }
 
 // ReadPending lists a work tree's pending results, in the order accepted.
 func ReadPending(s *ledger.Snapshot, worktree string) (list []Pending, err error) {

@@ -12,8 +12,8 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/route/models"
 	"git-dst/flows/settings"
-	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
+	"git-dst/flows/task/store"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 	"git-dst/isolate/worker"
@@ -62,7 +62,7 @@ func Ask(ctx context.Context, r *repo.Repo, flags settings.Flags, name string, b
 		return Result{}, err
 	}
 	payer := relay.Config{Budgets: []*relay.Budget{relay.NewBudget("consult", models.AttemptLimit(s), relay.Spend{})}}
-	return Client{r, task.WorktreeFile(r.Project.Worktree()), advisor, payer, new(models.TaskLimit(s))}.Ask(ctx, b)
+	return Client{r, store.WorktreeFile(r.Project.Worktree()), advisor, payer, new(models.TaskLimit(s))}.Ask(ctx, b)
 }
 
 // Client is someone who consults.

@@ -11,6 +11,7 @@ import (
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 )
 
@@ -65,7 +66,7 @@ func Register(ctx context.Context, r *repo.Repo, sub Submission) (*task.Task, er
 func register(tx *ledger.Tx, r *repo.Repo, s *settings.Settings, sub Submission, router *route.Router) (*task.Task, error) {
 	var others []*task.Task
 	if sub.Brief == nil {
-		others = task.OpenIn(tx.Snapshot, r.Project.Worktree())
+		others = store.OpenIn(tx.Snapshot, r.Project.Worktree())
 	}
 	t, err := revised(tx, r, others, sub)
 	if err != nil {
@@ -81,7 +82,7 @@ func register(tx *ledger.Tx, r *repo.Repo, s *settings.Settings, sub Submission,
 	t.Grants = t.Grants.With(sub.Grants)
 	if t.ID != "" {
 		tx.Say("%s: plan revised", t.ID)
-	} else if err := task.Create(tx, t); err != nil {
+	} else if err := store.Create(tx, t); err != nil {
 		return nil, err
 	} else {
 		tx.Say("%s: planned: %s", t.ID, t.Title)
@@ -97,5 +98,5 @@ func register(tx *ledger.Tx, r *repo.Repo, s *settings.Settings, sub Submission,
 	if err != nil {
 		return nil, err
 	}
-	return t, task.Save(tx, t)
+	return t, store.Save(tx, t)
 }

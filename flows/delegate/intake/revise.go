@@ -9,13 +9,14 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 )
 
 // revised returns the task that sub revises or repeats, or else a new one.
 func revised(tx *ledger.Tx, r *repo.Repo, open []*task.Task, sub Submission) (*task.Task, error) {
 	if sub.Revises != "" {
-		t, err := task.Load(tx.Snapshot, sub.Revises)
+		t, err := store.Load(tx.Snapshot, sub.Revises)
 		if err != nil {
 			return nil, err
 		}

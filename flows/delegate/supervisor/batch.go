@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 )
 
@@ -25,7 +26,7 @@ type batch struct {
 	done    chan struct{}
 }
 
-// update is task.Update. An error fails the whole batch, and the task that is
+// update is store.Update. An error fails the whole batch, and the task that is
 // returned is shared, so it is only to be read.
 func (b *batcher) update(change func(*ledger.Tx, *task.Task) error) (*task.Task, error) {
 	b.mu.Lock()
@@ -50,7 +51,7 @@ func (b *batcher) write(ours *batch) {
 	b.mu.Lock()
 	b.next = nil
 	b.mu.Unlock()
-	ours.task, ours.err = task.Update(b.ledger, b.id, func(tx *ledger.Tx, t *task.Task) error {
+	ours.task, ours.err = store.Update(b.ledger, b.id, func(tx *ledger.Tx, t *task.Task) error {
 		for _, change := range ours.changes {
 			if err := change(tx, t); err != nil {
 				return err

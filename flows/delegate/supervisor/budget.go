@@ -4,6 +4,7 @@ import (
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/route/models"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/isolate/relay"
 )
 
@@ -17,7 +18,7 @@ func (s *supervisor) openBudget(a *attempt) (err error) {
 		return nil
 	}
 	s.budget, err = relay.OpenBudget("task", limit, s.repo.Path("budgets"), string(s.id), func() (relay.Spend, error) {
-		t, err := task.Current(s.repo.Ledger, s.id)
+		t, err := store.Current(s.repo.Ledger, s.id)
 		if err != nil {
 			return relay.Spend{}, err
 		}

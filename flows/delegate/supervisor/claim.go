@@ -12,6 +12,7 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/lockfile"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 )
 
 // lockDir has a file, TASK+NAME, for each deliverable that has a supervisor. One that is not
@@ -54,7 +55,7 @@ func atRest(r *repo.Repo, id task.ID, look func(*task.Task) error) (*task.Task, 
 		return nil, err
 	}
 	defer unlock()
-	t, err := task.Current(r.Ledger, id)
+	t, err := store.Current(r.Ledger, id)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 )
 
 // SuperviseCommand is the hidden command, given a task, a time limit and any names, that calls Supervise.
@@ -28,7 +29,7 @@ func Background(r *repo.Repo, args ...string) (*exec.Cmd, error) {
 
 // Detach is Drive in a background process. It returns once the task is supervised.
 func Detach(r *repo.Repo, id task.ID, timeout time.Duration, names ...string) error {
-	if t, err := task.Current(r.Ledger, id); err == nil { // so that Await reports only what is to come
+	if t, err := store.Current(r.Ledger, id); err == nil { // so that Await reports only what is to come
 		readTold(r, id).save(r, id, told{}.news(t.Deliverables))
 	}
 	cmd, err := Background(r, append([]string{SuperviseCommand, "--", string(id), timeout.String()}, names...)...)

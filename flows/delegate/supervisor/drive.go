@@ -13,6 +13,7 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 )
 
 // Options are the choices of the process that drives a task.
@@ -73,6 +74,6 @@ func Drive(ctx context.Context, r *repo.Repo, id task.ID, o Options) (*task.Task
 		defer cancel()
 	}
 	runErr := newSupervisor(r, id, o).run(ctx)
-	t, err := task.Current(r.Ledger, id)
+	t, err := store.Current(r.Ledger, id)
 	return t, cmp.Or(runErr, err, context.Cause(ctx))
 }

@@ -17,6 +17,7 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/durable"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/view"
@@ -107,7 +108,7 @@ func (s *supervisor) settleOrphans(ctx context.Context, t *task.Task) error {
 	if !t.Any(task.Queued) {
 		return nil
 	}
-	_, err := task.Update(s.repo.Ledger, s.id, func(tx *ledger.Tx, t *task.Task) (err error) {
+	_, err := store.Update(s.repo.Ledger, s.id, func(tx *ledger.Tx, t *task.Task) (err error) {
 		for _, d := range t.Deliverables {
 			if d.State == task.Queued && s.claims.has(d.Name) {
 				tx.Say("%s: halted, as its supervisor died", t.Ref(d))

@@ -9,6 +9,7 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 )
 
@@ -102,7 +103,7 @@ func (u *turn) heldUp(reason string) error {
 		t.HeldUp = reason
 		return changed
 	}
-	if t, err := task.Current(u.repo.Ledger, u.id); err != nil || !note(t) {
+	if t, err := store.Current(u.repo.Ledger, u.id); err != nil || !note(t) {
 		return err
 	}
 	_, err := u.batcher.update(func(tx *ledger.Tx, t *task.Task) error {

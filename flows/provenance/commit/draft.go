@@ -12,14 +12,14 @@ import (
 
 	"git-dst/flows/provenance/match"
 	"git-dst/flows/provenance/receipt"
-	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/history"
 	"git-dst/gitstate/object"
 )
 
 // draft returns the receipt that some work would have, or nil if it has expired or the
 // commit has none of its paths. Being undated, it yields every line to a real receipt.
-func (w *worktree) draft(ctx context.Context, s *match.Subject, work task.Delta) (*receipt.Record, error) {
+func (w *worktree) draft(ctx context.Context, s *match.Subject, work store.Delta) (*receipt.Record, error) {
 	c := w.repo.Clone
 	paths, err := w.cached("changed", work, func() (string, error) {
 		paths, err := c.Changed(work.Base, work.Result)
@@ -50,7 +50,7 @@ func (w *worktree) draft(ctx context.Context, s *match.Subject, work task.Delta)
 }
 
 // cached returns what find says of some work. It is kept, since finding it starts Git, and every commit asks.
-func (w *worktree) cached(kind string, work task.Delta, find func() (string, error)) (string, error) {
+func (w *worktree) cached(kind string, work store.Delta, find func() (string, error)) (string, error) {
 	file := w.repo.MemoPath(kind, work.Ref, string(work.Base+"-"+work.Result))
 	if data, err := os.ReadFile(file); err == nil {
 		return string(data), nil

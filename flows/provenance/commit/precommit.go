@@ -12,7 +12,7 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/provenance/match"
 	"git-dst/flows/provenance/receipt"
-	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/history"
 )
 
@@ -34,7 +34,7 @@ func (w *worktree) objections(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	suspects, err := task.Unaccepted(snapshot)
+	suspects, err := store.Unaccepted(snapshot)
 	session := agent.Session()
 	if err != nil || len(suspects) == 0 && session == "" {
 		return nil, err
@@ -61,8 +61,8 @@ func (w *worktree) objections(ctx context.Context) ([]string, error) {
 
 // unaccepted finds the staged content of suspects, beyond what a receipt accounts
 // for. It also returns the paths that are staged just as they were accepted.
-func (w *worktree) unaccepted(ctx context.Context, s *match.Subject, suspects []task.Delta) (objections []string, accepted map[string]bool, _ error) {
-	drafts := map[receipt.ID]task.Delta{}
+func (w *worktree) unaccepted(ctx context.Context, s *match.Subject, suspects []store.Delta) (objections []string, accepted map[string]bool, _ error) {
+	drafts := map[receipt.ID]store.Delta{}
 	var records []*receipt.Record
 	for _, work := range suspects {
 		r, err := w.draft(ctx, s, work)
@@ -102,7 +102,7 @@ func (w *worktree) unaccepted(ctx context.Context, s *match.Subject, suspects []
 }
 
 // describe words an objection. A person reads it only once the commit is made.
-func describe(work task.Delta, paths []string) string {
+func describe(work store.Delta, paths []string) string {
 	text := fmt.Sprintf("What is staged in %s is from %s, which ", fault.Some(paths), work.Ref)
 	switch person := agent.Session() == ""; {
 	case work.TurnedDown && person:

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"git-dst/flows/status"
-	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 )
 
@@ -27,7 +27,7 @@ type Page struct {
 func Closed(s *ledger.Snapshot, search string, older int) (page Page, damage error) {
 	page.Tasks = []status.Task{}
 	words := strings.Fields(strings.ToLower(search))
-	for closing, err := range task.Timeline(s, older) {
+	for closing, err := range store.Timeline(s, older) {
 		if err != nil {
 			return page, errors.Join(damage, err)
 		}
@@ -35,7 +35,7 @@ func Closed(s *ledger.Snapshot, search string, older int) (page Page, damage err
 		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
 			continue
 		}
-		switch t, err := task.Load(s, closing.ID); {
+		switch t, err := store.Load(s, closing.ID); {
 		case err != nil:
 			damage = errors.Join(damage, err)
 		case !t.Closed.Equal(closing.At): // it has been reopened since

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"git-dst/flows/task"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
 )
 
@@ -33,11 +34,11 @@ func Spending(s *ledger.Snapshot, now time.Time, days int) ([]task.Charge, error
 			}
 		}
 	}
-	open, damage := task.Open(s)
+	open, damage := store.Open(s)
 	for _, t := range open {
 		count(t.ID, t.Charges())
 	}
-	for closing, err := range task.Timeline(s, 0) {
+	for closing, err := range store.Timeline(s, 0) {
 		if err != nil || closing.At.Before(daily[0].At) {
 			return daily, errors.Join(damage, err)
 		}

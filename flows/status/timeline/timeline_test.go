@@ -10,6 +10,7 @@ import (
 	"git-dst/flows/status/timeline"
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
+	"git-dst/flows/task/store"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
@@ -37,7 +38,7 @@ func closeTasks(t *testing.T, n int, attempts ...*task.Attempt) (*ledger.Ledger,
 		for i := range n {
 			d := &task.Deliverable{Name: plan.Main, State: task.Rejected, Attempts: attempts}
 			one := &task.Task{Title: fmt.Sprintf("Fix Parser 解析 no.%d.", i), Deliverables: []*task.Deliverable{d}}
-			if err := task.Create(tx, one); err != nil {
+			if err := store.Create(tx, one); err != nil {
 				return err
 			}
 			ids = append(ids, one.ID)
@@ -51,7 +52,7 @@ func closeTasks(t *testing.T, n int, attempts ...*task.Attempt) (*ledger.Ledger,
 }
 
 func move(l *ledger.Ledger, id task.ID, state task.State, more ...*task.Attempt) {
-	must(task.Update(l, id, func(_ *ledger.Tx, t *task.Task) error {
+	must(store.Update(l, id, func(_ *ledger.Tx, t *task.Task) error {
 		d := t.Deliverables[0]
 		d.State, d.Attempts = state, append(d.Attempts, more...)
 		return nil

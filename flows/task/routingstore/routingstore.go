@@ -1,7 +1,7 @@
 // Package routingstore owns what the ledger holds for routing: its settings, a
 // summary of each family, each task's decisions and cases, imported evidence
 // and the experiment budget. It decides nothing. It is apart from package route
-// because task.Save writes to it with every verdict.
+// because store.Save writes to it with every verdict.
 package routingstore
 
 import (

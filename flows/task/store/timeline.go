@@ -1,4 +1,4 @@
-package task
+package store
 
 import (
 	"bytes"
@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"time"
 
+	"git-dst/flows/task"
 	"git-dst/gitstate/ledger"
-	"git-dst/isolate/provider"
 )
 
 // The timeline lists closings in order, a line each, in pages of a fixed size:
@@ -29,44 +29,11 @@ func pagePath(page int) string { return fmt.Sprintf("%s/%06d.jsonl", TimelineDir
 // Closing is a line of the timeline. A task that is reopened keeps its line,
 // and gets another when it closes again.
 type Closing struct {
-	N       int       `json:"n"` // from 1
-	ID      ID        `json:"id"`
-	At      time.Time `json:"at"`
-	Title   string    `json:"title"` // its start, if it is long
-	Charges []Charge  `json:"charges,omitempty"`
-}
-
-// Charge is the cost of the attempts that started within a quarter of an hour,
-// which no time zone's midnight divides.
-type Charge struct {
-	At        time.Time     `json:"at"`
-	Cost      provider.Cost `json:"cost"`
-	Unpriced  bool          `json:"unpriced,omitempty"`
-	Estimated bool          `json:"estimated,omitempty"`
-}
-
-// Charges is what t has cost, and when.
-func (t *Task) Charges() (charges []Charge) {
-	for _, d := range t.Deliverables {
-		for _, a := range d.Attempts {
-			if a.Spend.Requests == 0 {
-				continue
-			}
-			at := a.Started.Truncate(15 * time.Minute)
-			i := slices.IndexFunc(charges, func(c Charge) bool { return c.At.Equal(at) })
-			if i < 0 {
-				i, charges = len(charges), append(charges, Charge{At: at})
-			}
-			charges[i].Add(Charge{Cost: a.Spend.Cost, Unpriced: a.Spend.Unpriced, Estimated: a.Spend.Estimated > 0})
-		}
-	}
-	return charges
-}
-
-// Add adds other's cost to c's.
-func (c *Charge) Add(other Charge) {
-	c.Cost += other.Cost
-	c.Unpriced, c.Estimated = c.Unpriced || other.Unpriced, c.Estimated || other.Estimated
+	N       int           `json:"n"` // from 1
+	ID      task.ID       `json:"id"`
+	At      time.Time     `json:"at"`
+	Title   string        `json:"title"` // its start, if it is long
+	Charges []task.Charge `json:"charges,omitempty"`
 }
 
 // parseCount takes what reading the count file gave.
@@ -83,7 +50,7 @@ func parseCount(data []byte, err error) (int, error) {
 	return n, nil
 }
 
-func recordClosing(tx *ledger.Tx, t *Task) error {
+func recordClosing(tx *ledger.Tx, t *task.Task) error {
 	n, err := parseCount(tx.Latest(timelineCount))
 	if err != nil {
 		return err

@@ -1,17 +1,18 @@
-package task
+package store
 
 import (
 	"errors"
 	"time"
 
+	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
 	"git-dst/gitstate/ledger"
 )
 
 // Create gives t an ID and saves it as its work tree's latest task.
-func Create(tx *ledger.Tx, t *Task) error {
+func Create(tx *ledger.Tx, t *task.Task) error {
 	for t.ID == "" {
-		id := newID()
+		id := task.NewID()
 		taken, err := matching(tx.Snapshot, string(id))
 		if err != nil {
 			return err
@@ -26,12 +27,12 @@ func Create(tx *ledger.Tx, t *Task) error {
 }
 
 // Save writes t, closing or reopening it as its deliverables now stand.
-func Save(tx *ledger.Tx, t *Task) error {
+func Save(tx *ledger.Tx, t *task.Task) error {
 	if err := conclude(tx, t); err != nil {
 		return err
 	}
 	dir := openPath(t.ID)
-	switch finished := t.finished(); {
+	switch finished := t.Finished(); {
 	case finished:
 		if t.Closed.IsZero() {
 			t.Closed = time.Now().UTC()
@@ -56,7 +57,7 @@ func Save(tx *ledger.Tx, t *Task) error {
 }
 
 // Update applies change to a task in one transaction, and returns the task as saved.
-func Update(l *ledger.Ledger, id ID, change func(*ledger.Tx, *Task) error) (t *Task, err error) {
+func Update(l *ledger.Ledger, id task.ID, change func(*ledger.Tx, *task.Task) error) (t *task.Task, err error) {
 	err = l.Update(func(tx *ledger.Tx) (err error) {
 		if t, err = Load(tx.Snapshot, id); err != nil {
 			return err
@@ -70,7 +71,7 @@ func Update(l *ledger.Ledger, id ID, change func(*ledger.Tx, *Task) error) (t *T
 }
 
 // Forget drops the record of a task if it is damaged, and reports whether it was.
-func Forget(l *ledger.Ledger, id ID) (damaged bool, err error) {
+func Forget(l *ledger.Ledger, id task.ID) (damaged bool, err error) {
 	err = l.Update(func(tx *ledger.Tx) error {
 		_, err := Load(tx.Snapshot, id)
 		if damaged = errors.Is(err, ledger.ErrDamaged); damaged {

@@ -1,4 +1,6 @@
-package task
+// Package store keeps tasks in the ledger: where each is, how it is found by name,
+// and what must change with it in the same transaction.
+package store
 
 import (
 	"cmp"
@@ -10,6 +12,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
 	"git-dst/gitstate/ledger"
 )
@@ -24,8 +27,8 @@ const (
 	planFile  = "/plan.json"
 )
 
-func openPath(id ID) string   { return openDir + "/" + string(id) }
-func closedPath(id ID) string { return ClosedDir + "/" + string(id[:2]) + "/" + string(id) }
+func openPath(id task.ID) string   { return openDir + "/" + string(id) }
+func closedPath(id task.ID) string { return ClosedDir + "/" + string(id[:2]) + "/" + string(id) }
 
 // WorktreeFile is the name of a work tree's file in a directory of the ledger.
 func WorktreeFile(worktree string) string {
@@ -36,8 +39,8 @@ func WorktreeFile(worktree string) string {
 }
 
 // Load returns a task.
-func Load(s *ledger.Snapshot, id ID) (*Task, error) {
-	if len(id) == idLength {
+func Load(s *ledger.Snapshot, id task.ID) (*task.Task, error) {
+	if len(id) == task.IDLength {
 		for _, dir := range []string{openPath(id), closedPath(id)} {
 			if t, err := read(s, dir); !errors.Is(err, fs.ErrNotExist) {
 				return t, err
@@ -51,16 +54,16 @@ func noSuchTask(id string) error {
 	return fault.NotFound.Errorf("no task %q in this project.\nRun 'git dst status --all' to list them", id)
 }
 
-func read(s *ledger.Snapshot, dir string) (*Task, error) {
+func read(s *ledger.Snapshot, dir string) (*task.Task, error) {
 	t, err := decode(s, dir)
 	if errors.Is(err, ledger.ErrDamaged) {
-		err = fmt.Errorf("%w.\nRun 'git dst gc %s' to forget that task; its results stay in the clone, under %s%[2]s", err, path.Base(dir), ResultRefs)
+		err = fmt.Errorf("%w.\nRun 'git dst gc %s' to forget that task; its results stay in the clone, under %s%[2]s", err, path.Base(dir), task.ResultRefs)
 	}
 	return t, err
 }
 
-func decode(s *ledger.Snapshot, dir string) (*Task, error) {
-	t, planned := new(Task), []plan.Deliverable(nil)
+func decode(s *ledger.Snapshot, dir string) (*task.Task, error) {
+	t, planned := new(task.Task), []plan.Deliverable(nil)
 	if err := cmp.Or(s.ReadJSON(dir+stateFile, t), s.ReadJSON(dir+planFile, &planned)); err != nil {
 		return nil, err
 	}
@@ -80,24 +83,24 @@ func decode(s *ledger.Snapshot, dir string) (*Task, error) {
 }
 
 // hollow reports whether d, though valid JSON, lacks what every reader relies on.
-func hollow(d *Deliverable) bool {
-	return d == nil || d.Name == "" || d.State == "" || slices.Contains(d.Attempts, nil) || d.State == Running && len(d.Attempts) == 0
+func hollow(d *task.Deliverable) bool {
+	return d == nil || d.Name == "" || d.State == "" || slices.Contains(d.Attempts, nil) || d.State == task.Running && len(d.Attempts) == 0
 }
 
 // Open returns the open tasks, oldest first. A damaged record hides no other:
 // the rest are returned along with the error.
-func Open(s *ledger.Snapshot) ([]*Task, error) { return readAll(s, openDir) }
+func Open(s *ledger.Snapshot) ([]*task.Task, error) { return readAll(s, openDir) }
 
 // OpenIn returns a work tree's open tasks, oldest first, and passes over damaged ones.
-func OpenIn(s *ledger.Snapshot, worktree string) []*Task {
+func OpenIn(s *ledger.Snapshot, worktree string) []*task.Task {
 	open, _ := Open(s) // 'status' reports the damage
-	return slices.DeleteFunc(open, func(t *Task) bool { return t.Worktree != worktree })
+	return slices.DeleteFunc(open, func(t *task.Task) bool { return t.Worktree != worktree })
 }
 
 // Closed returns the closed tasks, as Open does the open ones.
-func Closed(s *ledger.Snapshot) ([]*Task, error) {
+func Closed(s *ledger.Snapshot) ([]*task.Task, error) {
 	shards, err := s.List(ClosedDir)
-	var tasks []*Task
+	var tasks []*task.Task
 	for _, shard := range shards {
 		more, shardErr := readAll(s, ClosedDir+"/"+shard)
 		tasks, err = append(tasks, more...), errors.Join(err, shardErr)
@@ -105,9 +108,9 @@ func Closed(s *ledger.Snapshot) ([]*Task, error) {
 	return byAge(tasks), err
 }
 
-func readAll(s *ledger.Snapshot, dir string) ([]*Task, error) {
+func readAll(s *ledger.Snapshot, dir string) ([]*task.Task, error) {
 	names, err := s.List(dir)
-	var tasks []*Task
+	var tasks []*task.Task
 	for _, name := range names {
 		if t, readErr := read(s, dir+"/"+name); readErr == nil {
 			tasks = append(tasks, t)
@@ -118,13 +121,13 @@ func readAll(s *ledger.Snapshot, dir string) ([]*Task, error) {
 	return byAge(tasks), err
 }
 
-func byAge(tasks []*Task) []*Task {
-	slices.SortFunc(tasks, func(a, b *Task) int { return a.Created.Compare(b.Created) })
+func byAge(tasks []*task.Task) []*task.Task {
+	slices.SortFunc(tasks, func(a, b *task.Task) int { return a.Created.Compare(b.Created) })
 	return tasks
 }
 
 // Current returns a task as it is now.
-func Current(l *ledger.Ledger, id ID) (*Task, error) {
+func Current(l *ledger.Ledger, id task.ID) (*task.Task, error) {
 	s, err := l.Read()
 	if err != nil {
 		return nil, err
@@ -133,7 +136,7 @@ func Current(l *ledger.Ledger, id ID) (*Task, error) {
 }
 
 // matching returns the IDs that prefix abbreviates.
-func matching(s *ledger.Snapshot, prefix string) (ids []ID, err error) {
+func matching(s *ledger.Snapshot, prefix string) (ids []task.ID, err error) {
 	if !LooksLikeID(prefix) {
 		return nil, nil
 	}
@@ -144,7 +147,7 @@ func matching(s *ledger.Snapshot, prefix string) (ids []ID, err error) {
 		}
 		for _, name := range names {
 			if strings.HasPrefix(name, prefix) {
-				ids = append(ids, ID(name))
+				ids = append(ids, task.ID(name))
 			}
 		}
 	}

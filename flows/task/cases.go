@@ -1,61 +1,9 @@
 package task
 
-import (
-	"git-dst/flows/task/routingstore"
-	"git-dst/gitstate/ledger"
-	"git-dst/routing"
-)
+import "git-dst/routing"
 
-// conclude draws the consequences of a change to t. Save calls it, so no verdict
-// is ever in the ledger without its lesson.
-func conclude(tx *ledger.Tx, t *Task) error {
-	if t.Experiment != nil {
-		if err := advanceExperiment(tx, t); err != nil {
-			return err
-		}
-	}
-	if !t.judged && !t.finished() {
-		return nil
-	}
-	return learn(tx, t)
-}
-
-// learn brings routing's record up to date with t.
-func learn(tx *ledger.Tx, t *Task) error {
-	book := routingstore.Edit(tx)
-	page, err := book.Page(string(t.ID))
-	if err != nil {
-		return err
-	}
-	finished := t.finished()
-	for _, d := range t.Deliverables {
-		entry := page.Entries[d.Name]
-		if entry == nil || d.Plan.Kind.Protected() || len(d.Verdicts)+len(entry.Cases) == 0 && !finished {
-			continue
-		}
-		if err := book.Learn(entry, t.cases(d, entry.Decision.Card)); err != nil {
-			return err
-		}
-	}
-	if t.Coordinator.Total() > 0 {
-		if err := book.Meter(&page, t.bothSpends()); err != nil {
-			return err
-		}
-	}
-	return book.PutPage(string(t.ID), page)
-}
-
-func (t *Task) bothSpends() routingstore.Spend {
-	workers := t.Spend()
-	s := routingstore.Spend{Tasks: 1, CoordinatorTokens: t.Coordinator.Total(), WorkerTokens: workers.Usage.Total(), WorkerCost: routing.Micros(workers.Cost)}
-	if workers.Unpriced {
-		s.Unpriced = 1
-	}
-	return s
-}
-
-// cases returns what the worker did on d, and what the coordinator did.
-func (t *Task) cases(d *Deliverable, card routing.Card) []routing.Case {
+// Cases returns, for routing to learn from, what the worker did on d, and what the coordinator did.
+func (t *Task) Cases(d *Deliverable, card routing.Card) []routing.Case {
 	worker := routing.Case{ID: t.Ref(d), Card: card, Executor: routing.Worker}
 	own := routing.Case{ID: t.Ref(d), Card: card, Executor: routing.Coordinator}
 	worker.Card.Setup = d.Last().setup(card.Setup)

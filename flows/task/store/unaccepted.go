@@ -1,9 +1,10 @@
-package task
+package store
 
 import (
 	"errors"
 	"slices"
 
+	"git-dst/flows/task"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
 )
@@ -29,15 +30,15 @@ func Unaccepted(s *ledger.Snapshot) ([]Delta, error) {
 	listErr := s.ReadJSON(turnedDownFile, &all)
 	open, err := Open(s)
 	for _, t := range open {
-		all = append(t.withoutWork(all), t.unaccepted()...)
+		all = append(withoutWork(t, all), unaccepted(t)...)
 	}
 	return all, errors.Join(listErr, err)
 }
 
-func (t *Task) unaccepted() (all []Delta) {
+func unaccepted(t *task.Task) (all []Delta) {
 	for _, d := range t.Deliverables {
 		for _, a := range d.Attempts {
-			if d.State != Accepted && a.Stat.Files > 0 {
+			if d.State != task.Accepted && a.Stat.Files > 0 {
 				all = append(all, Delta{t.Ref(d), a.Baseline.Tree, a.Tree, !d.Open() || a != d.Last()})
 			}
 		}
@@ -45,17 +46,17 @@ func (t *Task) unaccepted() (all []Delta) {
 	return all
 }
 
-func (t *Task) withoutWork(all []Delta) []Delta {
+func withoutWork(t *task.Task, all []Delta) []Delta {
 	return slices.DeleteFunc(all, func(w Delta) bool {
-		return slices.ContainsFunc(t.Deliverables, func(d *Deliverable) bool { return t.Ref(d) == w.Ref })
+		return slices.ContainsFunc(t.Deliverables, func(d *task.Deliverable) bool { return t.Ref(d) == w.Ref })
 	})
 }
 
 // noteTurnedDown updates the list for a task that is closing.
-func noteTurnedDown(tx *ledger.Tx, t *Task) error {
+func noteTurnedDown(tx *ledger.Tx, t *task.Task) error {
 	var before []Delta
 	err := tx.ReadJSON(turnedDownFile, &before)
-	all := append(t.withoutWork(slices.Clone(before)), t.unaccepted()...)
+	all := append(withoutWork(t, slices.Clone(before)), unaccepted(t)...)
 	if err != nil || slices.Equal(all, before) {
 		return err
 	}

@@ -1,4 +1,4 @@
-package task
+package store
 
 import (
 	"bytes"
@@ -9,23 +9,24 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/task"
 	"git-dst/gitstate/ledger"
 )
 
 // Resolve finds TASK, TASK/NAME or TASK/NAME/N. TASK may be abbreviated, or left out
 // if NAME says enough. Several names must be of one task. With none it finds the work tree's latest task.
-func Resolve(s *ledger.Snapshot, worktree string, names ...string) (Selection, error) {
+func Resolve(s *ledger.Snapshot, worktree string, names ...string) (task.Selection, error) {
 	if len(names) == 0 {
 		latest, err := s.Get(latestDir + "/" + WorktreeFile(worktree))
 		if errors.Is(err, fs.ErrNotExist) {
-			return Selection{}, fault.NotFound.Errorf("this work tree has no task yet.\nRun 'git dst run \"BRIEF\"' to start one")
+			return task.Selection{}, fault.NotFound.Errorf("this work tree has no task yet.\nRun 'git dst run \"BRIEF\"' to start one")
 		} else if err != nil {
-			return Selection{}, err
+			return task.Selection{}, err
 		}
-		t, err := Load(s, ID(bytes.TrimSpace(latest)))
-		return Selection{Task: t}, err
+		t, err := Load(s, task.ID(bytes.TrimSpace(latest)))
+		return task.Selection{Task: t}, err
 	}
-	var all Selection
+	var all task.Selection
 	whole := false
 	for _, name := range names {
 		one, err := resolve(s, worktree, strings.TrimSpace(name))
@@ -35,7 +36,7 @@ func Resolve(s *ledger.Snapshot, worktree string, names ...string) (Selection, e
 		if all.Task != nil && all.Task.ID != one.Task.ID {
 			return all, fault.BadInput.Errorf("%s and %s are different tasks.\nGive one task at a time", all.Task.ID, one.Task.ID)
 		}
-		all, whole = Selection{Task: one.Task, Names: append(all.Names, one.Names...), Attempt: one.Attempt}, whole || len(one.Names) == 0
+		all, whole = task.Selection{Task: one.Task, Names: append(all.Names, one.Names...), Attempt: one.Attempt}, whole || len(one.Names) == 0
 	}
 	if whole {
 		all.Names = nil
@@ -51,7 +52,7 @@ func LooksLikeID(text string) bool {
 }
 
 // owners lists those of the work tree's open tasks and its latest that have a deliverable called name.
-func owners(s *ledger.Snapshot, worktree, name string) (ids []ID) {
+func owners(s *ledger.Snapshot, worktree, name string) (ids []task.ID) {
 	for _, t := range OpenIn(s, worktree) {
 		if t.Get(name) != nil {
 			ids = append(ids, t.ID)
@@ -63,7 +64,7 @@ func owners(s *ledger.Snapshot, worktree, name string) (ids []ID) {
 	return ids
 }
 
-func resolve(s *ledger.Snapshot, worktree, name string) (Selection, error) {
+func resolve(s *ledger.Snapshot, worktree, name string) (task.Selection, error) {
 	parts := strings.SplitN(name, "/", 3)
 	ids, err := matching(s, strings.ToLower(parts[0]))
 	if len(ids) == 0 && len(parts) < 3 && !strings.ContainsAny(name, " \n") {
@@ -71,24 +72,24 @@ func resolve(s *ledger.Snapshot, worktree, name string) (Selection, error) {
 	}
 	switch {
 	case err != nil:
-		return Selection{}, err
+		return task.Selection{}, err
 	case len(ids) == 0:
-		return Selection{}, noSuchTask(parts[0])
+		return task.Selection{}, noSuchTask(parts[0])
 	case len(ids) > 1:
-		return Selection{}, fault.BadInput.Errorf("%s could be in %s.\nGive the task's whole ID", name, fault.Some(ids))
+		return task.Selection{}, fault.BadInput.Errorf("%s could be in %s.\nGive the task's whole task.ID", name, fault.Some(ids))
 	}
 	t, err := Load(s, ids[0])
 	if err != nil || len(parts) == 1 {
-		return Selection{Task: t}, err
+		return task.Selection{Task: t}, err
 	}
 	d := t.Get(parts[1])
 	if d == nil {
-		return Selection{}, fault.NotFound.Errorf("%s has no deliverable %q.\nRun 'git dst status %s' to list them", t.ID, parts[1], t.ID)
+		return task.Selection{}, fault.NotFound.Errorf("%s has no deliverable %q.\nRun 'git dst status %s' to list them", t.ID, parts[1], t.ID)
 	}
-	selection := Selection{Task: t, Names: []string{d.Name}}
+	selection := task.Selection{Task: t, Names: []string{d.Name}}
 	if len(parts) == 3 {
 		if selection.Attempt, _ = strconv.Atoi(parts[2]); selection.Attempt < 1 || selection.Attempt > len(d.Attempts) {
-			return Selection{}, fault.NotFound.Errorf("%s has no attempt %q.\nRun 'git dst show %s' to list them", t.Ref(d), parts[2], t.Ref(d))
+			return task.Selection{}, fault.NotFound.Errorf("%s has no attempt %q.\nRun 'git dst show %s' to list them", t.Ref(d), parts[2], t.Ref(d))
 		}
 	}
 	return selection, nil
@@ -96,7 +97,7 @@ func resolve(s *ledger.Snapshot, worktree, name string) (Selection, error) {
 
 // ResolveToChange is Resolve for commands that cannot be taken back: it does
 // not guess while the work tree has another open task, and takes no attempt.
-func ResolveToChange(s *ledger.Snapshot, worktree string, names ...string) (Selection, error) {
+func ResolveToChange(s *ledger.Snapshot, worktree string, names ...string) (task.Selection, error) {
 	selection, err := Resolve(s, worktree, names...)
 	switch {
 	case err != nil:
@@ -106,7 +107,7 @@ func ResolveToChange(s *ledger.Snapshot, worktree string, names ...string) (Sele
 	case len(names) > 0:
 		return selection, nil
 	}
-	var open []ID
+	var open []task.ID
 	for _, t := range slices.Backward(OpenIn(s, worktree)) {
 		open = append(open, t.ID)
 	}
@@ -121,7 +122,7 @@ func ResolveToChange(s *ledger.Snapshot, worktree string, names ...string) (Sele
 
 // CurrentTask finds the work tree's latest task, or if that was only a question, its
 // newest open one. It also reports whether any other is open.
-func CurrentTask(s *ledger.Snapshot, worktree string) (sel Selection, others bool, err error) {
+func CurrentTask(s *ledger.Snapshot, worktree string) (sel task.Selection, others bool, err error) {
 	if sel, err = Resolve(s, worktree); err != nil {
 		return sel, false, err
 	}
@@ -129,5 +130,5 @@ func CurrentTask(s *ledger.Snapshot, worktree string) (sel Selection, others boo
 	if sel.Task.ClosedByItself() && len(open) > 0 {
 		sel.Task = open[len(open)-1]
 	}
-	return sel, slices.ContainsFunc(open, func(t *Task) bool { return t.ID != sel.Task.ID }), nil
+	return sel, slices.ContainsFunc(open, func(t *task.Task) bool { return t.ID != sel.Task.ID }), nil
 }

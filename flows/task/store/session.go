@@ -1,4 +1,4 @@
-package task
+package store
 
 import (
 	"crypto/sha256"
@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"git-dst/flows/task"
 	"git-dst/gitstate/ledger"
 )
 
@@ -56,19 +57,19 @@ func WriteSession(tx *ledger.Tx, dir, session string, facts any) error {
 	return errors.Join(err, tx.WriteJSON(file, sessionFile{time.Now().UTC(), facts}))
 }
 
-func noteClosed(tx *ledger.Tx, t *Task) error {
+func noteClosed(tx *ledger.Tx, t *task.Task) error {
 	if t.Session == "" {
 		return nil
 	}
-	closed := map[ID]time.Time{}
+	closed := map[task.ID]time.Time{}
 	err := ReadSession(tx.Snapshot, closingsDir, t.Session, &closed)
 	closed[t.ID] = t.Closed
 	return errors.Join(err, WriteSession(tx, closingsDir, t.Session, closed))
 }
 
 // ClosedIn returns the tasks that closed in a session since a time, and are still closed.
-func ClosedIn(s *ledger.Snapshot, session string, since time.Time) (tasks []*Task, err error) {
-	var closed map[ID]time.Time
+func ClosedIn(s *ledger.Snapshot, session string, since time.Time) (tasks []*task.Task, err error) {
+	var closed map[task.ID]time.Time
 	err = ReadSession(s, closingsDir, session, &closed)
 	for _, id := range slices.Sorted(maps.Keys(closed)) {
 		if closed[id].Before(since) {
