@@ -56,6 +56,53 @@ linters:
           files: ["**/flows/**"]
           deny:
             - {pkg: git-dst/cmd, desc: imports run from cmd to flows}
+        # The tiers of flows. The last, coordinator and maintain, may import them all.
+        flows-base:
+          files: ["**/flows/fault/**", "**/flows/scope/**", "**/flows/settings/**"]
+          deny:
+            - {pkg: git-dst/flows/task, desc: &tiers a tier of flows imports only those before it}
+            - {pkg: git-dst/flows/repo, desc: *tiers}
+            - {pkg: git-dst/flows/route, desc: *tiers}
+            - {pkg: git-dst/flows/provenance, desc: *tiers}
+            - {pkg: git-dst/flows/delegate, desc: *tiers}
+            - {pkg: git-dst/flows/review, desc: *tiers}
+            - {pkg: git-dst/flows/status, desc: *tiers}
+            - {pkg: git-dst/flows/team, desc: *tiers}
+            - {pkg: git-dst/flows/coordinator, desc: *tiers}
+            - {pkg: git-dst/flows/maintain, desc: *tiers}
+        flows-records:
+          files: ["**/flows/task/**", "**/flows/repo/**"]
+          deny:
+            - {pkg: git-dst/flows/route, desc: *tiers}
+            - {pkg: git-dst/flows/provenance, desc: *tiers}
+            - {pkg: git-dst/flows/delegate, desc: *tiers}
+            - {pkg: git-dst/flows/review, desc: *tiers}
+            - {pkg: git-dst/flows/status, desc: *tiers}
+            - {pkg: git-dst/flows/team, desc: *tiers}
+            - {pkg: git-dst/flows/coordinator, desc: *tiers}
+            - {pkg: git-dst/flows/maintain, desc: *tiers}
+        flows-services:
+          files: ["**/flows/route/**", "**/flows/provenance/**"]
+          deny:
+            - {pkg: git-dst/flows/delegate, desc: *tiers}
+            - {pkg: git-dst/flows/review, desc: *tiers}
+            - {pkg: git-dst/flows/status, desc: *tiers}
+            - {pkg: git-dst/flows/team, desc: *tiers}
+            - {pkg: git-dst/flows/coordinator, desc: *tiers}
+            - {pkg: git-dst/flows/maintain, desc: *tiers}
+        flows-work:
+          files: ["**/flows/delegate/**"]
+          deny:
+            - {pkg: git-dst/flows/review, desc: *tiers}
+            - {pkg: git-dst/flows/status, desc: *tiers}
+            - {pkg: git-dst/flows/team, desc: *tiers}
+            - {pkg: git-dst/flows/coordinator, desc: *tiers}
+            - {pkg: git-dst/flows/maintain, desc: *tiers}
+        flows-use-cases:
+          files: ["**/flows/review/**", "**/flows/status/**", "**/flows/team/**"]
+          deny:
+            - {pkg: git-dst/flows/coordinator, desc: *tiers}
+            - {pkg: git-dst/flows/maintain, desc: *tiers}
         flows-parse-no-flags:
           files: ["**/flows/**", "!$test"]
           deny:

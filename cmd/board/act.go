@@ -4,6 +4,8 @@ import (
 	"context"
 	"maps"
 
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/review"
@@ -25,7 +27,7 @@ func (j judgement) on(sel task.Selection) task.Selection {
 	return sel
 }
 
-func (j judgement) verdict() task.Verdict { return task.Verdict{Reason: j.Reason} }
+func (j judgement) verdict() task.Verdict { return task.Verdict{By: agent.Session(), Reason: j.Reason} }
 
 type acceptance struct {
 	judgement
@@ -48,7 +50,7 @@ func (s *server) accept(ctx context.Context, sel task.Selection, a acceptance) (
 			return nil, nil, err
 		}
 	}
-	done, err := review.Accept(ctx, s.repo, a.on(sel), review.Options{Commit: a.Commit, Message: a.Message, Conflicts: a.Conflicts, Failed: a.Failed, OutOfScope: a.OutOfScope, Ignored: a.Ignored})
+	done, err := review.Accept(ctx, s.repo, a.on(sel), review.Options{By: agent.Session(), Commit: a.Commit, Message: a.Message, Conflicts: a.Conflicts, Failed: a.Failed, OutOfScope: a.OutOfScope, Ignored: a.Ignored})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -66,7 +68,7 @@ func (s *server) reject(_ context.Context, sel task.Selection, j judgement) (*ta
 }
 
 func (s *server) done(_ context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
-	return quietly(review.Done(s.repo, j.on(sel), j.verdict()))
+	return quietly(review.Done(s.repo, j.on(sel), j.verdict(), gate.Own))
 }
 
 // cancel holds whatever has started meanwhile: it judges no result.

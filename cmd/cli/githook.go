@@ -5,6 +5,8 @@ import (
 	"flag"
 	"os"
 
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/provenance/commit"
 	"git-dst/flows/provenance/githooks"
 )
@@ -19,6 +21,7 @@ ever fails, and only for a coordinating agent; any other trouble is a warning.`,
 			return func(ctx context.Context, args []string) error {
 				warning, err := commit.Answer(ctx, commit.Call{
 					Name: githooks.Name(first(args)), Dir: a.dir, Args: args[min(len(args), 1):], Input: os.Stdin,
+					Agent: commit.Agent{Session: agent.Session(), Unauthorized: gate.Unauthorized},
 				})
 				if warning != "" {
 					a.notify("git dst: warning: " + warning)

@@ -6,6 +6,7 @@ import (
 	"flag"
 
 	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/repo"
 	"git-dst/flows/review"
@@ -81,6 +82,6 @@ func doneCommand() command {
 		name: "done", summary: "Complete work that no worker did",
 		help: "Deliverables that need it then start, from your files in its scope, committed or not.",
 	}, func(_ context.Context, r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
-		return review.Done(r, sel, v)
+		return review.Done(r, sel, v, gate.Own)
 	}, costFlag)
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/provenance/commit"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/repo"
@@ -58,7 +57,7 @@ func receiptFor(rep *repo.Repo, ref string, author receipt.Author, v task.Verdic
 		Task: ref, Author: author, Checks: receipt.Checks{Outcome: receipt.Unchecked},
 		By: history.Identity(context.Background(), rep.Project.Git()), Time: v.At.Truncate(time.Millisecond),
 	}
-	if v.By != "" || agent.Session() != "" {
+	if v.By != "" {
 		r.Via = string(receipt.Coordinator)
 	}
 	return r

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/provenance/commit"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/repo"
@@ -20,7 +19,7 @@ import (
 )
 
 // keepDone records the receipts of the work that an agent did itself, and completed between two states of a task.
-func keepDone(rep *repo.Repo, before, after *task.Task) error {
+func keepDone(rep *repo.Repo, before, after *task.Task, own OwnFiles) error {
 	for _, d := range after.Deliverables {
 		if was := before.Get(d.Name); was == nil || was.DoneByHand() || !d.DoneByHand() || len(d.Plan.Writable()) == 0 || rep.CheckOwns(after) != nil {
 			continue
@@ -33,7 +32,7 @@ func keepDone(rep *repo.Repo, before, after *task.Task) error {
 		if r.Via == "" { // a person's work has no receipt
 			continue
 		}
-		if err := keepUncommitted(context.Background(), rep, r, d.Plan.Writable(), after); err != nil {
+		if err := keepUncommitted(context.Background(), rep, r, d.Plan.Writable(), after, own); err != nil {
 			return fmt.Errorf("%s is done, but has no receipt, so its lines will be unknown: %w", r.Task, err)
 		}
 	}
@@ -41,14 +40,14 @@ func keepDone(rep *repo.Repo, before, after *task.Task) error {
 }
 
 // keepUncommitted records r for what is uncommitted, and not ignored, in the files of a scope that only t's agent wrote, since its plan.
-func keepUncommitted(ctx context.Context, rep *repo.Repo, r receipt.Receipt, within scope.Scope, t *task.Task) error {
+func keepUncommitted(ctx context.Context, rep *repo.Repo, r receipt.Receipt, within scope.Scope, t *task.Task, own OwnFiles) error {
 	files, err := rep.Project.Uncommitted(ctx, within.Roots())
 	files = slices.DeleteFunc(files, func(file string) bool {
 		info, err := os.Lstat(filepath.Join(rep.Project.Root, file))
 		return !within.Covers(file) || err == nil && info.ModTime().Before(t.Created)
 	})
 	if err == nil {
-		files, err = gate.Own(rep, t.Session, files)
+		files, err = own(rep, t.Session, files)
 	}
 	if err != nil || len(files) == 0 {
 		return err

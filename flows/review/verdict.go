@@ -36,9 +36,12 @@ func Restore(r *repo.Repo, sel task.Selection) (*task.Task, error) {
 	})
 }
 
+// OwnFiles returns those of some uncommitted files that only the agent of a session has changed.
+type OwnFiles func(r *repo.Repo, session string, files []string) ([]string, error)
+
 // Done completes work that no worker did. Of a whole task it completes only
-// what was never a worker's.
-func Done(r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
+// what was never a worker's. An agent gets a receipt for its own files.
+func Done(r *repo.Repo, sel task.Selection, v task.Verdict, own OwnFiles) (*task.Task, error) {
 	v.Event = task.Done
 	if _, err := sel.One(); err != nil && v.Cost != nil {
 		return nil, fmt.Errorf("a cost is that of one deliverable, and %w", err)
@@ -47,7 +50,7 @@ func Done(r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) 
 	if err != nil {
 		return nil, err
 	}
-	return t, keepDone(r, sel.Task, t)
+	return t, keepDone(r, sel.Task, t, own)
 }
 
 // judge gives a verdict on the deliverables that were named, or on those of a task that it suits.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/repo"
 	"git-dst/flows/review"
@@ -28,7 +29,7 @@ func TestAVerdictIsOnTheAttemptThatWasSeen(t *testing.T) {
 	_, accept := review.Accept(t.Context(), r, sel, review.Options{})
 	_, rework := intake.Rework(t.Context(), r, sel, task.Verdict{}, task.Grants{})
 	_, reject := review.Reject(r, sel, task.Verdict{})
-	_, done := review.Done(r, sel, task.Verdict{})
+	_, done := review.Done(r, sel, task.Verdict{}, gate.Own)
 	for name, err := range map[string]error{"accept": accept, "rework": rework, "reject": reject, "done": done} {
 		if err == nil || !strings.Contains(err.Error(), "newer attempt") {
 			t.Errorf("%s: got %v", name, err)

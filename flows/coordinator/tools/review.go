@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
@@ -104,7 +105,7 @@ func (a Agent) judge(ctx context.Context, t *task.Task, v Verdict) (*task.Task, 
 	case task.Cancel:
 		return supervisor.Cancel(ctx, a.Repo, sel, verdict)
 	case task.Done:
-		return review.Done(a.Repo, sel, verdict)
+		return review.Done(a.Repo, sel, verdict, gate.Own)
 	}
 	return t, nil
 }

@@ -25,6 +25,14 @@ type Call struct {
 	Dir   string
 	Args  []string
 	Input io.Reader
+	Agent Agent
+}
+
+// Agent is the coordinating agent that makes a commit. It is zero if a person does.
+type Agent struct {
+	Session string
+	// Unauthorized returns those of the files that no plan of the session lets it change.
+	Unauthorized func(r *repo.Repo, session string, files []string) ([]string, error)
 }
 
 // arg returns Git's i'th argument, or the variable that the pre-commit framework passes instead.
@@ -56,7 +64,7 @@ func Answer(ctx context.Context, c Call) (warning string, _ error) {
 		switch c.Name {
 		case githooks.PreCommit:
 			w.markIdle()
-			objections, err = w.objections(ctx)
+			objections, err = w.objections(ctx, c.Agent)
 		case githooks.PrepareCommitMsg, githooks.CommitMsg:
 			err = w.message(ctx, c.Name, c.Args[0])
 		case githooks.PostCommit:
@@ -67,7 +75,7 @@ func Answer(ctx context.Context, c Call) (warning string, _ error) {
 	}
 	switch {
 	case err == nil:
-		return raise(objections)
+		return raise(objections, c.Agent)
 	case c.Name == githooks.PreCommit:
 		return fmt.Sprintf("this commit was not checked for unreviewed work: %v", err), nil
 	}

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"git-dst/flows/coordinator/agent"
-	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/fault"
 	"git-dst/flows/provenance/match"
 	"git-dst/flows/provenance/receipt"
@@ -17,16 +15,16 @@ import (
 )
 
 // raise turns objections into a refusal for a coordinating agent, and a warning for a person.
-func raise(objections []string) (warning string, _ error) {
+func raise(objections []string, by Agent) (warning string, _ error) {
 	text := strings.Join(objections, "\n")
-	if text != "" && agent.Session() != "" {
+	if text != "" && by.Session != "" {
 		return "", fault.Unverified.Errorf("nothing was committed.\n%s", text)
 	}
 	return text, nil
 }
 
 // objections returns what is staged without review or authority, each with its way out.
-func (w *worktree) objections(ctx context.Context) ([]string, error) {
+func (w *worktree) objections(ctx context.Context, by Agent) ([]string, error) {
 	if w.repo == nil {
 		return nil, nil
 	}
@@ -35,16 +33,15 @@ func (w *worktree) objections(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	suspects, err := store.Unaccepted(snapshot)
-	session := agent.Session()
-	if err != nil || len(suspects) == 0 && session == "" {
+	if err != nil || len(suspects) == 0 && by.Session == "" {
 		return nil, err
 	}
 	s, err := w.staged(ctx, history.Parents(w.GitDir))
 	if err != nil {
 		return nil, err
 	}
-	objections, accepted, err := w.unaccepted(ctx, s, suspects)
-	if err != nil || session == "" || w.Busy() != "" { // a merge or a pick brings other people's changes
+	objections, accepted, err := w.unaccepted(ctx, s, suspects, by)
+	if err != nil || by.Session == "" || w.Busy() != "" { // a merge or a pick brings other people's changes
 		return objections, err
 	}
 	var files []string
@@ -53,7 +50,7 @@ func (w *worktree) objections(ctx context.Context) ([]string, error) {
 			files = append(files, c.Path)
 		}
 	}
-	if files, err = gate.Unauthorized(w.repo, session, files); len(files) > 0 {
+	if files, err = by.Unauthorized(w.repo, by.Session, files); len(files) > 0 {
 		objections = append(objections, fmt.Sprintf("No plan authorized the changes to %s. Add them to the plan, or unstage them with '%s'", fault.Some(files), unstage(files)))
 	}
 	return objections, err
@@ -61,7 +58,7 @@ func (w *worktree) objections(ctx context.Context) ([]string, error) {
 
 // unaccepted finds the staged content of suspects, beyond what a receipt accounts
 // for. It also returns the paths that are staged just as they were accepted.
-func (w *worktree) unaccepted(ctx context.Context, s *match.Subject, suspects []store.Delta) (objections []string, accepted map[string]bool, _ error) {
+func (w *worktree) unaccepted(ctx context.Context, s *match.Subject, suspects []store.Delta, by Agent) (objections []string, accepted map[string]bool, _ error) {
 	drafts := map[receipt.ID]store.Delta{}
 	var records []*receipt.Record
 	for _, work := range suspects {
@@ -94,7 +91,7 @@ func (w *worktree) unaccepted(ctx context.Context, s *match.Subject, suspects []
 		if len(paths) == 0 {
 			continue
 		}
-		if objection := describe(drafts[c.ID], paths); !slices.Contains(objections, objection) {
+		if objection := describe(drafts[c.ID], paths, by); !slices.Contains(objections, objection) {
 			objections = append(objections, objection)
 		}
 	}
@@ -102,9 +99,9 @@ func (w *worktree) unaccepted(ctx context.Context, s *match.Subject, suspects []
 }
 
 // describe words an objection. A person reads it only once the commit is made.
-func describe(work store.Delta, paths []string) string {
+func describe(work store.Delta, paths []string, by Agent) string {
 	text := fmt.Sprintf("What is staged in %s is from %s, which ", fault.Some(paths), work.Ref)
-	switch person := agent.Session() == ""; {
+	switch person := by.Session == ""; {
 	case work.TurnedDown && person:
 		return text + fmt.Sprintf("was turned down. To leave it out, undo this commit and run '%s'", unstage(paths))
 	case work.TurnedDown:
