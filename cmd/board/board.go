@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 )
 
@@ -18,14 +19,14 @@ import (
 type server struct {
 	repo   *repo.Repo
 	auth   *authenticator
-	notify func(text string)
+	notify next.Notify
 
 	changing sync.RWMutex // shared by the changes that are under way
 }
 
 // Serve serves d's board on a loopback port, or any free one for 0, until ctx
 // ends. It gives ready the URL that lets a browser in, and notify what it recovers.
-func Serve(ctx context.Context, r *repo.Repo, port int, ready func(url string), notify func(text string)) error {
+func Serve(ctx context.Context, r *repo.Repo, port int, ready func(url string), notify next.Notify) error {
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
 	if err != nil {
 		return fault.Setup.Errorf("%w.\nChoose another port with --port, or leave it out to get a free one", err)

@@ -14,6 +14,7 @@ import (
 
 	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/maintain"
 	"git-dst/flows/repo"
 )
@@ -69,7 +70,9 @@ func (a *app) open(ctx context.Context) (r *repo.Repo, err error) {
 }
 
 // notify tells the user something that is not the command's result.
-func (a *app) notify(text string) { a.err.Printf("%s\n", sentence(text)) }
+func (a *app) notify(text string, actions ...next.Action) {
+	a.err.Printf("%s\n", sentence(next.ForShell(text, actions...)))
+}
 
 // report gives the command's result: as JSON if asked, or else through render.
 func (a *app) report(ctx context.Context, value any, render func()) error {

@@ -34,11 +34,10 @@ func (a *app) finish(err error) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
-	err = fault.Advised(err)
-	kind := fault.KindOf(err)
-	a.err.Printf("git dst: %s\n", sentence(err.Error()))
+	report := fault.ReportOf(err)
+	a.err.Printf("git dst: %s\n", sentence(report.Message))
 	if a.json && !a.printed {
-		_ = a.printJSON(map[string]fault.Report{"error": fault.ReportOf(err)})
+		_ = a.printJSON(map[string]fault.Report{"error": report})
 	}
-	return exitCode(kind)
+	return exitCode(report.Kind)
 }

@@ -95,7 +95,8 @@ func (s Server) handle(ctx context.Context, req *sdk.CallToolRequest) (*sdk.Call
 		err = c.run(ctx, req.Params.Name)
 	}
 	if err != nil {
-		c.notify(fault.Advised(err).Error())
+		report := fault.ReportOf(err)
+		c.notify(report.Problem, report.Actions...)
 	}
 	return &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: terminal.Text(c.text.String())}}}, nil
 }

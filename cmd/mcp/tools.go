@@ -12,6 +12,7 @@ import (
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/coordinator/tools"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/maintain"
 )
 
@@ -25,7 +26,9 @@ type call struct {
 
 func (c *call) say(format string, args ...any) { fmt.Fprintf(&c.text, format+"\n", args...) }
 
-func (c *call) notify(message string) { c.say("%s", forAgent(message)) }
+func (c *call) notify(text string, actions ...next.Action) {
+	c.say("%s", forAgent(next.ForShell(text, actions...)))
+}
 
 func (c *call) run(ctx context.Context, tool string) error {
 	return map[string]func(context.Context) error{

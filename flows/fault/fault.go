@@ -1,5 +1,5 @@
-// Package fault sorts errors into the kinds that a caller can act on. An
-// error's text says what happened and why, then on a new line what to do next.
+// Package fault gives errors a kind, which a caller can act on, and next actions,
+// which each door puts in its own terms. An error's text is only what happened and why.
 package fault
 
 import (
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"git-dst/flows/fault/next"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/project"
 	"git-dst/isolate/sandbox"
@@ -33,29 +34,52 @@ const (
 // Stopped reports whether work that ended with k was only stopped, and did not fail.
 func (k Kind) Stopped() bool { return k == Interrupted || k == Deadline }
 
-type kindError struct {
-	error
-	kind Kind
+// Error is a problem of some kind, with the ways on from it.
+type Error struct {
+	problem error
+	kind    Kind
+	actions []next.Action
 }
 
-func (e kindError) Unwrap() error { return e.error }
+func (e *Error) Error() string { return e.problem.Error() }
+func (e *Error) Unwrap() error { return e.problem }
 
 // Errorf is fmt.Errorf for an error of kind k.
-func (k Kind) Errorf(format string, args ...any) error {
-	return kindError{fmt.Errorf(format, args...), k}
+func (k Kind) Errorf(format string, args ...any) *Error {
+	return &Error{problem: fmt.Errorf(format, args...), kind: k}
 }
+
+// Next returns e with the actions that lead on from it, in place of those of any error that it wraps.
+func (e *Error) Next(actions ...next.Action) error { return &Error{e.problem, e.kind, actions} }
 
 // Wrap gives err the kind k, unless it is nil or has a kind already.
 func (k Kind) Wrap(err error) error {
 	if err == nil || KindOf(err) != Internal {
 		return err
 	}
-	return kindError{err, k}
+	return &Error{problem: err, kind: k}
+}
+
+// WithNext gives err, which must not be nil, next actions, and leaves it its kind.
+func WithNext(err error, actions ...next.Action) error { return &Error{err, KindOf(err), actions} }
+
+// ActionsOf returns the next actions of the outermost error in err that has any.
+func ActionsOf(err error) []next.Action {
+	for {
+		e, ok := errors.AsType[*Error](err)
+		if !ok {
+			return nil
+		}
+		if len(e.actions) > 0 {
+			return e.actions
+		}
+		err = e.problem
+	}
 }
 
 // KindOf returns the kind of err, which must not be nil.
 func KindOf(err error) Kind {
-	if e, ok := errors.AsType[kindError](err); ok {
+	if e, ok := errors.AsType[*Error](err); ok {
 		return e.kind
 	}
 	for _, known := range []struct {
@@ -76,11 +100,17 @@ func KindOf(err error) Kind {
 	return Internal
 }
 
-// Report is an error as JSON.
+// Report is an error as a door gives it.
 type Report struct {
-	Kind    Kind   `json:"kind"`
-	Message string `json:"message"`
+	Kind    Kind          `json:"kind"`
+	Message string        `json:"message"` // the problem, and the actions as commands
+	Problem string        `json:"problem"`
+	Actions []next.Action `json:"actions,omitempty"`
 }
 
-// ReportOf returns err as JSON.
-func ReportOf(err error) Report { return Report{KindOf(err), err.Error()} }
+// ReportOf describes err, which must not be nil.
+func ReportOf(err error) Report {
+	err = withCommonAdvice(err)
+	actions := ActionsOf(err)
+	return Report{KindOf(err), next.ForShell(err.Error(), actions...), err.Error(), actions}
+}

@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"git-dst/flows/delegate/supervisor"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/review"
 	"git-dst/gitstate/ledger"
@@ -15,7 +16,7 @@ import (
 // Open is repo.Open, after which it completes any interrupted accept and settles
 // the work of any dead supervisor. It tells notify what it did, or could not do,
 // and tells a fresh clone of the state that it could take over.
-func Open(ctx context.Context, dir string, notify func(text string)) (*repo.Repo, error) {
+func Open(ctx context.Context, dir string, notify next.Notify) (*repo.Repo, error) {
 	r, err := repo.Open(ctx, dir)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
@@ -27,8 +28,8 @@ type Options struct {
 	Allow      []string // files to take, be they guarded, outside the scope or ignored; a directory takes the ignored files in it
 	Ignored    bool     // take the ignored files in the scope
 
-	By     string            // the agent's session; empty for a person
-	Notify func(text string) // optional; told of slow steps
+	By     string      // the agent's session; empty for a person
+	Notify next.Notify // optional; told of slow steps
 }
 
 // Acceptance is what Accept did.

@@ -44,7 +44,7 @@ func Edit(ctx context.Context, r *repo.Repo, t *task.Task, open func(editor, fil
 	}
 	text := withoutRefusal(string(saved))
 	if strings.Trim(text, "\ufeff \t\r\n") == "" {
-		return nil, cmp.Or(os.Remove(draft), fault.BadInput.Errorf("the file is empty, so the edit is abandoned; the plan is as it was"))
+		return nil, cmp.Or[error](os.Remove(draft), fault.BadInput.Errorf("the file is empty, so the edit is abandoned; the plan is as it was"))
 	}
 	edited, err := Replace(ctx, r, t, revision, strings.NewReader(text))
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
@@ -26,8 +27,8 @@ import (
 type Agent struct {
 	Repo    *repo.Repo
 	Session string
-	Until   time.Time         // when to stop waiting; the workers carry on
-	Notify  func(text string) // is told what a task's standing does not show
+	Until   time.Time   // when to stop waiting; the workers carry on
+	Notify  next.Notify // is told what a task's standing does not show
 }
 
 // Plan registers a plan in JSON, starts its workers and waits for them. If the plan

@@ -10,6 +10,7 @@ import (
 
 	"git-dst/flows/delegate/queue"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
@@ -18,11 +19,11 @@ import (
 
 // Options are the choices of the process that drives a task.
 type Options struct {
-	Timeout time.Duration     // queue time included; 0 is none
-	Ticket  *queue.Ticket     // from Reserve, for the first attempt
-	Notify  func(text string) // optional; called concurrently with what the user should know before money is spent
-	Names   []string          // what was asked for, if not the whole task
-	claimed func()            // in the background: called whenever the work is sure to be supervised
+	Timeout time.Duration // queue time included; 0 is none
+	Ticket  *queue.Ticket // from Reserve, for the first attempt
+	Notify  next.Notify   // optional; called concurrently with what the user should know before money is spent
+	Names   []string      // what was asked for, if not the whole task
+	claimed func()        // in the background: called whenever the work is sure to be supervised
 }
 
 // Reserve takes a slot, or fails if none is free. The ticket must be left.

@@ -14,6 +14,7 @@ import (
 
 	"git-dst/flows/delegate/environment"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/task"
@@ -55,13 +56,13 @@ func (a *attempt) saveManifest() error {
 // Recover settles the work of every supervisor that has died, and says what it found.
 func Recover(ctx context.Context, r *repo.Repo) (notices []string, err error) {
 	for _, id := range slices.Sorted(maps.Keys(abandoned(r))) {
-		err = errors.Join(err, recoverTask(ctx, r, id, func(text string) { notices = append(notices, text) }))
+		err = errors.Join(err, recoverTask(ctx, r, id, func(text string, actions ...next.Action) { notices = append(notices, next.ForShell(text, actions...)) }))
 	}
 	return notices, err
 }
 
 // recoverTask ends what dead supervisors left queued or running in a task. Nothing is rerun by itself.
-func recoverTask(ctx context.Context, r *repo.Repo, id task.ID, notify func(text string)) error {
+func recoverTask(ctx context.Context, r *repo.Repo, id task.ID, notify next.Notify) error {
 	s := newSupervisor(r, id, Options{Notify: notify})
 	defer s.claims.abandon()
 	t, err := atRest(r, id, s.claimOrphans)

@@ -8,6 +8,7 @@ import (
 
 	"git-dst/flows/delegate/environment"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/lockfile"
 	"git-dst/flows/task"
@@ -223,8 +224,8 @@ func (s *supervisor) begin(ctx context.Context, t *task.Task, d *task.Deliverabl
 }
 
 // notify tells the user something, once however many attempts meet it.
-func (s *supervisor) notify(text string) {
+func (s *supervisor) notify(text string, actions ...next.Action) {
 	if _, repeated := s.said.LoadOrStore(text, true); !repeated && s.options.Notify != nil {
-		s.options.Notify(text)
+		s.options.Notify(text, actions...)
 	}
 }
