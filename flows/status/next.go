@@ -3,13 +3,14 @@ package status
 import (
 	"slices"
 
+	"git-dst/flows/fault/next"
 	"git-dst/flows/task"
 )
 
-// next is the command that is most worth running: what needs a decision comes before waiting.
-func (t Task) next() string {
+// mostUrgent is what is most worth doing for t: what needs a decision comes before waiting.
+func (t Task) mostUrgent() []next.Action {
 	if t.BestOf && t.Deliverables[0].State == task.Ready {
-		return t.Deliverables[0].Next
+		return t.Deliverables[0].Actions
 	}
 	acceptable := func(d Deliverable) bool {
 		return d.Label == task.Ready && d.Checks != task.ChecksFailed && d.OutOfScope == 0 && len(d.Placeholders) == 0
@@ -18,28 +19,29 @@ func (t Task) next() string {
 		return !acceptable(d) && slices.Contains([]task.State{task.Ready, task.Failed, task.Halted}, d.State)
 	}
 	failed := func(d Deliverable) bool {
-		return d.Label == task.Failed || d.Label == task.Stale && d.Next == "git dst rework "+d.ID
+		return d.Label == task.Failed || d.Label == task.Stale && d.Actions[0].Verb == next.Rework && slices.Contains(d.Actions[0].Refs, d.ID)
 	}
 	active := func(d Deliverable) bool { return d.State == task.Queued || d.State == task.Running }
+	onTask := func(verb next.Verb) []next.Action { return []next.Action{verb.On(string(t.ID))} }
 	if i := slices.IndexFunc(t.Deliverables, trouble); i >= 0 {
 		if t.Deliverables[i].Label == task.Halted {
-			return "git dst resume " + string(t.ID)
+			return onTask(next.Resume)
 		}
 		if failed(t.Deliverables[i]) && slices.ContainsFunc(t.Deliverables[i+1:], failed) {
-			return "git dst rework " + string(t.ID)
+			return onTask(next.Rework)
 		}
-		return t.Deliverables[i].Next
+		return t.Deliverables[i].Actions
 	}
 	if slices.ContainsFunc(t.Deliverables, active) {
-		return "git dst wait " + string(t.ID)
+		return onTask(next.Wait)
 	}
 	if slices.ContainsFunc(t.Deliverables, acceptable) {
-		return "git dst accept " + string(t.ID)
+		return onTask(next.Accept)
 	}
 	for _, d := range t.Deliverables {
-		if d.Next != "" {
-			return d.Next
+		if len(d.Actions) > 0 {
+			return d.Actions
 		}
 	}
-	return ""
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/flows/task/store"
@@ -25,8 +26,9 @@ type Task struct {
 	Closed       time.Time     `json:"closed,omitzero"`
 	BestOf       bool          `json:"best_of,omitempty"` // the deliverables are alternatives, best first
 	Spend        Spend         `json:"spend"`
-	Deliverables []Deliverable `json:"deliverables"` // each after those it needs
-	Next         string        `json:"next,omitempty"`
+	Deliverables []Deliverable `json:"deliverables"`      // each after those it needs
+	Next         string        `json:"next,omitempty"`    // the first of Actions, as a command
+	Actions      []next.Action `json:"actions,omitempty"` // what is most worth doing
 	Summary      Summary       `json:"summary"`
 }
 
@@ -77,7 +79,10 @@ func Describe(t *task.Task) Task {
 		o.Summary.add(d)
 	}
 	if t.Closed.IsZero() {
-		o.Next = o.next()
+		o.Actions = o.mostUrgent()
+	}
+	if len(o.Actions) > 0 {
+		o.Next = o.Actions[0].Command()
 	}
 	return o
 }

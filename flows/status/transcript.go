@@ -7,6 +7,7 @@ import (
 
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/task"
@@ -31,7 +32,7 @@ func Transcript(ctx context.Context, r *repo.Repo, sel task.Selection, follow bo
 	}
 	n := cmp.Or(sel.Attempt, len(t.Get(name).Attempts))
 	if n == 0 {
-		return fault.NotFound.Errorf("%s has not run; it is %s.\nRun 'git dst status %s'", t.Ref(d), t.Standing(t.Get(name)).Label, t.ID)
+		return fault.NotFound.Errorf("%s has not run; it is %s", t.Ref(d), t.Standing(t.Get(name)).Label).Next(next.Status.On(string(t.ID)))
 	}
 	reader := transcript.NewReader(r, t.ID, name, n)
 	for seen := 0; ; {
@@ -41,7 +42,8 @@ func Transcript(ctx context.Context, r *repo.Repo, sel task.Selection, follow bo
 			each(e)
 		}
 		if seen += len(entries); err == nil && ended && seen == 0 {
-			return fault.NotFound.Errorf("%s has no log: it has expired, or the worker never started.\nRun 'git dst show %[1]s' for what is recorded", t.Ref(d))
+			return fault.NotFound.Errorf("%s has no log: it has expired, or the worker never started", t.Ref(d)).
+				Next(next.Show.On(t.Ref(d)).Saying("for what is recorded"))
 		}
 		if err != nil || !follow || ended {
 			return err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/task/plan"
 )
 
@@ -56,7 +57,8 @@ func (t *Task) CheckNotProposal(d *Deliverable) error {
 	if !d.Plan.Plans() || !t.Staged() {
 		return nil
 	}
-	return fault.Conflict.Errorf("%s has a plan that waits for approval, and no result yet; nothing was changed.\nRun 'git dst approve %[1]s' or 'git dst discard %[1]s'", t.ID)
+	return fault.Conflict.Errorf("%s has a plan that waits for approval, and no result yet; nothing was changed", t.ID).
+		Next(next.Approve.On(string(t.ID)), next.Discard.On(string(t.ID)))
 }
 
 // DismissPlanner closes the planner's deliverable, once its plan is under way.
@@ -73,13 +75,13 @@ func (t *Task) DismissPlanner() error {
 
 // describeTeam amends the standings that approval, or a missed message, bears on.
 func (t *Task) describeTeam(all map[string]Standing) {
-	staged, next := t.Staged(), "git dst plan --task "+string(t.ID)
+	staged, read := t.Staged(), next.Plan.On().Set(next.Task, string(t.ID))
 	for _, d := range t.Deliverables {
 		switch {
 		case staged && d.State == Planned:
-			all[d.Name] = Standing{Label: Staged, Next: next}
+			all[d.Name] = stands(Staged, "", read)
 		case staged && d.State == Ready && d.Plan.Plans():
-			all[d.Name] = Standing{Proposed, "its plan waits for the user's approval", next}
+			all[d.Name] = stands(Proposed, "its plan waits for the user's approval", read)
 		case d.In(Ready, Failed, Halted) && d.missedMail():
 			s := all[d.Name]
 			s.Reason = strings.TrimSuffix("it ended without confirming your message, which 'git dst rework' can send again; "+s.Reason, "; ")

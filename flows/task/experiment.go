@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 	"git-dst/routing"
@@ -33,7 +34,7 @@ func (s Selection) OneAlternative(t *Task) (Selection, error) {
 	case len(s.Names) == 0:
 		s.Names = []string{t.Deliverables[0].Name}
 	case len(s.Deliverables(t)) > 1:
-		return s, fault.BadInput.Errorf("%s are tries at the same work; nothing was changed.\nAccept one of them", fault.Some(s.Names))
+		return s, fault.BadInput.Errorf("%s are tries at the same work; nothing was changed", fault.Some(s.Names)).Next(next.Do("accept one of them"))
 	}
 	return s, nil
 }

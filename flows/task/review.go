@@ -65,19 +65,3 @@ func (t *Task) Disputed(d *Deliverable) bool {
 			slices.ContainsFunc(a.Review.Findings, func(f Finding) bool { return f.Deliverable == d.Name })
 	})
 }
-
-// remark amends the standing of a ready deliverable with its review.
-func (t *Task) remark(d *Deliverable, s Standing) Standing {
-	switch r := d.Last().Review; {
-	case s.Reason != "":
-	case r.Objects():
-		first := r.Findings[0]
-		s = Standing{Unsatisfied, fmt.Sprintf("finding 1 of %d, in %s: %s", len(r.Findings), first.Deliverable, first), "git dst show " + t.Ref(d)}
-		if author := t.Get(first.Deliverable); author.Can(Rework) {
-			s.Next = "git dst rework " + t.Ref(author)
-		}
-	case r != nil:
-		s.Reason = "its verdict is pass"
-	}
-	return s
-}

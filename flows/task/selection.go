@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // Selection is what the user named: a task, or some of its deliverables.
@@ -31,7 +32,7 @@ func (s Selection) Exact() bool { return len(s.Names) > 0 || len(s.Task.Delivera
 func (s Selection) CheckSeen(t *Task) error {
 	for _, d := range s.Deliverables(t) {
 		if s.Seen != nil && s.Seen[d.Name] != len(d.Attempts) {
-			return fault.Conflict.Errorf("%s has a newer attempt than the one you saw; nothing was changed.\nRead it, and decide again", s.Task.Ref(d))
+			return fault.Conflict.Errorf("%s has a newer attempt than the one you saw; nothing was changed", s.Task.Ref(d)).Next(next.Do("read it, and decide again"))
 		}
 	}
 	return nil
@@ -47,7 +48,7 @@ func (s Selection) One() (*Deliverable, error) {
 	for i, d := range all {
 		refs[i] = s.Task.Ref(d)
 	}
-	return nil, fault.BadInput.Errorf("%s has several deliverables.\nName one: %s", s.Task.ID, fault.Some(refs))
+	return nil, fault.BadInput.Errorf("%s has several deliverables", s.Task.ID).Next(next.Do("name one: " + fault.Some(refs)))
 }
 
 // Grants returns what the user chose for the selected deliverables.

@@ -1,11 +1,11 @@
 package task
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/routing"
 )
 
@@ -22,9 +22,14 @@ const (
 
 // Standing is a deliverable's state as a person would put it.
 type Standing struct {
-	Label  State  `json:"label"`
-	Reason string `json:"reason,omitempty"`
-	Next   string `json:"next,omitempty"` // the command that moves it on
+	Label   State         `json:"label"`
+	Reason  string        `json:"reason,omitempty"`
+	Next    string        `json:"next,omitempty"`    // the first of Actions, as a command
+	Actions []next.Action `json:"actions,omitempty"` // what moves it on, the best first
+}
+
+func stands(label State, reason string, action next.Action) Standing {
+	return Standing{label, reason, action.Command(), []next.Action{action}}
 }
 
 // Standing describes d.
@@ -44,55 +49,74 @@ func (t *Task) Standings() map[string]Standing {
 }
 
 func (t *Task) describe(g graph, d *Deliverable, earlier map[string]Standing) Standing {
-	s := Standing{Label: d.State}
-	command := func(verb string) string { return "git dst " + verb + " " + t.Ref(d) }
+	id, ref := string(t.ID), t.Ref(d)
 	if need := g.outdatedBy(d); need != nil {
-		s = Standing{Stale, fmt.Sprintf("it was built on an earlier result of %s, which is %s", need.Name, earlier[need.Name].Label), command("rework")}
+		action := next.Rework.On(ref)
 		if lacking := g.lacking(d); len(lacking) > 0 { // redoing it must wait for them
-			s.Next = t.wayOut(d, lacking[0], earlier)
+			action = t.wayOut(d, lacking[0], earlier)
 		}
-		return s
+		return stands(Stale, fmt.Sprintf("it was built on an earlier result of %s, which is %s", need.Name, earlier[need.Name].Label), action)
 	}
-	if a := d.Last(); a != nil && a.Failure != nil && d.In(Failed, Halted) {
-		s.Reason = a.Failure.Problem()
+	var failure string
+	if a := d.Last(); a != nil && a.Failure != nil {
+		failure = a.Failure.Problem()
 	}
 	switch d.State {
 	case Planned:
-		if s.Next = "git dst run --task " + string(t.ID); slices.ContainsFunc(t.Deliverables, startsWriting) {
-			s.Next += " -w"
-		}
-		if !d.ByWorker() {
-			s.Label, s.Reason, s.Next = Yours, routing.Explain(d.KeptBecause), command("done")
-		}
-		if d.Executor == routing.NativeAgent {
-			s.Reason = "a native agent does it"
-		}
+		return t.describePlanned(d)
 	case Waiting:
 		return t.describeWaiting(g, d, earlier)
 	case Queued:
-		s.Reason, s.Next = t.HeldUp, "git dst wait "+string(t.ID)
+		return stands(Queued, t.HeldUp, next.Wait.On(id))
 	case Running:
-		s.Next = "git dst wait " + string(t.ID)
+		return stands(Running, "", next.Wait.On(id))
 	case Halted:
-		s.Next = command("resume")
+		return stands(Halted, failure, next.Resume.On(ref))
 	case Failed:
-		s.Next = command("rework")
+		return stands(Failed, failure, next.Rework.On(ref))
 	case Ready:
-		if s.Next = command("accept"); d.Last().Checks.Outcome() == ChecksFailed {
-			s.Reason, s.Next = d.Last().Checks.Explain(), command("rework")+` "FEEDBACK"`
-		} else if d.Last().OutOfScope > 0 {
-			s.Reason, s.Next = "it wrote outside its scope, which 'accept' takes only with --allow-out-of-scope", command("show")
-		} else if files := d.Last().Placeholders; len(files) > 0 {
-			s.Reason, s.Next = "the placeholder of a credential from elsewhere is in "+fault.Some(files), command("rework")+` "FEEDBACK"`
-		}
-		return t.remark(d, s)
-	case Accepted:
-		if d.DoneByHand() {
-			s.Label = Completed
-		}
-	case Rejected, Cancelled:
+		return t.describeReady(d)
 	}
-	return s
+	if d.DoneByHand() {
+		return Standing{Label: Completed}
+	}
+	return Standing{Label: d.State}
+}
+
+func (t *Task) describePlanned(d *Deliverable) Standing {
+	switch {
+	case d.Executor == routing.NativeAgent:
+		return stands(Yours, "a native agent does it", next.Done.On(t.Ref(d)))
+	case !d.ByWorker():
+		return stands(Yours, routing.Explain(d.KeptBecause), next.Done.On(t.Ref(d)))
+	}
+	run := next.Run.On().Set(next.Task, string(t.ID))
+	if slices.ContainsFunc(t.Deliverables, startsWriting) {
+		run = run.With(next.Write)
+	}
+	return stands(Planned, "", run)
+}
+
+func (t *Task) describeReady(d *Deliverable) Standing {
+	a, ref := d.Last(), t.Ref(d)
+	correct := next.Rework.On(ref).Asking(next.Feedback)
+	switch {
+	case a.Checks.Outcome() == ChecksFailed:
+		return stands(Ready, a.Checks.Explain(), correct)
+	case a.OutOfScope > 0:
+		return stands(Ready, "it wrote outside its scope, which 'accept' takes only with --allow-out-of-scope", next.Show.On(ref))
+	case len(a.Placeholders) > 0:
+		return stands(Ready, "the placeholder of a credential from elsewhere is in "+fault.Some(a.Placeholders), correct)
+	case a.Review.Objects():
+		first, action := a.Review.Findings[0], next.Show.On(ref)
+		if author := t.Get(first.Deliverable); author.Can(Rework) {
+			action = next.Rework.On(t.Ref(author))
+		}
+		return stands(Unsatisfied, fmt.Sprintf("finding 1 of %d, in %s: %s", len(a.Review.Findings), first.Deliverable, first), action)
+	case a.Review != nil:
+		return stands(Ready, "its verdict is pass", next.Accept.On(ref))
+	}
+	return stands(Ready, "", next.Accept.On(ref))
 }
 
 func startsWriting(d *Deliverable) bool { return d.Can(Launch) && d.Plan.Kind.Writes() }
@@ -109,18 +133,21 @@ func (t *Task) describeWaiting(g graph, d *Deliverable, earlier map[string]Stand
 		if theirs.Label == Ready {
 			reason = fmt.Sprintf("it needs %s, whose checks failed", need.Name)
 		}
-		return Standing{Blocked, reason, t.wayOut(d, need, earlier)}
+		return stands(Blocked, reason, t.wayOut(d, need, earlier))
 	}
 	if len(names) == 0 {
-		return Standing{Label: Waiting, Next: "git dst resume " + string(t.ID)}
+		return stands(Waiting, "", next.Resume.On(string(t.ID)))
 	}
-	return Standing{Waiting, "it needs " + fault.Some(names), earlier[names[0]].Next}
+	return stands(Waiting, "it needs "+fault.Some(names), earlier[names[0]].Actions[0])
 }
 
-// wayOut is the command to run when d cannot build on need.
-func (t *Task) wayOut(d, need *Deliverable, earlier map[string]Standing) string {
+// wayOut is what to do when d cannot build on need.
+func (t *Task) wayOut(d, need *Deliverable, earlier map[string]Standing) next.Action {
 	if need.State == Rejected {
-		return "git dst rework " + t.Ref(need) + ` "FEEDBACK"`
+		return next.Rework.On(t.Ref(need)).Asking(next.Feedback)
 	}
-	return cmp.Or(earlier[need.Name].Next, "git dst cancel "+t.Ref(d))
+	if theirs := earlier[need.Name].Actions; len(theirs) > 0 {
+		return theirs[0]
+	}
+	return next.Cancel.On(t.Ref(d))
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // State is where a deliverable stands. Only a live supervisor has deliverables
@@ -105,23 +106,22 @@ func (t *Task) Check(d *Deliverable, e Event) error {
 		return nil
 	}
 	standing := t.Standing(d)
-	next := "Run 'git dst status' to see what is open"
-	if standing.Next != "" {
-		next = "Run '" + standing.Next + "'"
-	}
+	actions := standing.Actions
 	switch {
 	case e == Rework && d.State == Accepted:
-		next = `Run 'git dst run -w "BRIEF"' for a further change; it starts from this one`
+		actions = []next.Action{next.Run.On().With(next.Write).Asking(next.Brief).Saying("for a further change; it starts from this one")}
 	case e == Accept && d.Can(Restore):
-		next = "Run 'git dst reject --undo " + t.Ref(d) + "' first"
+		actions = []next.Action{next.Reject.On(t.Ref(d)).With(next.Undo).Saying("first")}
 	case d.State == Rejected:
-		next = "Run 'git dst rework " + t.Ref(d) + "' to go on with it"
+		actions = []next.Action{next.Rework.On(t.Ref(d)).Saying("to go on with it")}
+	case len(actions) == 0:
+		actions = []next.Action{next.Status.On().Saying("to see what is open")}
 	}
 	state := standing.Label
 	if e == Accept && d.Can(Reject) {
 		state += " and has no result"
 	}
-	return fault.Conflict.Errorf("%s is %s, so '%s' does not apply; nothing was changed.\n%s", t.Ref(d), state, e, next)
+	return fault.Conflict.Errorf("%s is %s, so '%s' does not apply; nothing was changed", t.Ref(d), state, e).Next(actions...)
 }
 
 // Apply makes e happen to d.
