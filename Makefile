@@ -6,7 +6,7 @@ DIST = bin/dist
 TRIM = -trimpath
 PLATFORMS = linux_amd64 linux_arm64 darwin_amd64 darwin_arm64 windows_amd64
 
-.PHONY: build install uninstall dist test lint bench sweep docs tools
+.PHONY: build install uninstall dist test cover lint bench sweep docs tools
 
 build:
 	go build -o bin/ ./cmd/git-dst
@@ -81,6 +81,11 @@ AS_DST = bin/shell/git-dst
 test: lint
 	install -D /bin/bash $(AS_DST)
 	$(AS_DST) -c 'exec sh integration/test.sh'
+
+# It builds a program of its own, and leaves bin/git-dst alone. Run 'make tools' once before.
+cover:
+	install -D /bin/bash $(AS_DST)
+	$(AS_DST) -c 'exec sh integration/cover.sh bin/cover.out'
 
 bench: tools
 	test -x bin/peer/bin/deepseek-team || { python3 -m venv bin/peer && bin/peer/bin/pip install --quiet deepseek-team; }

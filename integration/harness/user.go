@@ -29,10 +29,15 @@ func Environment(home, url string) ([]string, error) {
 			return nil, err
 		}
 	}
-	return []string{
+	env := []string{
 		"HOME=" + home, "PATH=" + BinDir + ":" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "DEEPSEEK_API_KEY=" + Key, "LANG=C.UTF-8",
 		"GORACE=atexit_sleep_ms=0", // or a program built with -race sleeps for a second at every exit
-	}, nil
+	}
+	// 'go test -cover' takes GOCOVERDIR for itself, so the program's arrives under another name.
+	if dir := os.Getenv("DST_TEST_COVER"); dir != "" {
+		env = append(env, "GOCOVERDIR="+dir)
+	}
+	return env, nil
 }
 
 // WriteFile writes a file, and makes its directory.
