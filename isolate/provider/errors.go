@@ -3,20 +3,12 @@ package provider
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
 	"unicode"
-)
-
-var (
-	// errIncomplete marks a reply that was empty, cut off or interrupted.
-	errIncomplete = errors.New("the provider did not complete its reply")
-	errEndedEarly = fmt.Errorf("%w: the stream ended early", errIncomplete)
-	errFiltered   = errors.New("the provider's content filter withheld the reply")
 )
 
 // StatusError is a provider's refusal, with its own reason.
@@ -53,25 +45,17 @@ func (e *StatusError) Overflow() bool {
 
 // ReadError reads the refusal in resp, leaving out key if it is echoed.
 func ReadError(resp *http.Response, key string) *StatusError {
-	return refusal(resp.StatusCode, errorBody(resp), key)
+	return ParseError(resp.StatusCode, ErrorBody(resp), key)
 }
 
-// lateError reads an error that came after the status 200. Asking again is
-// worth its price, unless the request is too long or the account is empty.
-func lateError(body []byte) error {
-	e := refusal(http.StatusBadRequest, body, "")
-	if e.Overflow() || e.Status == http.StatusPaymentRequired {
-		return e
-	}
-	return fmt.Errorf("%w: %s", errIncomplete, e.Reason)
-}
-
-func errorBody(resp *http.Response) []byte {
+// ErrorBody reads as much of an error reply as its reason can need.
+func ErrorBody(resp *http.Response) []byte {
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, 64<<10)) // part of a reason is still a reason
 	return body
 }
 
-func refusal(status int, body []byte, key string) *StatusError {
+// ParseError finds the reason in the body of a refusal, leaving out key if it is echoed.
+func ParseError(status int, body []byte, key string) *StatusError {
 	reason := reasonIn(body)
 	if len(key) > 3 { // a placeholder such as "x" would garble the reason
 		reason = strings.ReplaceAll(reason, key, "[key]")

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 )
 
 // reporting serves replies on any wire whose usage has some fields.
@@ -21,7 +22,7 @@ func reporting(t *testing.T, fields string) string {
 		}
 		usage := `"usage":{` + fields + "}"
 		whole := `{"choices":[{"finish_reason":"stop"}],` + usage + "}"
-		stream := whole + "\n" + provider.EndOfStream
+		stream := whole + "\n" + wire.EndOfStream
 		switch r.URL.Path {
 		case responses.path:
 			whole, stream = "{"+usage+"}", `{"type":"response.completed","response":{`+usage+"}}"

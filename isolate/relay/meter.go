@@ -7,13 +7,14 @@ import (
 	"unicode"
 
 	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 )
 
 // meter reads usage from the events of one reply, or from its whole body.
 // What it cannot decode it ignores: the reply is then charged as reserved.
 type meter struct {
 	model   string
-	tally   provider.Tally
+	tally   wire.Tally
 	final   bool // the tally covers the whole reply
 	ended   bool // the last event has been seen
 	stopped bool // Chat Completions: generation has finished
@@ -43,7 +44,7 @@ func (m *meter) models() []string {
 }
 
 func (m *meter) chat(data []byte) {
-	if string(data) == provider.EndOfStream {
+	if string(data) == wire.EndOfStream {
 		m.ended = true
 		return
 	}

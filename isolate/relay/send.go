@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 )
 
 const (
@@ -68,7 +69,7 @@ func (r *Relay) send(ctx context.Context, w http.ResponseWriter, c *call, url st
 		tail = r.stream(w, body, c.route, &m)
 	} else {
 		w.Header().Set("Content-Type", "application/json")
-		tail, _ = io.ReadAll(io.LimitReader(body, provider.MaxEvent)) // the worker notices a cut body
+		tail, _ = io.ReadAll(io.LimitReader(body, wire.MaxEvent)) // the worker notices a cut body
 		tail = r.redact(tail)
 		c.route.meter(&m, tail)
 	}
@@ -79,9 +80,9 @@ func (r *Relay) send(ctx context.Context, w http.ResponseWriter, c *call, url st
 
 // stream meters and passes on events as they come, but returns the last one.
 func (r *Relay) stream(w http.ResponseWriter, body io.Reader, rt *route, m *meter) []byte {
-	for lines := provider.Lines(body); lines.Scan(); {
+	for lines := wire.Lines(body); lines.Scan(); {
 		line := r.redact(lines.Bytes())
-		if data := provider.EventData(line); len(data) > 0 {
+		if data := wire.EventData(line); len(data) > 0 {
 			rt.meter(m, data)
 		}
 		if m.ended {

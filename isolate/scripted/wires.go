@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 )
 
 // Each method returns the reply as one body and as a stream.
@@ -38,7 +38,7 @@ func (r reply) chat() (string, []event) {
 	for _, delta := range deltas {
 		events = append(events, event{data: choice("delta", delta, "null", "")})
 	}
-	events = append(events, event{data: choice("delta", "", quote(finish), usage)}, event{data: provider.EndOfStream})
+	events = append(events, event{data: choice("delta", "", quote(finish), usage)}, event{data: wire.EndOfStream})
 	return choice("message", strings.Join(fields, ","), quote(finish), usage), events
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
+	"git-dst/isolate/wire"
 	"git-dst/isolate/worker/tool"
 )
 
@@ -23,9 +24,9 @@ func Advise(ctx context.Context, through *relay.Relay, job Job, on func(Event)) 
 	question := strings.TrimSpace(job.assignment() + section("your_earlier_answer", strings.Join(past.Recap, "\n")) + section("feedback", job.Feedback))
 	r := &run{conversation: conversation{Recap: past.Recap}, on: on, abort: func(error) {}}
 	r.record(Event{Kind: Think})
-	reply, err := job.client(through.Do).Complete(ctx, provider.Request{Messages: []provider.Message{
-		{Role: provider.System, Content: advising + section("persona", job.Persona)},
-		{Role: provider.User, Content: question},
+	reply, err := job.client(through.Do).Complete(ctx, wire.Request{Messages: []wire.Message{
+		{Role: wire.System, Content: advising + section("persona", job.Persona)},
+		{Role: wire.User, Content: question},
 	}})
 	switch m := reply.Message; {
 	case err != nil:

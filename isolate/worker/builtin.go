@@ -10,6 +10,7 @@ import (
 
 	"git-dst/isolate/provider"
 	"git-dst/isolate/sandbox"
+	"git-dst/isolate/wire"
 )
 
 // The host and Serve exchange JSON lines. In go an order and then each
@@ -24,10 +25,10 @@ type order struct {
 // update is one piece of news from the box. The conversation comes out as it
 // grows, so that the host has it however the box ends.
 type update struct {
-	Event   *Event             `json:",omitempty"`
-	Append  *provider.Message  `json:",omitempty"`
-	Replace []provider.Message `json:",omitempty"`
-	End     *ending            `json:",omitempty"`
+	Event   *Event         `json:",omitempty"`
+	Append  *wire.Message  `json:",omitempty"`
+	Replace []wire.Message `json:",omitempty"`
+	End     *ending        `json:",omitempty"`
 }
 
 type ending struct {

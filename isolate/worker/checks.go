@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 	"git-dst/isolate/worker/tool"
 )
 
@@ -48,7 +48,7 @@ func (l *loop) checked(ctx context.Context, report string) bool {
 			continue
 		}
 		arguments, _ := json.Marshal(map[string]string{"command": check}) // strings always encode
-		if answer, ok := l.call(ctx, provider.FunctionCall{Name: tool.Shell, Arguments: string(arguments)}); !ok {
+		if answer, ok := l.call(ctx, wire.FunctionCall{Name: tool.Shell, Arguments: string(arguments)}); !ok {
 			fmt.Fprintf(&failures, "The check `%s` fails:\n  %s\n\n", check, strings.ReplaceAll(answer, "\n", "\n  "))
 		}
 	}

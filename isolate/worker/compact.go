@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 	"git-dst/isolate/worker/tool"
 )
 
@@ -18,7 +19,7 @@ const summaryRequest = `Your context is nearly full and will be cleared. Call no
 type gauge struct{ tokens, messages int }
 
 // used estimates the tokens in messages.
-func (g gauge) used(messages []provider.Message) int {
+func (g gauge) used(messages []wire.Message) int {
 	const toolBytes, bytesPerToken = 2000, 3
 	if g.tokens == 0 {
 		return (toolBytes + size(messages)) / bytesPerToken
@@ -27,17 +28,17 @@ func (g gauge) used(messages []provider.Message) int {
 	return min(g.tokens, toolBytes+size(messages[:g.messages])) + size(messages[g.messages:])/bytesPerToken
 }
 
-func size(messages []provider.Message) int {
+func size(messages []wire.Message) int {
 	data, _ := json.Marshal(messages) // they came as JSON
 	return len(data)
 }
 
 // ask gets the model's next reply, compacting the conversation if it is near
 // the context limit or the provider says that it is past it.
-func (l *loop) ask(ctx context.Context) (provider.Reply, error) {
+func (l *loop) ask(ctx context.Context) (wire.Reply, error) {
 	if l.compactable() && l.gauge.used(l.messages)+l.output > l.job.Limits.Context/10*9 {
 		if err := l.compact(ctx); err != nil {
-			return provider.Reply{}, err
+			return wire.Reply{}, err
 		}
 	}
 	reply, err := l.complete(ctx, l.messages)
@@ -58,13 +59,13 @@ func overflowed(err error) bool {
 }
 
 func (l *loop) compactable() bool {
-	return slices.ContainsFunc(l.messages, func(m provider.Message) bool { return m.Role == provider.Assistant })
+	return slices.ContainsFunc(l.messages, func(m wire.Message) bool { return m.Role == wire.Assistant })
 }
 
 // compact replaces the conversation with the job and the model's own notes.
 func (l *loop) compact(ctx context.Context) error {
 	l.note("compacting the conversation")
-	request := provider.Message{Role: provider.User, Content: summaryRequest}
+	request := wire.Message{Role: wire.User, Content: summaryRequest}
 	history := l.messages
 	reply, err := l.words(ctx, append(slices.Clip(history), request))
 	for overflowed(err) && len(history) > 2 {
@@ -74,7 +75,7 @@ func (l *loop) compact(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("compact the conversation: %w", err)
 	}
-	l.replace(l.messages[0], provider.Message{Role: provider.User, Content: l.job.opening(nil) +
+	l.replace(l.messages[0], wire.Message{Role: wire.User, Content: l.job.opening(nil) +
 		section("feedback", strings.Join(l.steered, "\n\n")) +
 		section("your_notes", tool.Clip(reply.Message.Content, l.tools.Limit)) +
 		"\n\nYour context was cleared part way through. Your changes are in the files: see git status and git diff, and go on."})
@@ -83,9 +84,9 @@ func (l *loop) compact(ctx context.Context) error {
 }
 
 // halved drops the older half of the steps that follow the opening.
-func halved(messages []provider.Message) []provider.Message {
+func halved(messages []wire.Message) []wire.Message {
 	from := 2 + (len(messages)-1)/2
-	for from < len(messages) && messages[from].Role == provider.ToolResult {
+	for from < len(messages) && messages[from].Role == wire.ToolResult {
 		from++
 	}
 	return slices.Concat(messages[:2], messages[from:])

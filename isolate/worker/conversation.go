@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 	"git-dst/isolate/worker/tool"
 )
 
@@ -17,9 +18,9 @@ const maxRecap = 16 << 10
 type conversation struct {
 	// Messages is the built-in worker's own conversation with Model. Another
 	// model's provider may refuse it, for the reasoning that it has or lacks.
-	Model    string             `json:"model"`
-	Wire     provider.Wire      `json:"wire,omitempty"`
-	Messages []provider.Message `json:"messages,omitempty"`
+	Model    string         `json:"model"`
+	Wire     provider.Wire  `json:"wire,omitempty"`
+	Messages []wire.Message `json:"messages,omitempty"`
 	// Recap tells any runtime what was done. Codex and Claude Code keep their
 	// sessions in private formats, inside a box that is gone after a cancel.
 	Recap []string `json:"recap,omitempty"`
@@ -41,9 +42,9 @@ func (c conversation) encode() []byte {
 }
 
 // unanswered returns the calls of the last reply that have no answer yet.
-func unanswered(messages []provider.Message) []provider.ToolCall {
+func unanswered(messages []wire.Message) []wire.ToolCall {
 	end := len(messages)
-	for end > 0 && messages[end-1].Role == provider.ToolResult {
+	for end > 0 && messages[end-1].Role == wire.ToolResult {
 		end--
 	}
 	if end == 0 {
@@ -55,10 +56,10 @@ func unanswered(messages []provider.Message) []provider.ToolCall {
 
 // answered closes the tool calls that an interruption left open, since no
 // provider continues a conversation that has one.
-func answered(messages []provider.Message) []provider.Message {
+func answered(messages []wire.Message) []wire.Message {
 	for _, call := range unanswered(messages) {
-		messages = append(slices.Clip(messages), provider.Message{
-			Role: provider.ToolResult, ToolCallID: call.ID,
+		messages = append(slices.Clip(messages), wire.Message{
+			Role: wire.ToolResult, ToolCallID: call.ID,
 			Content: "Error: interrupted. This may have run in part or not at all.",
 		})
 	}

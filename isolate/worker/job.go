@@ -7,6 +7,7 @@ import (
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 	"git-dst/isolate/secret"
+	"git-dst/isolate/wire"
 	"git-dst/isolate/worker/tool"
 )
 
@@ -27,7 +28,7 @@ type Job struct {
 	PlaceholderKey secret.Key // the relay's, so that edit and write understand its placeholders
 
 	// HostTools are further tools of a built-in worker. See Request.
-	HostTools []provider.Function
+	HostTools []wire.Function
 	resumed   *resumption
 
 	Conversation []byte // from the previous attempt, on any runtime
@@ -54,6 +55,6 @@ func (j Job) outputLimit(times int) int {
 func (j Job) answerLimit() int { return min(32_000, j.Limits.Context/2) }
 
 // client returns a client of the relay, which it reaches through do.
-func (j Job) client(do func(*http.Request) (*http.Response, error)) provider.Client {
-	return provider.Client{BaseURL: relay.URL + "/v1", Wire: j.Wire, Model: j.Limits, Do: do}
+func (j Job) client(do func(*http.Request) (*http.Response, error)) wire.Client {
+	return wire.Client{BaseURL: relay.URL + "/v1", Wire: j.Wire, Model: j.Limits, Do: do}
 }

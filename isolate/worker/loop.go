@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 	"git-dst/isolate/worker/tool"
 )
 
@@ -25,12 +25,12 @@ var errAsks = errors.New("the worker waits for the host")
 // context is nearly full.
 type loop struct {
 	job      Job
-	client   provider.Client
+	client   wire.Client
 	tools    tool.Set
 	out      *json.Encoder
 	steering <-chan string
 
-	messages []provider.Message
+	messages []wire.Message
 	steered  []string // kept word for word through compaction
 	output   int      // the output limit, in tokens
 	gauge    gauge
@@ -41,15 +41,15 @@ type loop struct {
 
 // begin starts the conversation, or continues the past one.
 func (l *loop) begin(system string, past conversation) {
-	first := provider.Message{Role: provider.System, Content: system}
+	first := wire.Message{Role: wire.System, Content: system}
 	if len(past.Messages) == 0 {
-		l.replace(first, provider.Message{Role: provider.User, Content: l.job.opening(past.Recap)})
+		l.replace(first, wire.Message{Role: wire.User, Content: l.job.opening(past.Recap)})
 		return
 	}
-	l.replace(slices.Concat([]provider.Message{first}, past.Messages[1:])...)
+	l.replace(slices.Concat([]wire.Message{first}, past.Messages[1:])...)
 	// The reports that it builds on may have changed since.
 	news := section("context", l.job.Context)
-	if slices.ContainsFunc(l.messages, func(m provider.Message) bool { return strings.Contains(m.Content, strings.TrimSpace(news)) }) {
+	if slices.ContainsFunc(l.messages, func(m wire.Message) bool { return strings.Contains(m.Content, strings.TrimSpace(news)) }) {
 		news = ""
 	}
 	l.tell(strings.TrimSpace(news + l.job.feedback(true)))
@@ -92,7 +92,7 @@ func (l *loop) work(ctx context.Context, taken int) (string, error) {
 }
 
 // accept adds a reply to the conversation, and returns the calls to make.
-func (l *loop) accept(reply provider.Reply) (calls []provider.ToolCall) {
+func (l *loop) accept(reply wire.Reply) (calls []wire.ToolCall) {
 	m := reply.Message
 	m.ToolCalls = slices.Clone(m.ToolCalls)
 	for i, call := range m.ToolCalls {
@@ -111,7 +111,7 @@ func (l *loop) accept(reply provider.Reply) (calls []provider.ToolCall) {
 	return calls
 }
 
-func (l *loop) runTools(ctx context.Context, calls []provider.ToolCall) error {
+func (l *loop) runTools(ctx context.Context, calls []wire.ToolCall) error {
 	if len(calls) > 0 {
 		l.repeats.step++
 	}
@@ -129,12 +129,12 @@ func (l *loop) runTools(ctx context.Context, calls []provider.ToolCall) error {
 		if l.repeats.observe(name, arguments, answer); l.repeats.streak() >= warnRepeats {
 			answer += "\n[You have made this call before, with the same result. Try something else, or stop and report what blocks you.]"
 		}
-		l.append(provider.Message{Role: provider.ToolResult, ToolCallID: call.ID, Content: answer})
+		l.append(wire.Message{Role: wire.ToolResult, ToolCallID: call.ID, Content: answer})
 	}
 	return nil
 }
 
-func (l *loop) call(ctx context.Context, f provider.FunctionCall) (string, bool) {
+func (l *loop) call(ctx context.Context, f wire.FunctionCall) (string, bool) {
 	l.emit(Event{Kind: Call, Tool: f.Name, Text: subject([]byte(f.Arguments))})
 	answer, ok := l.tools.Call(ctx, f)
 	l.emit(Event{Kind: Output, Tool: f.Name, Text: answer, Failed: !ok})
@@ -153,17 +153,17 @@ func (l *loop) giveUp(ctx context.Context, why stuckError) (string, error) {
 	return reply.Message.Content, why
 }
 
-func (l *loop) complete(ctx context.Context, messages []provider.Message) (provider.Reply, error) {
-	return l.client.Complete(ctx, provider.Request{Messages: messages, Tools: slices.Concat(l.tools.Offer(), l.job.HostTools), MaxOutput: l.output})
+func (l *loop) complete(ctx context.Context, messages []wire.Message) (wire.Reply, error) {
+	return l.client.Complete(ctx, wire.Request{Messages: messages, Tools: slices.Concat(l.tools.Offer(), l.job.HostTools), MaxOutput: l.output})
 }
 
 // words gets a reply that calls nothing. The tools are taken away only from a
 // model that will not do as it is asked: they start the prompt, so without
 // them none of it is found in the provider's cache.
-func (l *loop) words(ctx context.Context, messages []provider.Message) (provider.Reply, error) {
+func (l *loop) words(ctx context.Context, messages []wire.Message) (wire.Reply, error) {
 	reply, err := l.complete(ctx, messages)
 	if err == nil && (len(reply.Message.ToolCalls) > 0 || slipIn(reply) != nil) {
-		reply, err = l.client.Complete(ctx, provider.Request{Messages: messages, MaxOutput: l.output})
+		reply, err = l.client.Complete(ctx, wire.Request{Messages: messages, MaxOutput: l.output})
 	}
 	reply.Message.ToolCalls = nil
 	return reply, err
@@ -181,14 +181,14 @@ func (l *loop) steer() bool {
 	return waiting > 0
 }
 
-func (l *loop) tell(text string) { l.append(provider.Message{Role: provider.User, Content: text}) }
+func (l *loop) tell(text string) { l.append(wire.Message{Role: wire.User, Content: text}) }
 
-func (l *loop) append(m provider.Message) {
+func (l *loop) append(m wire.Message) {
 	l.messages = append(l.messages, m)
 	l.send(update{Append: &m})
 }
 
-func (l *loop) replace(messages ...provider.Message) {
+func (l *loop) replace(messages ...wire.Message) {
 	l.messages, l.gauge = messages, gauge{}
 	l.send(update{Replace: messages})
 }

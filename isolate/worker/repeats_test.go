@@ -6,15 +6,15 @@ import (
 	"strings"
 	"testing"
 
-	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 	"git-dst/isolate/worker/tool"
 )
 
 func TestReadingManyFilesAgainInOneStepIsNoCircle(t *testing.T) {
 	l := &loop{out: json.NewEncoder(io.Discard), tools: tool.Set{Names: []string{tool.Read}, Limit: 1000}}
-	calls := make([]provider.ToolCall, 2*stopRepeats)
+	calls := make([]wire.ToolCall, 2*stopRepeats)
 	for i := range calls {
-		calls[i].Function = provider.FunctionCall{Name: tool.Read, Arguments: `{"path":"` + strings.Repeat("a", i+1) + `"}`}
+		calls[i].Function = wire.FunctionCall{Name: tool.Read, Arguments: `{"path":"` + strings.Repeat("a", i+1) + `"}`}
 	}
 	for want := range 3 {
 		if err := l.runTools(t.Context(), calls); err != nil || l.repeats.streak() != want {

@@ -3,7 +3,7 @@ package worker
 import (
 	"slices"
 
-	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 	"git-dst/isolate/worker/tool"
 )
 
@@ -42,7 +42,7 @@ func (j Job) Continuing(o Outcome, feedback string) Job {
 }
 
 func (j Job) onHost(name string) bool {
-	return slices.ContainsFunc(j.HostTools, func(f provider.Function) bool { return f.Name == name })
+	return slices.ContainsFunc(j.HostTools, func(f wire.Function) bool { return f.Name == name })
 }
 
 // request returns the call that the worker stopped for, if it may make that call.
@@ -58,7 +58,7 @@ func (r *run) request() *Request {
 // resume takes up the conversation where it was paused.
 func (r *run) resume(from *resumption) {
 	r.conversation, r.step = from.paused, max(from.step, 1)
-	r.conversation.Messages = append(slices.Clip(from.paused.Messages), provider.Message{Role: provider.ToolResult, ToolCallID: from.callID, Content: from.answer})
+	r.conversation.Messages = append(slices.Clip(from.paused.Messages), wire.Message{Role: wire.ToolResult, ToolCallID: from.callID, Content: from.answer})
 	r.record(Event{Kind: Output, Tool: from.Tool, Text: from.answer, Failed: from.failed})
 	r.past = r.conversation
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 )
 
 // maxSlips is how many replies in a row may be of no use.
@@ -15,7 +15,7 @@ const maxSlips = 3
 type slip struct{ what, advice string }
 
 // slipIn returns what is wrong with a reply, or nil.
-func slipIn(reply provider.Reply) *slip {
+func slipIn(reply wire.Reply) *slip {
 	switch text := strings.TrimSpace(reply.Message.Content); {
 	case reply.Truncated:
 		return &slip{"ran past the output limit", "Think less at a time. Write the start of a large file, then add to it."}

@@ -14,8 +14,8 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
-	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
+	"git-dst/isolate/wire"
 	"git-dst/isolate/worker"
 )
 
@@ -28,9 +28,9 @@ const (
 )
 
 // hostTools returns what c may ask of the host. The worker package lets no other request through.
-func (c *crew) hostTools(s *settings.Settings) (tools []provider.Function) {
+func (c *crew) hostTools(s *settings.Settings) (tools []wire.Function) {
 	if c.depth < c.Role.MaxDepth {
-		tools = append(tools, provider.Function{
+		tools = append(tools, wire.Function{
 			Name: delegateTool,
 			Description: "Give a part of your task to another agent and wait for its report. It starts from your files as they are, " +
 				"and knows only what you tell it. Afterwards /tmp, build output and running processes are gone. Roles:\n" + roster(s),
@@ -38,7 +38,7 @@ func (c *crew) hostTools(s *settings.Settings) (tools []provider.Function) {
 		})
 	}
 	if c.Role.Advisor != "" {
-		tools = append(tools, provider.Function{
+		tools = append(tools, wire.Function{
 			Name:        consultTool,
 			Description: "When two tries have failed, ask a stronger model, which sees only what you give it. A blocker gets two consults at most.",
 			Parameters:  json.RawMessage(consult.Schema),

@@ -12,10 +12,10 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"git-dst/isolate/wire"
+
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
-
-	"git-dst/isolate/provider"
 )
 
 func inUTF16(order unicode.Endianness, text string) string {
@@ -24,7 +24,7 @@ func inUTF16(order unicode.Endianness, text string) string {
 }
 
 func call(t *testing.T, tool, arguments string) string {
-	answer, _ := Set{Names: Names(false), Limit: 10_000}.Call(t.Context(), provider.FunctionCall{Name: tool, Arguments: arguments})
+	answer, _ := Set{Names: Names(false), Limit: 10_000}.Call(t.Context(), wire.FunctionCall{Name: tool, Arguments: arguments})
 	return answer
 }
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 )
 
 // ourName returns our name for a tool or an argument that models know from other agents.
@@ -38,7 +38,7 @@ func ourName(theirs string) string {
 // Mend corrects the slips in a call that can mean only one thing, each of which
 // would cost a step, and for a large file the price of writing it again. It
 // returns any other call unchanged, for the provider's cache.
-func Mend(call provider.FunctionCall) provider.FunctionCall {
+func Mend(call wire.FunctionCall) wire.FunctionCall {
 	t, known := find(ourName(call.Name))
 	if !known {
 		return call

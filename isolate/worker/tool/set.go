@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/isolate/provider"
 	"git-dst/isolate/secret"
+	"git-dst/isolate/wire"
 )
 
 // Set is the tools of one worker.
@@ -22,18 +22,18 @@ type Set struct {
 }
 
 // Offer describes the tools to a model.
-func (s Set) Offer() []provider.Function {
-	var offer []provider.Function
+func (s Set) Offer() []wire.Function {
+	var offer []wire.Function
 	for _, t := range all() {
 		if slices.Contains(s.Names, t.name) {
-			offer = append(offer, provider.Function{Name: t.name, Description: t.description, Parameters: t.schema()})
+			offer = append(offer, wire.Function{Name: t.name, Description: t.description, Parameters: t.schema()})
 		}
 	}
 	return offer
 }
 
 // Call runs a tool. Its answer is never empty; ok is false if it is a failure.
-func (s Set) Call(ctx context.Context, call provider.FunctionCall) (answer string, ok bool) {
+func (s Set) Call(ctx context.Context, call wire.FunctionCall) (answer string, ok bool) {
 	t, known := find(call.Name)
 	if !known || !slices.Contains(s.Names, t.name) {
 		return s.failure(fmt.Errorf("there is no tool %q. The tools are: %s", call.Name, strings.Join(s.Names, ", "))), false

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 )
 
 const source = "func a() {\n\treturn 1\n}\n\nfunc b() {\n\treturn 1\n}\n"
@@ -70,7 +70,7 @@ func TestCalls(t *testing.T) {
 			if err := errors.Join(os.WriteFile("f", []byte(before), 0o644), syscall.Mkfifo("fifo", 0o644), exec.Command("git", "init").Run()); err != nil {
 				t.Fatal(err)
 			}
-			answer, ok := Set{Names: Names(false), Limit: 1000}.Call(t.Context(), Mend(provider.FunctionCall{Name: test.tool, Arguments: test.arguments}))
+			answer, ok := Set{Names: Names(false), Limit: 1000}.Call(t.Context(), Mend(wire.FunctionCall{Name: test.tool, Arguments: test.arguments}))
 			if !strings.Contains(answer, test.answer) || ok == strings.Contains(answer, "Error: ") {
 				t.Errorf("%s: %q, %t; want %q", test.arguments, answer, ok, test.answer)
 			}
@@ -97,7 +97,7 @@ func TestBufferKeepsBothEndsInBoundedMemory(t *testing.T) {
 }
 
 func TestMendLeavesAGoodOrHopelessCallAsItCame(t *testing.T) {
-	for _, call := range []provider.FunctionCall{
+	for _, call := range []wire.FunctionCall{
 		{Name: Write, Arguments: `{"path": "f", "content": "<a>\u00e9"}`},
 		{Name: Read, Arguments: `{"path": "f", "file": "g", "limit": 3, "offset": null}`},
 		{Name: Write, Arguments: `{"path": "f", "content": "cut`},

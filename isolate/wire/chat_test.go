@@ -1,4 +1,4 @@
-package provider
+package wire
 
 import (
 	"encoding/json"
@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+
+	"git-dst/isolate/provider"
 )
 
 const wholeStream = ": keep-alive\r\n\r\n" +
@@ -59,44 +61,11 @@ func TestIncompleteReplyIsAskedForAgain(t *testing.T) {
 		bodies <- wholeStream
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, <-bodies) }))
 		var cause error
-		reply, err := Client{BaseURL: server.URL, Do: Do, OnRetry: func(err error) { cause = err }}.Complete(t.Context(), Request{})
+		reply, err := Client{BaseURL: server.URL, Do: provider.Do, OnRetry: func(err error) { cause = err }}.Complete(t.Context(), Request{})
 		if err != nil || reply.Message.Content != "Both." || !errors.Is(cause, errIncomplete) {
 			t.Errorf("%s: %+v, %v after %v", name, reply, err, cause)
 		}
 		server.Close()
-	}
-}
-
-func TestReasonIsOnePrintableLineWithoutTheKey(t *testing.T) {
-	for body, want := range map[string]string{
-		`{"error":{"message":"bad key \u0073k-secret"}}`:                                                               "bad key [key]",
-		`{"message":null,"error":{"message":"Provider returned error","metadata":{"raw":"{\"error\":\"too long\"}"}}}`: "too long",
-		`{"error":"no such model"}`:        "no such model",
-		`{"detail":"\u001b[2Jslow\ndown"}`: "[2Jslow down",
-		"<h1>Bad\r\nGateway</h1>":          "<h1>Bad Gateway</h1>",
-		"":                                 "Unauthorized",
-	} {
-		resp := http.Response{StatusCode: http.StatusUnauthorized, Body: io.NopCloser(strings.NewReader(body))}
-		if got := ReadError(&resp, "sk-secret").Reason; got != want {
-			t.Errorf("%s: %q, want %q", body, got, want)
-		}
-	}
-}
-
-func TestListModels(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path != "/v1/models" || r.Header.Get("Authorization") != "Bearer right" {
-			w.WriteHeader(http.StatusUnauthorized)
-		}
-		fmt.Fprint(w, `{"data":[{"id":"m","context_window":9,"effort":{"supported_levels":["low"]}}]}`)
-	}))
-	defer server.Close()
-	p := Provider{BaseURL: server.URL + "/v1/"}
-	if models, err := ListModels(t.Context(), p, "right"); fmt.Sprint(models) != "[{m {[low]}}]" {
-		t.Errorf("%v, %v", models, err)
-	}
-	if _, err := ListModels(t.Context(), p, "wrong"); err == nil || !strings.Contains(err.Error(), "rejected the key") {
-		t.Errorf("err = %v", err)
 	}
 }
 
@@ -124,7 +93,7 @@ var thinking = map[string]struct{ stream, want string }{
 func TestReasoningGoesBackAsItCame(t *testing.T) {
 	for name, test := range thinking {
 		reply, err := readChat(strings.NewReader(test.stream))
-		if body, _ := encodeChat(Request{Messages: []Message{reply.Message}}, Model{}); !strings.Contains(string(body), test.want) {
+		if body, _ := encodeChat(Request{Messages: []Message{reply.Message}}, provider.Model{}); !strings.Contains(string(body), test.want) {
 			t.Errorf("%s: %s, %v", name, body, err)
 		}
 	}
@@ -133,9 +102,9 @@ func TestReasoningGoesBackAsItCame(t *testing.T) {
 func TestServerThatWantsReasoningGetsItOnEveryReply(t *testing.T) {
 	thoughtful, hasty := Message{Role: Assistant, Thinking: Thinking{ReasoningContent: new("Hm")}}, Message{Role: Assistant}
 	for _, test := range []struct {
-		model    Model
+		model    provider.Model
 		messages []Message
-	}{{DeepSeek().Model("deepseek-flash"), []Message{hasty}}, {Model{}, []Message{thoughtful, hasty}}} {
+	}{{provider.DeepSeek().Model("deepseek-flash"), []Message{hasty}}, {provider.Model{}, []Message{thoughtful, hasty}}} {
 		body, err := encodeChat(Request{Messages: append(test.messages, Message{Role: User})}, test.model)
 		if strings.Count(string(body), "reasoning_content") != len(test.messages) {
 			t.Errorf("%s, %v", body, err)
@@ -147,22 +116,22 @@ func TestServerThatWantsReasoningGetsItOnEveryReply(t *testing.T) {
 func TestHopelessErrorAfterStatus200IsARefusal(t *testing.T) {
 	const long = `{"code":"context_length_exceeded","message":"Your input exceeds the context window of this model."}`
 	for _, test := range []struct {
-		wire       Wire
+		wire       provider.Wire
 		kind, body string
 		overflow   bool
 	}{
-		{Chat, "text/event-stream", `data: {"error":` + long + `}`, true},
-		{Chat, "application/json", "\n\n{\n" + `"error":` + long + `}`, true},
-		{Responses, "text/event-stream", `data: {"type":"error","error":` + long + `}`, true},
-		{Responses, "text/event-stream", `data: {"type":"response.failed","response":{"error":` + long + `}}`, true},
-		{Responses, "text/event-stream", `data: {"type":"error","code":"insufficient_quota","message":"You exceeded your quota."}`, false},
+		{provider.Chat, "text/event-stream", `data: {"error":` + long + `}`, true},
+		{provider.Chat, "application/json", "\n\n{\n" + `"error":` + long + `}`, true},
+		{provider.Responses, "text/event-stream", `data: {"type":"error","error":` + long + `}`, true},
+		{provider.Responses, "text/event-stream", `data: {"type":"response.failed","response":{"error":` + long + `}}`, true},
+		{provider.Responses, "text/event-stream", `data: {"type":"error","code":"insufficient_quota","message":"You exceeded your quota."}`, false},
 	} {
 		asked := 0
 		_, err := Client{Wire: test.wire, Do: func(*http.Request) (*http.Response, error) {
 			asked++
 			return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {test.kind}}, Body: io.NopCloser(strings.NewReader(test.body))}, nil
 		}}.Complete(t.Context(), Request{})
-		if e, ok := errors.AsType[*StatusError](err); !ok || asked != 1 || e.Overflow() != test.overflow || strings.Contains(e.Error(), "needs funds") == test.overflow {
+		if e, ok := errors.AsType[*provider.StatusError](err); !ok || asked != 1 || e.Overflow() != test.overflow || strings.Contains(e.Error(), "needs funds") == test.overflow {
 			t.Errorf("%s: %v after %d requests", test.body, err, asked)
 		}
 	}
@@ -177,7 +146,7 @@ func FuzzReadReply(f *testing.F) {
 		f.Add(test.stream)
 	}
 	f.Fuzz(func(t *testing.T, stream string) {
-		for _, wire := range []Wire{Chat, Responses} {
+		for _, wire := range []provider.Wire{provider.Chat, provider.Responses} {
 			codec := Client{Wire: wire}.codec()
 			reply, err := codec.read(strings.NewReader(stream))
 			padded, paddedErr := codec.read(strings.NewReader(strings.ReplaceAll(stream, "\n", "\r\n\n: keep-alive\n")))
@@ -198,8 +167,8 @@ func FuzzReadReply(f *testing.F) {
 			var stored Message
 			saved, _ := json.Marshal(reply.Message)
 			err = json.Unmarshal(saved, &stored)
-			now, nowErr := codec.encode(Request{Messages: []Message{reply.Message}}, Model{})
-			later, laterErr := codec.encode(Request{Messages: []Message{stored}}, Model{})
+			now, nowErr := codec.encode(Request{Messages: []Message{reply.Message}}, provider.Model{})
+			later, laterErr := codec.encode(Request{Messages: []Message{stored}}, provider.Model{})
 			if err := errors.Join(err, nowErr, laterErr); err != nil || string(now) != string(later) {
 				t.Errorf("%s became %s: %v", now, later, err)
 			}

@@ -1,9 +1,11 @@
-package provider
+package wire
 
 import (
 	"errors"
 	"strings"
 	"testing"
+
+	"git-dst/isolate/provider"
 )
 
 func TestHowAResponseEnds(t *testing.T) {
@@ -12,7 +14,7 @@ func TestHowAResponseEnds(t *testing.T) {
 		return readResponse(strings.NewReader(": waiting\n\ndata: {\"type\":\"response.created\"}\n\nevent: last\ndata: " + event + "\n\n"))
 	}
 	reply, err := read(`{"type":"response.completed","response":{` + said + `,"usage":{"input_tokens":10,"input_tokens_details":{"cached_tokens":4},"output_tokens":2}}}`)
-	if err != nil || reply.Truncated || reply.Message.Content != "Hello" || len(reply.Message.Items) != 1 || reply.Usage != (Usage{Cached: 4, Input: 6, Output: 2}) {
+	if err != nil || reply.Truncated || reply.Message.Content != "Hello" || len(reply.Message.Items) != 1 || reply.Usage != (provider.Usage{Cached: 4, Input: 6, Output: 2}) {
 		t.Errorf("a whole reply: %+v, %v", reply, err)
 	}
 	if reply, err := read(`{"type":"response.incomplete","response":{` + said + `,"incomplete_details":{"reason":"max_output_tokens"}}}`); err != nil || !reply.Truncated {
@@ -41,7 +43,7 @@ const output = `{"type":"reasoning","id":"rs_1","summary":[],"content":null,"enc
 
 func TestResponseGoesBackWithItsReasoningAndPhase(t *testing.T) {
 	reply, err := readResponse(strings.NewReader(`data: {"type":"response.completed","response":{"output":[` + output + `]}}`))
-	body, _ := encodeResponses(Request{Messages: []Message{reply.Message}}, Model{})
+	body, _ := encodeResponses(Request{Messages: []Message{reply.Message}}, provider.Model{})
 	const want = `{"input":[{"type":"reasoning","encrypted_content":"x","summary":[]},` +
 		`{"type":"reasoning","content":[{"type":"reasoning_text","text":"Hm"}],"summary":[]},` +
 		`{"role":"assistant","phase":"commentary","content":"Looking."},` +

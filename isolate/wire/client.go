@@ -1,4 +1,4 @@
-package provider
+package wire
 
 import (
 	"bytes"
@@ -9,13 +9,15 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"git-dst/isolate/provider"
 )
 
 // Client holds a streaming conversation with a relay.
 type Client struct {
 	BaseURL string
-	Wire    Wire // empty: Chat
-	Model   Model
+	Wire    provider.Wire // empty: Chat
+	Model   provider.Model
 	Do      func(*http.Request) (*http.Response, error)
 	OnRetry func(cause error) // optional
 }
@@ -23,12 +25,12 @@ type Client struct {
 // codec is what differs between the wires.
 type codec struct {
 	path   string
-	encode func(Request, Model) ([]byte, error)
+	encode func(Request, provider.Model) ([]byte, error)
 	read   func(io.Reader) (Reply, error)
 }
 
 func (c Client) codec() codec {
-	if c.Wire == Responses {
+	if c.Wire == provider.Responses {
 		return codec{"/responses", encodeResponses, readResponse}
 	}
 	return codec{"/chat/completions", encodeChat, readChat}
@@ -63,7 +65,7 @@ func (c Client) Complete(ctx context.Context, r Request) (Reply, error) {
 }
 
 func (c Client) send(ctx context.Context, body []byte) (Reply, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, Endpoint(c.BaseURL, c.codec().path), bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, provider.Endpoint(c.BaseURL, c.codec().path), bytes.NewReader(body))
 	if err != nil {
 		return Reply{}, err
 	}
@@ -75,9 +77,9 @@ func (c Client) send(ctx context.Context, body []byte) (Reply, error) {
 	defer resp.Body.Close()
 	switch {
 	case resp.StatusCode != http.StatusOK:
-		return Reply{}, ReadError(resp, "")
+		return Reply{}, provider.ReadError(resp, "")
 	case strings.Contains(resp.Header.Get("Content-Type"), "json"): // an error in place of the stream
-		return Reply{}, lateError(errorBody(resp))
+		return Reply{}, lateError(provider.ErrorBody(resp))
 	}
 	return c.codec().read(resp.Body)
 }

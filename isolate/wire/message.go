@@ -1,6 +1,11 @@
-package provider
+// Package wire describes the protocols in which a model is asked for a reply.
+package wire
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"git-dst/isolate/provider"
+)
 
 // Role says who wrote a message.
 type Role string
@@ -65,6 +70,6 @@ type Request struct {
 // Reply is a model's answer.
 type Reply struct {
 	Message   Message
-	Truncated bool  // it ran into the output limit
-	Usage     Usage // zero if the server reported none
+	Truncated bool           // it ran into the output limit
+	Usage     provider.Usage // zero if the server reported none
 }

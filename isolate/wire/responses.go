@@ -1,10 +1,12 @@
-package provider
+package wire
 
 import (
 	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
+
+	"git-dst/isolate/provider"
 )
 
 // item is an entry of a Responses conversation. Ours have no IDs, which would name stored items.
@@ -21,7 +23,7 @@ type item struct {
 	Summary   json.RawMessage  `json:"summary,omitempty"`
 }
 
-func encodeResponses(r Request, model Model) ([]byte, error) {
+func encodeResponses(r Request, model provider.Model) ([]byte, error) {
 	type tool struct {
 		Type string `json:"type"`
 		Function

@@ -1,9 +1,11 @@
-package provider
+package wire
 
 import (
 	"cmp"
 	"encoding/json"
 	"errors"
+
+	"git-dst/isolate/provider"
 )
 
 // Tally works out what one reply is billed for, from the usage objects in its
@@ -79,7 +81,7 @@ func (t *Tally) Add(usage json.RawMessage) bool {
 }
 
 // Usage returns the tokens counted so far, and whether those could be the counts of a whole reply.
-func (t *Tally) Usage() (u Usage, believable bool) {
+func (t *Tally) Usage() (u provider.Usage, believable bool) {
 	const most = 1 << 30 // more than any request can use
 	u = t.input()
 	u.Output = int64(t.completion)
@@ -89,7 +91,7 @@ func (t *Tally) Usage() (u Usage, believable bool) {
 	// What only the total has is reasoning, and is billed as output.
 	u.Output = max(u.Output, int64(t.total)-u.Cached-u.Input)
 	if t.garbled || u.Input < u.Written || u.Total() > most {
-		return Usage{}, false
+		return provider.Usage{}, false
 	}
 	return u, u.Cached+u.Input > 0 && u.Output > 0
 }
@@ -101,7 +103,7 @@ func (t *Tally) Hidden() int64 {
 }
 
 // input returns the usage of the prompt alone.
-func (t *Tally) input() (u Usage) {
+func (t *Tally) input() (u provider.Usage) {
 	p := t.prompt
 	for _, c := range []cacheCounts{p.cacheCounts, p.PromptDetails, p.InputDetails} {
 		u.Cached = max(u.Cached, int64(max(c.Cached, c.Hits, c.Read)))

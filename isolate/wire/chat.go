@@ -1,4 +1,4 @@
-package provider
+package wire
 
 import (
 	"cmp"
@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"git-dst/isolate/provider"
 )
 
-func encodeChat(r Request, model Model) ([]byte, error) {
+func encodeChat(r Request, model provider.Model) ([]byte, error) {
 	type tool struct {
 		Type     string   `json:"type"`
 		Function Function `json:"function"`
