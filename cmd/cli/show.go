@@ -150,7 +150,7 @@ func attemptLines(a *task.Attempt) string {
 		fmt.Fprintf(&b, "  with your prepared files %s\n", terminal.Line(fault.Some(a.Baseline.Prepared)))
 	}
 	if a.Failure != nil {
-		fmt.Fprintf(&b, "  stopped in %s: %s\n", a.Failure.Stage, a.Failure.Problem())
+		fmt.Fprintf(&b, "  stopped in %s: %s\n", a.Failure.Stage, a.Failure.Problem)
 	}
 	return b.String()
 }

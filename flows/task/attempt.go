@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"git-dst/flows/fault"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/object"
 	"git-dst/gitstate/view"
@@ -79,41 +78,4 @@ type Baseline struct {
 	Needs    map[string]int `json:"needs,omitempty"`    // the attempt that it took of each deliverable it needs
 	Known    view.Known     `json:"known,omitempty"`    // files with secret-looking names that workers may see
 	Withhold []string       `json:"withhold,omitempty"` // the rules that were in force
-}
-
-// Stage is a part of an attempt.
-type Stage string
-
-// The stages.
-const (
-	Preparation Stage = "preparation"
-	Work        Stage = "work"
-	Capture     Stage = "capture"
-	Checking    Stage = "check"
-)
-
-// PreparationCause says whose fault a failure in Preparation is.
-type PreparationCause string
-
-// The causes.
-const (
-	Environment PreparationCause = "environment"
-	Admission   PreparationCause = "admission"
-)
-
-// Failure is why an attempt did not finish.
-type Failure struct {
-	Kind       fault.Kind       `json:"kind"`
-	Stage      Stage            `json:"failure_stage"`
-	Cause      PreparationCause `json:"preparation_cause,omitempty"`
-	Message    string           `json:"message"`
-	Missing    string           `json:"missing,omitempty"` // the dependency that the worker stopped for
-	Stuck      bool             `json:"stuck,omitempty"`   // the worker itself got nowhere
-	BadAccount bool             `json:"refused,omitempty"` // the provider rejected the key, or the account has no funds
-}
-
-// Problem is f's message without its advice.
-func (f *Failure) Problem() string {
-	problem, _ := fault.Split(f.Message)
-	return problem
 }

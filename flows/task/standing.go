@@ -59,7 +59,7 @@ func (t *Task) describe(g graph, d *Deliverable, earlier map[string]Standing) St
 	}
 	var failure string
 	if a := d.Last(); a != nil && a.Failure != nil {
-		failure = a.Failure.Problem()
+		failure = a.Failure.Problem
 	}
 	switch d.State {
 	case Planned:

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
@@ -66,8 +67,8 @@ func For(ctx context.Context, r *repo.Repo, head project.Head, s *settings.Setti
 			return b, err
 		}
 		if len(conflicts) > 0 {
-			return b, fault.Conflict.Errorf("%s, which it needs, conflicts with HEAD or another need in %s.\nRun 'git dst rework %s' to have that redone on HEAD",
-				need.Name, fault.Some(conflicts), t.Ref(need))
+			return b, fault.Conflict.Errorf("%s, which it needs, conflicts with HEAD or another need in %s", need.Name, fault.Some(conflicts)).
+				Next(next.Rework.On(t.Ref(need)).Saying("to have that redone on HEAD"))
 		}
 		if b.Known, err = Knowing(r, b.Known, result.Baseline.Tree, result.Tree); err != nil {
 			return b, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/scope"
 	"git-dst/flows/settings"
@@ -30,7 +31,8 @@ func included(ctx context.Context, r *repo.Repo, s *settings.Settings, t *task.T
 	files, err := Uncommitted(ctx, r, s, wanted)
 	for _, file := range named {
 		if inSubmodule(finder, file) {
-			return nil, fault.BadInput.Errorf("--include %s: it is in a submodule, where a result cannot write.\nCommit it there, or run 'git dst' in the submodule", file)
+			return nil, fault.BadInput.Errorf("--include %s: it is in a submodule, where a result cannot write", file).
+				Next(next.Do("commit it there"), next.Do("delegate from inside the submodule"))
 		}
 		if r.Site().IsFile(file) {
 			files = append(files, file)
@@ -57,7 +59,7 @@ func checkIncluded(r *repo.Repo, head, baseline object.ID, named []string) error
 		was, _ := before.Find(name) // both trees have just been read
 		is, _ := after.Find(name)
 		if name != scope.Everything && r.Site().Has(name) && !was.Exists() && !is.Exists() {
-			return fault.BadInput.Errorf("--include %s: it is empty, or all in it is ignored or withheld.\nName each such file by itself", entry)
+			return fault.BadInput.Errorf("--include %s: it is empty, or all in it is ignored or withheld", entry).Next(next.Do("name each such file by itself"))
 		}
 	}
 	return nil

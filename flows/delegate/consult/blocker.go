@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // How much text a consult takes and keeps.
@@ -34,9 +35,9 @@ type Blocker struct {
 func (b Blocker) check() error {
 	switch {
 	case strings.TrimSpace(b.Problem) == "":
-		return fault.BadInput.Errorf("the problem is missing.\nSay what blocks the work, and give the exact errors as evidence")
+		return fault.BadInput.Errorf("the problem is missing").Next(next.Do("say what blocks the work, and give the exact errors as evidence"))
 	case len(b.prompt("")) > maxBlockerBytes:
-		return fault.BadInput.Errorf("the blocker is described in more than %d KiB.\nKeep only the evidence that matters", maxBlockerBytes>>10)
+		return fault.BadInput.Errorf("the blocker is described in more than %d KiB", maxBlockerBytes>>10).Next(next.Do("keep only the evidence that matters"))
 	}
 	return nil
 }

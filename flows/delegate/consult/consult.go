@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/route/models"
 	"git-dst/flows/settings"
@@ -57,8 +58,11 @@ func Ask(ctx context.Context, r *repo.Repo, flags settings.Flags, name string, b
 	if err != nil {
 		return Result{}, err
 	}
+	if err := s.CheckEnabled(); err != nil {
+		return Result{}, err
+	}
 	advisor, err := models.For(s, plan.Deliverable{Role: cmp.Or(name, role.Brain)})
-	if err := cmp.Or(s.CheckEnabled(), err); err != nil {
+	if err != nil {
 		return Result{}, err
 	}
 	payer := relay.Config{Budgets: []*relay.Budget{relay.NewBudget("consult", models.AttemptLimit(s), relay.Spend{})}}
@@ -78,7 +82,8 @@ type Client struct {
 // Ask takes the blocker's next turn, if it has one.
 func (c Client) Ask(ctx context.Context, b Blocker) (Result, error) {
 	if !c.Advisor.Advisory() {
-		return Result{}, fault.BadInput.Errorf("role %s is not advisory, so it cannot be consulted.\nRun 'git dst roles' to find one that is", c.Advisor.Role.Name)
+		return Result{}, fault.BadInput.Errorf("role %s is not advisory, so it cannot be consulted", c.Advisor.Role.Name).
+			Next(next.Roles.On().Saying("to find one that is"))
 	}
 	if err := b.check(); err != nil {
 		return Result{}, err
@@ -108,7 +113,7 @@ func (c Client) Ask(ctx context.Context, b Blocker) (Result, error) {
 	case fault.KindOf(err) == fault.Setup:
 		return r, err
 	default:
-		r.Status, r.Advice, r.Message = Unavailable, "", "No advice was given, and no turn used: "+fault.Problem(err)+"."
+		r.Status, r.Advice, r.Message = Unavailable, "", "No advice was given, and no turn used: "+err.Error()+"."
 		if c.daily != nil && errors.Is(err, relay.ErrCap) {
 			r.Message += " The user can raise max_cost for one consult, or max_task_cost for a day's; for a model with no price, max_tokens."
 		}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"time"
 
+	"git-dst/flows/fault"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
@@ -22,10 +23,10 @@ const maxCheckOutput = 256 << 10
 // returns their outcome and output; a command that fails is no error.
 func Check(ctx context.Context, rep *repo.Repo, s *settings.Settings, req Request) (*task.Checks, []byte, error) {
 	e, err := Open(ctx, rep, s, req)
-	if failed, ok := errors.AsType[*setupError](err); ok {
+	if _, ok := errors.AsType[CommandError](err); ok {
 		// The tree itself may have broken the prepare command.
 		run := task.CheckRun{Command: req.Commands[0], Exit: -1, Error: "the prepare or service command failed"}
-		return &task.Checks{Tree: req.Tree, Runs: []task.CheckRun{run}}, []byte(failed.Error() + "\n"), nil
+		return &task.Checks{Tree: req.Tree, Runs: []task.CheckRun{run}}, []byte(fault.ReportOf(err).Message + "\n"), nil
 	} else if err != nil {
 		return nil, nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/gitstate/object"
@@ -66,7 +67,7 @@ func Open(ctx context.Context, rep *repo.Repo, s *settings.Settings, req Request
 		}
 	}
 	if refused(err) {
-		return nil, fault.Setup.Errorf("%w.\nRun 'git dst doctor' for the fix", err)
+		return nil, fault.Setup.Errorf("%w", err).Next(next.Doctor.On().Saying("for the fix"))
 	}
 	return e, fault.Setup.Wrap(err)
 }

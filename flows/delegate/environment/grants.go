@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/settings"
 	"git-dst/isolate/sandbox"
 )
@@ -22,11 +23,11 @@ func (e *Environment) grants() (mounts []sandbox.Mount, env []string, err error)
 	for i, path := range append(slices.Clip(granted.Mounts), granted.Sockets...) {
 		info, err := os.Stat(path)
 		if err != nil {
-			return nil, nil, fault.Setup.Errorf("the settings share a path with the sandbox: %w.\nCorrect sandbox.mounts or sandbox.sockets", err)
+			return nil, nil, fault.Setup.Errorf("the settings share a path with the sandbox: %w", err).Next(next.Do("correct sandbox.mounts or sandbox.sockets"))
 		}
 		for _, private := range []string{settings.ConfigDir(), settings.StateDir()} {
 			if a, b := realPath(private)+"/", strings.TrimSuffix(realPath(path), "/")+"/"; strings.HasPrefix(a, b) || strings.HasPrefix(b, a) {
-				return nil, nil, fault.Setup.Errorf("sharing %s would show workers %s.\nName a narrower path in the sandbox settings", path, private)
+				return nil, nil, fault.Setup.Errorf("sharing %s would show workers %s", path, private).Next(next.Do("name a narrower path in the sandbox settings"))
 			}
 		}
 		mount := sandbox.Mount{Source: path, Target: path}
@@ -39,7 +40,7 @@ func (e *Environment) grants() (mounts []sandbox.Mount, env []string, err error)
 		name, _, hasValue := strings.Cut(variable, "=")
 		for _, p := range e.settings.Providers {
 			if name == p.KeyEnv && !hasValue {
-				return nil, nil, fault.Setup.Errorf("%s holds the key for %s, which no sandbox may have.\nRemove it from sandbox.env", name, p.Name)
+				return nil, nil, fault.Setup.Errorf("%s holds the key for %s, which no sandbox may have", name, p.Name).Next(next.Do("remove it from sandbox.env"))
 			}
 		}
 		if value, set := os.LookupEnv(name); hasValue {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/isolate/worker/tool"
 	"git-dst/isolate/workspace"
 )
@@ -36,8 +39,10 @@ func (e *Environment) preparedLayers(ctx context.Context, req Request) ([]string
 	}
 	// If it failed while we waited, it would fail for us too.
 	if info, err := os.Stat(failure); err == nil && info.ModTime().After(asked) {
-		message, _ := os.ReadFile(failure)
-		return nil, &setupError{string(message)}
+		var failed CommandError
+		if data, err := os.ReadFile(failure); err == nil && json.Unmarshal(data, &failed) == nil {
+			return nil, failed.withNext()
+		}
 	}
 	bare, err := Open(ctx, e.repo, e.settings, Request{Tree: req.Tree, Known: req.Known, Commands: req.Commands, bare: true})
 	if err != nil {
@@ -45,8 +50,9 @@ func (e *Environment) preparedLayers(ctx context.Context, req Request) ([]string
 	}
 	defer bare.Close()
 	if err := bare.runSetup(ctx, "prepare", command); err != nil {
-		if ctx.Err() == nil {
-			_ = os.WriteFile(failure, []byte(err.Error()), 0o600)
+		if failed, ok := errors.AsType[CommandError](err); ok {
+			data, _ := json.Marshal(failed)        // two strings
+			_ = os.WriteFile(failure, data, 0o600) // without it, those who wait run the command again
 		}
 		return nil, err
 	}
@@ -66,11 +72,17 @@ func (e *Environment) runSetup(ctx context.Context, setting, command string) err
 	if err != nil || run.Passed() {
 		return err
 	}
-	return &setupError{fmt.Sprintf("the %s command '%s' failed: %s.\n%s\nCorrect it, or the setting",
-		setting, command, cmp.Or(run.Error, fmt.Sprint("status ", run.Exit)), strings.TrimSpace(output.String()))}
+	return CommandError{
+		Problem: fmt.Sprintf("the %s command '%s' failed: %s", setting, command, cmp.Or(run.Error, fmt.Sprint("status ", run.Exit))),
+		Output:  strings.TrimSpace(output.String()),
+	}.withNext()
 }
 
-// setupError is a prepare or service command that failed.
-type setupError struct{ message string }
+// CommandError is the failure of the prepare command, or of the service command.
+type CommandError struct{ Problem, Output string }
 
-func (e *setupError) Error() string { return e.message }
+func (e CommandError) Error() string { return e.Problem + ".\n" + e.Output }
+
+func (e CommandError) withNext() error {
+	return fault.Setup.Errorf("%w", e).Next(next.Do("correct it, or the setting"))
+}

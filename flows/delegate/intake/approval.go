@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/route/models"
 	"git-dst/flows/settings"
@@ -37,7 +37,7 @@ func stage(t *task.Task, sub *Submission, s *settings.Settings) error {
 		if _, err := models.For(s, planned); err != nil && (len(sub.Plan.Deliverables) == 1 || fault.KindOf(err) != fault.BadInput) {
 			return err
 		} else if err != nil {
-			problems = append(problems, fmt.Sprintf("%s.role: %s", planned.ID, fault.Problem(err)))
+			problems = append(problems, fmt.Sprintf("%s.role: %v", planned.ID, err))
 		}
 	}
 	if planner := t.Planner(); planner != nil {
@@ -53,9 +53,10 @@ func stage(t *task.Task, sub *Submission, s *settings.Settings) error {
 func CheckStaged(t *task.Task, revision string) error {
 	switch {
 	case !t.Staged():
-		return fault.Conflict.Errorf("%s has no plan that waits for approval; nothing was changed.\nRun 'git dst status %[1]s'", t.ID)
+		return fault.Conflict.Errorf("%s has no plan that waits for approval; nothing was changed", t.ID).Next(next.Status.On(string(t.ID)))
 	case revision != "" && !strings.EqualFold(strings.TrimSpace(revision), t.Revision()):
-		return fault.Conflict.Errorf("the plan of %s has changed since revision %s; nothing was changed.\nRun 'git dst plan --task %[1]s' to read it again", t.ID, revision)
+		return fault.Conflict.Errorf("the plan of %s has changed since revision %s; nothing was changed", t.ID, revision).
+			Next(next.Plan.On().Set(next.Task, string(t.ID)).Saying("to read it again"))
 	}
 	return nil
 }
@@ -64,7 +65,10 @@ func CheckStaged(t *task.Task, revision string) error {
 // there is one. It first checks every role that would start, so that all can start or none does.
 func Approve(ctx context.Context, r *repo.Repo, t *task.Task, revision string, grants task.Grants) (*task.Task, error) {
 	s, err := r.Settings(ctx, t.Grants.With(grants).Flags)
-	if err := cmp.Or(err, CheckStaged(t, revision)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := CheckStaged(t, revision); err != nil {
 		return nil, err
 	}
 	var starting []plan.Deliverable
@@ -82,10 +86,13 @@ func Approve(ctx context.Context, r *repo.Repo, t *task.Task, revision string, g
 			return err
 		}
 		if planner := t.Planner(); planner != nil && planner.Active() {
-			return fault.Conflict.Errorf("the plan of %s is being revised; nothing was changed.\nRun 'git dst wait %[1]s'", t.ID)
+			return fault.Conflict.Errorf("the plan of %s is being revised; nothing was changed", t.ID).Next(next.Wait.On(string(t.ID)))
 		}
 		t.Approval = &task.Approval{Revision: confirmed, At: time.Now().UTC()}
 		tx.Say("%s: plan %s approved", t.ID, confirmed)
-		return cmp.Or(t.DismissPlanner(), launch(t, t.Deliverables, s))
+		if err := t.DismissPlanner(); err != nil {
+			return err
+		}
+		return launch(t, t.Deliverables, s)
 	})
 }

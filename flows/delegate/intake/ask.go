@@ -1,11 +1,11 @@
 package intake
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
@@ -15,13 +15,17 @@ import (
 // launch asks for those of some deliverables that are planned for a worker to start.
 func launch(t *task.Task, some []*task.Deliverable, s *settings.Settings) error {
 	if t.Staged() {
-		return fault.Conflict.Errorf("the plan of %s waits for the user's approval; nothing was started.\nRun 'git dst plan --task %[1]s' to read it, then 'git dst approve %[1]s'", t.ID)
+		return fault.Conflict.Errorf("the plan of %s waits for the user's approval; nothing was started", t.ID).
+			Next(next.Plan.On().Set(next.Task, string(t.ID)).Saying("to read it"), next.Approve.On(string(t.ID)).Then())
 	}
 	for _, d := range t.Ordered(some...) {
 		if !d.Can(task.Launch) {
 			continue
 		}
-		if err := cmp.Or(CheckAccess(d, s), t.Apply(d, task.Launch)); err != nil {
+		if err := CheckAccess(d, s); err != nil {
+			return err
+		}
+		if err := t.Apply(d, task.Launch); err != nil {
 			return err
 		}
 	}
@@ -35,7 +39,13 @@ func ask(ctx context.Context, r *repo.Repo, sel task.Selection, grants task.Gran
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(r.CheckOwns(sel.Task), s.CheckEnabled(), r.CheckIdle(), checkIncludes(ctx, r, s, Submission{Grants: grants})); err != nil {
+	if err := r.CheckOwns(sel.Task); err != nil {
+		return nil, err
+	}
+	if err := checkMayStart(r, s); err != nil {
+		return nil, err
+	}
+	if err := checkIncludes(ctx, r, s, Submission{Grants: grants}); err != nil {
 		return nil, err
 	}
 	return r.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {

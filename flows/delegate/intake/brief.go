@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/route"
 	"git-dst/flows/scope"
 	"git-dst/flows/settings"
@@ -32,7 +33,7 @@ func (b *Brief) plan(s *settings.Settings) (_ plan.Plan, err error) {
 	}
 	p := plan.Plan{Deliverables: []plan.Deliverable{work}}
 	if problems := p.Complete(routing.Worker); len(problems) > 0 {
-		return p, fault.BadInput.Errorf("%s.\nSee 'git dst help run'", strings.ReplaceAll(strings.Join(problems, "; "), plan.Main+".", ""))
+		return p, fault.BadInput.Errorf("%s", strings.ReplaceAll(strings.Join(problems, "; "), plan.Main+".", "")).Next(next.Help.On().Given("run"))
 	}
 	if b.BestOf != nil {
 		p.Deliverables, err = route.Tries(p.Deliverables[0], *b.BestOf)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
@@ -17,7 +18,7 @@ import (
 func checkIncludes(ctx context.Context, r *repo.Repo, s *settings.Settings, sub Submission) error {
 	for _, entry := range r.Absent(sub.Grants.Include) {
 		if deleted, err := r.Project.Uncommitted(ctx, []string{entry}); err != nil || len(deleted) == 0 {
-			return fault.BadInput.Errorf("--include %s: there is no such file, or a link is on the way to it.\nName the file by its real path", entry)
+			return fault.BadInput.Errorf("--include %s: there is no such file, or a link is on the way to it", entry).Next(next.Do("name the file by its real path"))
 		}
 	}
 	var problems plan.Problems
@@ -39,11 +40,19 @@ func checkIncludes(ctx context.Context, r *repo.Repo, s *settings.Settings, sub 
 	return problems.Err()
 }
 
-// CheckAccess fails if work changes files and the settings let no worker do so.
+// checkMayStart fails if delegation is off, or Git is in the middle of an operation such as a rebase.
+func checkMayStart(r *repo.Repo, s *settings.Settings) error {
+	if err := s.CheckEnabled(); err != nil {
+		return err
+	}
+	return r.CheckIdle()
+}
+
+// CheckAccess fails if a deliverable changes files and the settings let no worker do so.
 func CheckAccess(d *task.Deliverable, s *settings.Settings) error {
 	if !d.Plan.Kind.Writes() || s.MayWrite() {
 		return nil
 	}
-	return fault.Setup.Errorf("%s changes files, and workers are read-only (access comes from: %s).\nOnly the user can allow it: add -w, or run 'git dst config set --project access full-access'",
-		d.Name, s.Origin("access"))
+	return fault.Setup.Errorf("%s changes files, and workers are read-only (access comes from: %s)", d.Name, s.Origin("access")).
+		Next(next.Do("only the user can allow it: add -w"), next.ConfigSet.On().With(next.Project).Given("access", string(settings.FullAccess)))
 }

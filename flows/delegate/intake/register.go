@@ -1,9 +1,8 @@
 // Package intake records in the ledger what is asked for: a plan, its approval,
-// a launch, a rework. It starts nothing; package run gets the work done.
+// a launch, a resumption. It starts nothing; package supervisor gets the work done.
 package intake
 
 import (
-	"cmp"
 	"context"
 
 	"git-dst/flows/repo"
@@ -44,7 +43,7 @@ func Register(ctx context.Context, r *repo.Repo, sub Submission) (*task.Task, er
 	}
 	sub.Plan.DefaultChecks(s.Checks)
 	if sub.Launch {
-		if err := cmp.Or(s.CheckEnabled(), r.CheckIdle()); err != nil {
+		if err := checkMayStart(r, s); err != nil {
 			return nil, err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
@@ -21,7 +22,7 @@ func revised(tx *ledger.Tx, r *repo.Repo, open []*task.Task, sub Submission) (*t
 			return nil, err
 		}
 		if t.Experiment != nil {
-			return nil, fault.Conflict.Errorf("%s is an experiment, whose plan cannot change.\nLeave out --task", t.ID)
+			return nil, fault.Conflict.Errorf("%s is an experiment, whose plan cannot change", t.ID).Next(next.Do("leave out --task"))
 		}
 		return t, r.CheckOwns(t)
 	}
@@ -50,7 +51,7 @@ func revise(t *task.Task, p plan.Plan) (problems plan.Problems) {
 		case old != nil && len(changed) == 0:
 			list = append(list, old)
 		case old != nil && old.Started():
-			problems = append(problems, fmt.Sprintf("%s: it has started in %s, so %s cannot change; use 'git dst rework', or add a deliverable", old.Name, t.ID, strings.Join(changed, ", ")))
+			problems = append(problems, fmt.Sprintf("%s: it has started in %s, so %s cannot change; rework it, or add a deliverable", old.Name, t.ID, strings.Join(changed, ", ")))
 		default:
 			list = append(list, &task.Deliverable{Plan: planned, Name: planned.ID, State: task.Planned})
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/route/models"
 	"git-dst/flows/settings"
@@ -31,7 +32,8 @@ func Rework(ctx context.Context, r *repo.Repo, sel task.Selection, v task.Verdic
 	} else if one, err := sel.One(); err != nil {
 		return nil, err
 	} else if grants.Flags["access"] == string(settings.FullAccess) && !one.Plan.Kind.Writes() && !one.Plan.Plans() && len(sel.Task.Deliverables) == 1 {
-		return nil, fault.BadInput.Errorf("%s only reports, and -w cannot change that.\nStart a task that writes: 'git dst run -w \"BRIEF\"'", sel.Task.Ref(one))
+		return nil, fault.BadInput.Errorf("%s only reports, and -w cannot change that", sel.Task.Ref(one)).
+			Next(next.Run.On().With(next.Write).Asking(next.Brief).Saying("to start a task that writes"))
 	}
 	return ask(ctx, r, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) (err error) {
 		for _, d := range sel.Deliverables(t) {
@@ -64,14 +66,14 @@ const (
 // tell leaves a message in the ledger for work's running attempt.
 func tell(t *task.Task, d *task.Deliverable, text string, s *settings.Settings) error {
 	b, err := models.For(s, d.Plan)
-	otherwise := "Run 'git dst halt " + t.Ref(d) + "', then this command again"
+	otherwise := []next.Action{next.Halt.On(t.Ref(d)), next.Do("this command again").Then()}
 	switch {
 	case err != nil:
 		return err
 	case b.Runtime != worker.Builtin:
-		return fault.Conflict.Errorf("%s is running, and only the built-in worker takes messages.\n%s", t.Ref(d), otherwise)
+		return fault.Conflict.Errorf("%s is running, and only the built-in worker takes messages", t.Ref(d)).Next(otherwise...)
 	case len(text) > maxMessageBytes || len(d.Mail()) == MaxMessages:
-		return fault.BadInput.Errorf("%s is running, and takes at most %d messages of %d KiB.\n%s", t.Ref(d), MaxMessages, maxMessageBytes>>10, otherwise)
+		return fault.BadInput.Errorf("%s is running, and takes at most %d messages of %d KiB", t.Ref(d), MaxMessages, maxMessageBytes>>10).Next(otherwise...)
 	}
 	d.Messages = append(d.Messages, task.Message{Attempt: len(d.Attempts), Text: text})
 	return nil

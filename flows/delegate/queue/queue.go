@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // Limits say how many workers may run at once.
@@ -109,7 +110,7 @@ func (l Limits) machineFull(holders []string) string {
 // Try is Wait, but fails instead of queueing.
 func (t *Ticket) Try(ctx context.Context, limits Limits) error {
 	return t.Wait(ctx, limits, func(reason string) error {
-		return fault.NoCapacity.Errorf("%s.\nRun it without --no-wait to queue", reason)
+		return fault.NoCapacity.Errorf("%s", reason).Next(next.Do("run it without --no-wait to queue"))
 	})
 }
 

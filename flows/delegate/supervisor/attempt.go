@@ -46,6 +46,7 @@ func (s *supervisor) newAttempt(t *task.Task, d *task.Deliverable) *attempt {
 	}
 }
 
+func (a *attempt) ref() string  { return a.task.Ref(a.deliverable) }
 func (a *attempt) path() string { return task.Path(a.task.ID, a.deliverable.Name, a.record.N) }
 func (a *attempt) workspaceDir() string {
 	return filepath.Join(a.dir, "workspace"+strings.Repeat("+", a.moves))
@@ -54,7 +55,11 @@ func (a *attempt) workspaceDir() string {
 // fail records the attempt's first failure.
 func (a *attempt) fail(stage task.Stage, cause task.PreparationCause, err error) {
 	if a.record.Failure == nil {
-		a.record.Failure = &task.Failure{Kind: fault.KindOf(err), Stage: stage, Cause: cause, Message: err.Error(), Stuck: errors.Is(err, worker.ErrStuck)}
+		a.record.Failure = task.NewFailure(stage, cause, err)
+		a.record.Failure.Stuck = errors.Is(err, worker.ErrStuck)
+		if e, ok := errors.AsType[environment.CommandError](err); ok {
+			a.record.Failure.Problem, a.record.Failure.Output = e.Problem, e.Output
+		}
 		if e, ok := errors.AsType[*provider.StatusError](err); ok {
 			a.record.Failure.BadAccount = e.Status == http.StatusUnauthorized || e.Status == http.StatusPaymentRequired
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/lockfile"
 	"git-dst/flows/task"
@@ -24,7 +25,8 @@ import (
 func Await(ctx context.Context, r *repo.Repo, sel task.Selection, first bool, timeout time.Duration) (*task.Task, []string, error) {
 	if timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, timeout, fault.Deadline.Errorf("%s is still running after %s.\nRun 'git dst wait %[1]s' to keep waiting", sel.Task.ID, timeout))
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, fault.Deadline.Errorf("%s is still running after %s", sel.Task.ID, timeout).
+			Next(next.Wait.On(string(sel.Task.ID)).Saying("to keep waiting")))
 		defer cancel()
 	}
 	seen := readTold(r, sel.Task.ID)

@@ -10,6 +10,7 @@ import (
 
 	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/scope"
 	"git-dst/flows/task"
@@ -31,10 +32,10 @@ func (a *attempt) capture(ctx context.Context, w *workspace.Workspace, shape vie
 		a.fail(task.Capture, "", err)
 	} else if err != nil {
 		if f := a.record.Failure; f != nil { // it may be why there is no result
-			err = fmt.Errorf("%s, and %w", f.Problem(), err)
+			err = fmt.Errorf("%s, and %w", f.Problem, err)
 		}
 		a.record.Failure, a.record.Worked, a.record.Kept = nil, false, w.Root()
-		a.fail(task.Capture, "", fault.Worker.Errorf("%w.\nWhat the worker wrote is kept in %s; 'git dst gc %s' removes it", err, w.Root(), a.task.Ref(a.deliverable)))
+		a.fail(task.Capture, "", fault.Worker.Errorf("%w; what the worker wrote is kept in %s", err, w.Root()).Next(next.GC.On(a.ref()).Saying("to remove it")))
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"git-dst/flows/delegate/consult"
-	"git-dst/flows/fault"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
 	"git-dst/isolate/relay"
@@ -75,9 +74,6 @@ func (s *shift) serve(ctx context.Context, c *crew, request worker.Request) (wor
 		if err := s.lend(ctx, c, child, func() { answer, refusal = s.runChild(ctx, child) }); err != nil {
 			return c.job, cmp.Or(context.Cause(ctx), err)
 		}
-	}
-	if refusal != nil {
-		refusal = errors.New(fault.Problem(refusal))
 	}
 	return c.job.Answering(request, answer, refusal), context.Cause(ctx)
 }

@@ -10,6 +10,7 @@ import (
 	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/delegate/environment"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/task"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/object"
@@ -61,7 +62,7 @@ func (a *attempt) judgeConflicts() {
 	})
 	if a.record.Conflicts = left; len(left) > 0 && a.record.Worked {
 		a.record.Worked = false
-		a.fail(task.Work, "", fault.Conflict.Errorf("the worker left the conflicts with your changes to %s unresolved.\nRun 'git dst diff %s' to see them, then 'git dst rework %[2]s \"FEEDBACK\"'",
-			fault.Some(slices.Sorted(maps.Keys(left))), a.task.Ref(a.deliverable)))
+		a.fail(task.Work, "", fault.Conflict.Errorf("the worker left the conflicts with your changes to %s unresolved", fault.Some(slices.Sorted(maps.Keys(left)))).
+			Next(next.Diff.On(a.ref()).Saying("to see them"), next.Rework.On(a.ref()).Asking(next.Feedback).Then()))
 	}
 }

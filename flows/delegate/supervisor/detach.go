@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/flows/task/store"
@@ -46,7 +49,7 @@ func Detach(r *repo.Repo, id task.ID, timeout time.Duration, names ...string) er
 	answer, err := io.ReadAll(pipe)
 	go func() { _ = cmd.Wait() }() // the ledger has the outcome
 	if string(answer) != claimedAnswer {
-		return fmt.Errorf("the background supervisor did not start: %w.\nRun 'git dst resume %s'", errors.Join(err, errors.New(string(answer))), id)
+		return fault.Internal.Errorf("the background supervisor did not start: %w", cmp.Or(err, errors.New(string(answer)))).Next(next.Resume.On(string(id)))
 	}
 	return nil
 }
@@ -74,7 +77,7 @@ func Continue(r *repo.Repo, t *task.Task) (bool, error) {
 		return false, nil
 	}
 	if err := r.CheckOwns(t); err != nil { // its baselines must come from its own HEAD
-		return false, fmt.Errorf("'git dst resume %s' can now start more, but %w", t.ID, err)
+		return false, fault.WithNext(fmt.Errorf("more of %s can now start, but %w", t.ID, err), append(fault.ActionsOf(err), next.Resume.On(string(t.ID)).Then())...)
 	}
 	return true, Detach(r, t.ID, 0)
 }

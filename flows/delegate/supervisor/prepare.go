@@ -9,6 +9,7 @@ import (
 	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/delegate/environment"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo/transcript"
 	"git-dst/isolate/relay"
 	"git-dst/isolate/toolchain"
@@ -59,7 +60,7 @@ func (s *supervisor) prepare(ctx context.Context, a *attempt, log *transcript.Wr
 	}
 	if pointers := a.env.View.Pointers; len(pointers) > 0 {
 		c.job.Context += "\nThese are Git LFS pointers, whose content is not available; leave them as they are: " + fault.Some(pointers) + ".\n"
-		s.notify(a.task.Ref(a.deliverable) + " sees only LFS pointers for " + fault.Some(pointers) + ". 'git lfs pull' fetches their content.")
+		s.notify(a.task.Ref(a.deliverable)+" sees only LFS pointers for "+fault.Some(pointers), next.Do("run 'git lfs pull' to fetch their content"))
 	}
 	if _, err := c.program.Probe(ctx, a.env.Box); err != nil {
 		return c, err

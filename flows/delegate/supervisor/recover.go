@@ -103,7 +103,7 @@ func (s *supervisor) settleOrphans(ctx context.Context, t *task.Task) error {
 			if err := a.settle(); err != nil {
 				return err
 			}
-			s.notify(t.Ref(d) + ": " + a.record.Failure.Message)
+			s.notify(t.Ref(d)+": "+a.record.Failure.Problem, a.record.Failure.Actions...)
 		}
 	}
 	if !t.Any(task.Queued) {
@@ -113,7 +113,7 @@ func (s *supervisor) settleOrphans(ctx context.Context, t *task.Task) error {
 		for _, d := range t.Deliverables {
 			if d.State == task.Queued && s.claims.has(d.Name) {
 				tx.Say("%s: halted, as its supervisor died", t.Ref(d))
-				s.notify(fmt.Sprintf("%s: its supervisor died before it started.\nRun 'git dst resume %s'", t.Ref(d), t.ID))
+				s.notify(t.Ref(d)+": its supervisor died before it started", next.Resume.On(string(t.ID)))
 				err = errors.Join(err, t.Apply(d, task.Halt))
 			}
 		}
@@ -126,7 +126,7 @@ func (s *supervisor) settleOrphans(ctx context.Context, t *task.Task) error {
 func (a *attempt) salvage(ctx context.Context) {
 	ref := a.task.Ref(a.deliverable)
 	if a.record.Result != "" {
-		a.fail(task.Checking, "", fault.Interrupted.Errorf("its supervisor died during the checks; the result is safe.\nRun 'git dst resume %s' to check it", ref))
+		a.fail(task.Checking, "", fault.Interrupted.Errorf("its supervisor died during the checks; the result is safe").Next(next.Resume.On(ref).Saying("to check it")))
 		return
 	}
 	var m manifest
@@ -135,7 +135,7 @@ func (a *attempt) salvage(ctx context.Context) {
 		err = errors.Join(gob.NewDecoder(f).Decode(&m), f.Close())
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		a.fail(task.Preparation, task.Environment, fault.Worker.Errorf("its supervisor died before the worker started.\nRun 'git dst rework %s'", ref))
+		a.fail(task.Preparation, task.Environment, fault.Worker.Errorf("its supervisor died before the worker started").Next(next.Rework.On(ref)))
 		return
 	}
 	if err == nil {
@@ -143,7 +143,7 @@ func (a *attempt) salvage(ctx context.Context) {
 	}
 	a.record.Spend = transcript.Spent(a.repo, a.task.ID, a.deliverable.Name, a.record.N)
 	if m.Advisory {
-		a.fail(task.Work, task.Environment, fault.Worker.Errorf("its supervisor died before the answer was recorded.\nRun 'git dst rework %s' to ask again", ref))
+		a.fail(task.Work, task.Environment, fault.Worker.Errorf("its supervisor died before the answer was recorded").Next(next.Rework.On(ref).Saying("to ask again")))
 		return
 	}
 	var w *workspace.Workspace
@@ -152,9 +152,11 @@ func (a *attempt) salvage(ctx context.Context) {
 	}
 	if err != nil {
 		a.record.Kept = a.workspaceDir()
-		a.fail(task.Capture, "", fault.Worker.Errorf("its supervisor died, and its workspace cannot be read: %w.\nIt is kept in %s; 'git dst gc %s' removes it", err, a.record.Kept, ref))
+		a.fail(task.Capture, "", fault.Worker.Errorf("its supervisor died, and its workspace cannot be read: %w; it is kept in %s", err, a.record.Kept).
+			Next(next.GC.On(ref).Saying("to remove it")))
 		return
 	}
 	a.capture(ctx, w, m.Shape, m.Foreign)
-	a.fail(task.Work, task.Environment, fault.Worker.Errorf("its supervisor died; what the worker had written is kept.\nRun 'git dst diff %s' to see it, or 'git dst rework %[1]s' to go on", ref))
+	a.fail(task.Work, task.Environment, fault.Worker.Errorf("its supervisor died; what the worker had written is kept").
+		Next(next.Diff.On(ref).Saying("to see it"), next.Rework.On(ref).Saying("to go on")))
 }

@@ -8,11 +8,11 @@ import (
 	"log"
 	"net/http"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/route/models"
 	"git-dst/isolate/relay"
@@ -88,20 +88,11 @@ func (s *shift) perform(ctx context.Context, c *crew) (outcome worker.Outcome, e
 			return outcome, err
 		}
 		if corrections++; corrections > maxCorrections {
-			return outcome, fault.Worker.Errorf("its report could not be used, after %d corrections: %s.\nRun 'git dst show %s' to read it, or 'git dst rework %[3]s \"FEEDBACK\"'",
-				maxCorrections, reasons(err), s.task.Ref(s.deliverable))
+			return outcome, fault.Worker.Errorf("its report could not be used, after %d corrections: %s", maxCorrections, err.Error()).
+				Next(next.Show.On(s.ref()).Saying("to read it"), next.Rework.On(s.ref()).Asking(next.Feedback))
 		}
-		c.job = c.job.Continuing(outcome, "Your report cannot be used: "+reasons(err)+"\nGive the whole of it again, corrected.")
+		c.job = c.job.Continuing(outcome, "Your report cannot be used: "+err.Error()+"\nGive the whole of it again, corrected.")
 	}
-}
-
-// reasons is an error without its last line, which advises a person.
-func reasons(err error) string {
-	text := err.Error()
-	if end := strings.LastIndexByte(text, '\n'); end >= 0 {
-		text = text[:end]
-	}
-	return strings.TrimSuffix(text, ".")
 }
 
 // turn runs c's job until it reports, or asks something of the host.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo/transcript"
-	"git-dst/flows/settings/auth"
 	"git-dst/flows/task"
 	"git-dst/gitstate/view"
 	"git-dst/isolate/provider"
@@ -39,8 +39,8 @@ func (s *supervisor) runWorker(ctx context.Context, a *attempt) {
 	if err != nil {
 		a.fail(task.Work, "", fault.Worker.Wrap(err))
 	} else if outcome.Missing != "" {
-		a.fail(task.Work, task.Environment, fault.Worker.Errorf("the worker needs a dependency that is not installed: %s.\nInstall it, then run 'git dst rework %s'",
-			strings.Join(strings.Fields(outcome.Missing), " "), a.task.Ref(a.deliverable)))
+		a.fail(task.Work, task.Environment, fault.Worker.Errorf("the worker needs a dependency that is not installed: %s", strings.Join(strings.Fields(outcome.Missing), " ")).
+			Next(next.Do("install it"), next.Rework.On(a.ref()).Then()))
 		a.record.Failure.Missing = outcome.Missing
 	}
 	a.record.Worked = a.record.Failure == nil
@@ -61,11 +61,16 @@ func (s *supervisor) work(ctx context.Context, a *attempt, c *crew, log *transcr
 	a.record.Spend = shift.spend
 	a.recordMasked(context.WithoutCancel(ctx), shift.masker.Masked())
 	if errors.Is(err, relay.ErrCap) {
-		err = fmt.Errorf("%w; the work so far is kept.\nRun 'git dst rework %s' to go on: each attempt gets --max-cost afresh, within the task's --max-task-cost", err, a.task.Ref(a.deliverable))
+		err = fault.WithNext(fmt.Errorf("%w; the work so far is kept", err),
+			next.Rework.On(a.ref()).Saying("to go on: each attempt gets --max-cost afresh, within the task's --max-task-cost"))
 	}
-	if e, ok := errors.AsType[*provider.StatusError](err); ok && !strings.Contains(err.Error(), "\n") {
-		if remedy := map[int]string{http.StatusUnauthorized: "Run '" + auth.SetCommand(c.Provider) + "'", http.StatusPaymentRequired: "Add funds"}[e.Status]; remedy != "" {
-			err = fmt.Errorf("%w.\n%s, then run 'git dst rework %s'", err, remedy, a.task.Ref(a.deliverable))
+	if e, ok := errors.AsType[*provider.StatusError](err); ok && len(fault.ActionsOf(err)) == 0 {
+		setKey := next.AuthSet.On()
+		if c.Provider.Name != provider.DeepSeek().Name {
+			setKey = setKey.Set(next.Provider, c.Provider.Name)
+		}
+		if remedy, ok := map[int]next.Action{http.StatusUnauthorized: setKey, http.StatusPaymentRequired: next.Do("add funds")}[e.Status]; ok {
+			err = fault.WithNext(err, remedy, next.Rework.On(a.ref()).Then())
 		}
 	}
 	return outcome, err
