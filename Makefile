@@ -89,7 +89,7 @@ cover:
 
 bench: tools
 	test -x bin/peer/bin/deepseek-team || { python3 -m venv bin/peer && bin/peer/bin/pip install --quiet deepseek-team; }
-	DST_TEST_BIN=$(CURDIR)/bin go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 1h -v $$(go list ./integration/... | grep -v /sweep)
+	bash integration/bench.sh
 
 sweep: build
 	DST_TEST_BIN=$(CURDIR)/bin go test -run '^$$' -bench . -benchtime 1x -timeout 2h -v ./integration/sweep

@@ -37,7 +37,7 @@ func BenchmarkCrowd(b *testing.B) {
 	}
 	one, all := harness.Median(samples[1]), harness.Median(samples[crowd])
 	ratio := float64(all) / float64(one)
-	row("64 workers at once", fmt.Sprintf("%s, %.2f x one worker (%s)", ms(all), ratio, ms(one)), "1.5 x", ratio <= 1.5)
+	harness.Goal(b, "64 workers at once", fmt.Sprintf("%s, %.2f x one worker (%s)", ms(all), ratio, ms(one)), "1.5 x", ratio <= 1.5)
 
 	// Memory and disk are read in a run of their own, once every worker has written its file.
 	state := filepath.Join(u.Home, ".local", "state")
@@ -52,8 +52,8 @@ func BenchmarkCrowd(b *testing.B) {
 		b.Fatalf("%d sandboxes were measured; the run ended with %v", sandboxes, err)
 	}
 	each := float64(memory) / 1024 / crowd
-	row("  memory", fmt.Sprintf("%.1f MiB each (PSS, with the supervisor's share)", each), "10 MiB", each <= 10)
-	row("  disk", fmt.Sprintf("%d KiB each, where the tree has %d MiB", disk/crowd, diskKiB(u, u.Dir)>>10), "not the tree", disk/crowd < 1024)
+	harness.Goal(b, "64 workers, memory", fmt.Sprintf("%.1f MiB each (PSS, with the supervisor's share)", each), "10 MiB", each <= 10)
+	harness.Goal(b, "64 workers, disk", fmt.Sprintf("%d KiB each, where the tree has %d MiB", disk/crowd, diskKiB(u, u.Dir)>>10), "not the tree", disk/crowd < 1024)
 	b.ReportMetric(float64(all), "ns/op")
 }
 

@@ -58,9 +58,4 @@ func loopbackUp() error {
 	return errors.Join(unix.IoctlIfreq(fd, unix.SIOCSIFFLAGS, request), unix.Close(fd))
 }
 
-// row prints a measurement beside its goal.
-func row(what, measured, goal string, met bool) {
-	fmt.Fprintf(os.Stdout, "%-34s %-62s goal %-12s %s\n", what, measured, goal, map[bool]string{true: "met", false: "MISSED"}[met])
-}
-
 func ms(d time.Duration) string { return fmt.Sprint(d.Round(time.Millisecond).Milliseconds(), " ms") }

@@ -15,6 +15,6 @@ func BenchmarkFirstRequest(b *testing.B) {
 	u.CommitAll()
 	u.Run("dst", "run", "-w", brief)
 	size := len(u.Provider.Requests()[0].Body) - len(brief)
-	row("built-in worker's first request", fmt.Sprint(size, " bytes without the brief"), fmt.Sprint(goal, " bytes"), size <= goal)
+	harness.Goal(b, "built-in worker's first request", fmt.Sprint(size, " bytes without the brief"), fmt.Sprint(goal, " bytes"), size <= goal)
 	b.ReportMetric(float64(size), "bytes")
 }

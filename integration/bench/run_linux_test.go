@@ -2,7 +2,6 @@ package bench_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -68,19 +67,19 @@ func BenchmarkRun(b *testing.B) {
 	}{
 		{"run", "overlay warm", 1.0 / 10}, {"run, copy", "copy warm", 1.0 / 5},
 		{"run after a commit", "overlay commit", 1.0 / 6}, {"run after a commit, copy", "copy commit", 0},
-		{"first run ever", "overlay first", 2}, {"first run ever, copy", "copy first", 0},
+		{"first run ever", "overlay first", 2}, {"first run ever, copy", "copy first", 2},
 	} {
 		ours := harness.Median(samples[r.sample])
 		ratio := float64(ours) / float64(git)
 		measured := fmt.Sprintf("%s, %s of git worktree add (%s)", ms(ours), fraction(ratio), ms(git))
 		if r.goal == 0 {
-			fmt.Fprintf(os.Stdout, "%-34s %s\n", r.what, measured)
+			harness.Row(r.what, measured, "no goal")
 		} else {
-			row(r.what, measured, fraction(r.goal), ratio <= r.goal)
+			harness.Goal(b, r.what, measured, fraction(r.goal), ratio <= r.goal)
 		}
 	}
 	ours := harness.Median(samples["overlay warm"])
-	row("run, beside the peer", fmt.Sprintf("%.0f x faster than its %s", float64(theirs)/float64(ours), ms(theirs)), "10 x", theirs >= 10*ours)
+	harness.Goal(b, "run, beside the peer", fmt.Sprintf("%.0f x faster than its %s", float64(theirs)/float64(ours), ms(theirs)), "10 x", theirs >= 10*ours)
 	b.ReportMetric(float64(ours), "ns/op")
 }
 

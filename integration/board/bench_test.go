@@ -1,6 +1,7 @@
 package board
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
@@ -62,9 +63,5 @@ func compare(b *testing.B, urls [2]string, load func(url string)) {
 	}
 	few, many := harness.Median(took[0]), harness.Median(took[1])
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(few, "ms/10-tasks")
-	b.ReportMetric(many, "ms/10000-tasks")
-	if b.ReportMetric(many/few, "ratio"); many > 2*few {
-		b.Errorf("the first page takes %.1f ms with 10,000 closed tasks, and %.1f ms with ten", many, few)
-	}
+	harness.Goal(b, strings.TrimPrefix(b.Name(), "Benchmark"), fmt.Sprintf("%.1f ms with 10,000 closed tasks, %.2f x ten (%.1f ms)", many, many/few, few), "2 x", many <= 2*few)
 }

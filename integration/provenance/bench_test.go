@@ -3,7 +3,6 @@ package provenance_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,11 +25,11 @@ func (r race) report(b *testing.B, what, against string, goal float64) {
 	ours, theirs := harness.Median(r.ours), harness.Median(r.git)
 	ratio := float64(ours) / float64(theirs)
 	measured := fmt.Sprintf("%.1f ms, %.2f x %s (%.1f ms)", ours.Seconds()*1000, ratio, against, theirs.Seconds()*1000)
-	verdict := fmt.Sprintf("goal %-12s %s", fmt.Sprint(goal, " x"), map[bool]string{true: "met", false: "MISSED"}[ratio <= goal])
 	if goal == 0 {
-		verdict = "for comparison"
+		harness.Row(what, measured, "for comparison")
+	} else {
+		harness.Goal(b, what, measured, fmt.Sprint(goal, " x"), ratio <= goal)
 	}
-	fmt.Fprintf(os.Stdout, "%-34s %-62s %s\n", what, measured, verdict)
 	b.ReportMetric(float64(ours), "ns/op")
 }
 

@@ -42,13 +42,15 @@ func BenchmarkDecision(b *testing.B) {
 			}
 			var ours, git harness.Timings
 			for b.Loop() {
-				ours.Run(u, u.Command("dst", "routing", "recommend", "plan.toml"))
-				git.Run(u, u.Command("git", "rev-parse", "HEAD"))
+				for range 21 { // so that even one iteration gives a median
+					ours.Run(u, u.Command("dst", "routing", "recommend", "plan.toml"))
+					git.Run(u, u.Command("git", "rev-parse", "HEAD"))
+				}
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(ours.Wall(), "ms/decision")
-			b.ReportMetric(ours.Wall()/git.Wall(), "x-rev-parse")
-			b.ReportMetric(ours.CPU()/git.CPU(), "x-rev-parse-cpu")
+			ratio := ours.Wall() / git.Wall()
+			measured := fmt.Sprintf("%.1f ms, %.2f x git rev-parse HEAD (%.2f x in processor time)", ours.Wall(), ratio, ours.CPU()/git.CPU())
+			harness.Goal(b, fmt.Sprintf("routing recommend, %d cases", cases), measured, "10 x", ratio <= 10)
 		})
 	}
 }

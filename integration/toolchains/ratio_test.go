@@ -56,9 +56,13 @@ func (p project) compare(b *testing.B, kind string) {
 		hosts, sandboxes, ratios = append(hosts, host), append(sandboxes, sandbox), append(ratios, sandbox/host)
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(harness.Median(hosts), "host-s")
-	b.ReportMetric(harness.Median(sandboxes), "sandbox-s")
-	b.ReportMetric(harness.Median(ratios), "sandbox/host")
+	what, ratio := fmt.Sprintf("check, %s, %s", filepath.Base(p.Dir), kind), harness.Median(ratios)
+	measured := fmt.Sprintf("%.2f s, %.2f x the host (%.2f s)", harness.Median(sandboxes), ratio, harness.Median(hosts))
+	if kind == "overlay" {
+		harness.Goal(b, what, measured, "1.2 x", ratio <= 1.2)
+	} else {
+		harness.Row(what, measured, "no goal")
+	}
 }
 
 // attempt makes a new edit on both sides, and returns the seconds that checking it took on each.
