@@ -3,7 +3,6 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -19,17 +18,17 @@ import (
 
 // Options are the choices of whoever accepts. Each override that is used is recorded.
 type Options struct {
-	Commit  bool   // one commit for each result
-	Message string // in place of the deliverable's title
+	Commit  bool   `json:"commit,omitempty"`  // one commit for each result
+	Message string `json:"message,omitempty"` // in place of the deliverable's title
 
-	Conflicts  bool     // write conflict markers
-	Failed     bool     // take failed checks, and results that are unfinished or stale
-	OutOfScope bool     // take writes outside the scope
-	Allow      []string // files to take, be they guarded, outside the scope or ignored; a directory takes the ignored files in it
-	Ignored    bool     // take the ignored files in the scope
+	Conflicts  bool     `json:"conflicts,omitempty"`    // write conflict markers
+	Failed     bool     `json:"failed,omitempty"`       // take failed checks, and results that are unfinished or stale
+	OutOfScope bool     `json:"out_of_scope,omitempty"` // take writes outside the scope
+	Allow      []string `json:"allow,omitempty"`        // files to take, be they guarded, outside the scope or ignored; a directory takes the ignored files in it
+	Ignored    bool     `json:"ignored,omitempty"`      // take the ignored files in the scope
 
-	By     string      // the agent's session; empty for a person
-	Notify next.Notify // optional; told of slow steps
+	By     string      `json:"-"` // the agent's session; empty for a person
+	Notify next.Notify `json:"-"` // optional; told of slow steps
 }
 
 // Acceptance is what Accept did.
@@ -115,7 +114,10 @@ type accepter struct {
 // Accept merges the selected results into the work tree as one step, keeping
 // the user's own work. If it refuses, nothing has changed.
 func Accept(ctx context.Context, r *repo.Repo, sel task.Selection, o Options) (*Acceptance, error) {
-	if err := cmp.Or(r.CheckOwns(sel.Task), r.CheckIdle()); err != nil {
+	if err := r.CheckOwns(sel.Task); err != nil {
+		return nil, err
+	}
+	if err := r.CheckIdle(); err != nil {
 		return nil, err
 	}
 	unlock, err := r.Site().Lock(true)
@@ -123,7 +125,7 @@ func Accept(ctx context.Context, r *repo.Repo, sel task.Selection, o Options) (*
 		return nil, err
 	}
 	defer unlock()
-	if _, err := finishInterrupted(ctx, r); err != nil {
+	if err := finishInterrupted(ctx, r, func(string, ...next.Action) {}); err != nil {
 		return nil, err
 	}
 	a := &accepter{Options: o, repo: r}

@@ -1,46 +1,48 @@
 package review
 
 import (
-	"cmp"
+	"path"
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
+	"git-dst/flows/repo"
 )
 
-// retry is the command that accepts ref with the overrides in more. It keeps the flags that were given:
-// without them it would commit nothing, or meet an earlier refusal again.
-func (a *accepter) retry(ref string, more Options) string {
-	words := []string{"git dst accept"}
+// retry is the action that accepts refs as o did, and with the overrides in more. It keeps the choices
+// that were made: without them it would commit nothing, or meet an earlier refusal again.
+func (o Options) retry(r *repo.Repo, more Options, refs ...string) next.Action {
+	action := next.Accept.On(refs...)
 	switch {
 	case more.Conflicts: // markers are never committed
-	case a.Message != "":
-		words = append(words, "-m", quote(a.Message))
-	case a.Commit:
-		words = append(words, "--commit")
+	case o.Message != "":
+		action = action.Set(next.Message, o.Message)
+	case o.Commit:
+		action = action.With(next.Commit)
 	}
-	if a.Conflicts || more.Conflicts {
-		words = append(words, "--conflicts")
+	if o.Conflicts || more.Conflicts {
+		action = action.With(next.Conflicts)
 	}
-	if a.Failed || more.Failed {
-		words = append(words, "--allow-failed")
+	if o.Failed || more.Failed {
+		action = action.With(next.AllowFailed)
 	}
-	if a.OutOfScope || more.OutOfScope {
-		words = append(words, "--allow-out-of-scope")
+	if o.OutOfScope || more.OutOfScope {
+		action = action.With(next.AllowOutOfScope)
 	}
-	top := strings.Repeat("../", strings.Count(a.repo.Project.Prefix, "/"))
-	for _, file := range slices.Concat(a.Allow, more.Allow) {
-		words = append(words, "--allow", quote(cmp.Or(top+file, ".")))
+	top := strings.Repeat("../", strings.Count(r.Project.Prefix, "/"))
+	for _, file := range slices.Concat(o.Allow, more.Allow) {
+		action = action.Set(next.Allow, path.Join(top, file))
 	}
-	return strings.Join(append(words, ref), " ")
+	return action
 }
 
-func quote(word string) string {
-	quoted, _ := syntax.Quote(word, syntax.LangBash) // neither a path nor a commit message has a NUL
-	return quoted
+func (a *accepter) retry(more Options, refs ...string) next.Action {
+	return a.Options.retry(a.repo, more, refs...)
 }
+
+// correct is the action that sends a result back with feedback.
+func correct(ref string) next.Action { return next.Rework.On(ref).Asking(next.Feedback) }
 
 // byReason lists files with their reasons, and gives a reason that several share only once.
 func byReason(files []string, reasons map[string]string) string {

@@ -6,6 +6,7 @@ import (
 
 	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/commit"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/task"
@@ -62,7 +63,8 @@ func (a *accepter) dropPresent() error {
 		return it.deliverable.State == task.Accepted && !it.missing && it.toCommit == "" && (!a.Commit || !it.awaited)
 	})
 	if len(a.items) == 0 {
-		return fault.Conflict.Errorf("%s is accepted, and your work tree has it; nothing was changed.\nRun 'git dst status' to see what is open", first.Ref())
+		return fault.Conflict.Errorf("%s is accepted, and your work tree has it; nothing was changed", first.Ref()).
+			Next(next.Status.On().Saying("to see what is open"))
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"git-dst/flows/delegate/environment"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/task"
@@ -40,7 +40,8 @@ func Check(ctx context.Context, r *repo.Repo, sel task.Selection, commands []str
 	for _, d := range sel.Deliverables(sel.Task) {
 		a, err := resultOf(r, sel, d)
 		if err == nil && (len(d.Plan.Checks) == 0 || d.State == task.Running) {
-			err = fault.NotFound.Errorf("%s has no checks, or is running.\nRun 'git dst check --check COMMAND %[1]s' to give it one", sel.Task.Ref(d))
+			err = fault.NotFound.Errorf("%s has no checks, or is running", sel.Task.Ref(d)).
+				Next(next.Check.On(sel.Task.Ref(d)).Set(next.CheckCommand, "COMMAND").Saying("to give it one"))
 		}
 		if err != nil && sel.Exact() {
 			return nil, err
@@ -61,7 +62,7 @@ func Check(ctx context.Context, r *repo.Repo, sel task.Selection, commands []str
 		all = append(all, Checked{sel.Task.Ref(d), checks, string(output)})
 	}
 	if len(all) == 0 {
-		return nil, fault.NotFound.Errorf("%s has no result with checks.\nRun 'git dst status %[1]s'", sel.Task.ID)
+		return nil, fault.NotFound.Errorf("%s has no result with checks", sel.Task.ID).Next(next.Status.On(string(sel.Task.ID)))
 	}
 	return all, nil
 }
@@ -72,12 +73,12 @@ func replaceChecks(r *repo.Repo, sel task.Selection, commands []string) (*task.T
 		return nil, err
 	}
 	if slices.ContainsFunc(commands, func(command string) bool { return strings.TrimSpace(command) == "" }) {
-		return nil, fault.BadInput.Errorf("a check is blank; nothing was changed.\nGive --check a shell command")
+		return nil, fault.BadInput.Errorf("a check is blank; nothing was changed").Next(next.Do("give --check a shell command"))
 	}
 	return r.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
 		d := t.Get(named.Name)
 		if d.Result() == nil || !d.Can(task.Reject) {
-			return fault.Conflict.Errorf("%s has no result that awaits a verdict; nothing was changed.\nRun 'git dst status %s'", t.Ref(d), t.ID)
+			return fault.Conflict.Errorf("%s has no result that awaits a verdict; nothing was changed", t.Ref(d)).Next(next.Status.On(string(t.ID)))
 		}
 		tx.Say("%s: checks replaced", t.Ref(d))
 		d.FormerChecks = append(d.FormerChecks, d.Plan.Checks...)
@@ -101,7 +102,10 @@ func recordChecks(r *repo.Repo, id task.ID, name string, n int, checks *task.Che
 		}
 		d.Attempts[n-1].Checks = checks
 		tx.Say("%s: checks %s", t.Ref(d), checks.Outcome())
-		return cmp.Or(logs.Save(r, tx, task.Path(id, name, n)), supervisor.Publish(r, tx, t, d, d.Attempts[n-1]))
+		if err := logs.Save(r, tx, task.Path(id, name, n)); err != nil {
+			return err
+		}
+		return supervisor.Publish(r, tx, t, d, d.Attempts[n-1])
 	})
 	return err
 }

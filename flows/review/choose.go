@@ -7,6 +7,7 @@ import (
 
 	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/task"
 )
@@ -77,14 +78,16 @@ func (a *accepter) take(ctx context.Context, d *task.Deliverable, taken map[stri
 		{a.task.Disputed(d), false, receipt.OverrideReview, "has a reviewer's objections"},
 	} {
 		if doubt.holds && (!a.Failed || doubt.byName && !named) {
-			return nil, fault.Unverified.Errorf("%s %s; nothing was changed.\nRun 'git dst show %[1]s' to see why, then 'git dst rework %[1]s \"FEEDBACK\"' or '%[3]s'", ref, doubt.text, a.retry(ref, Options{Failed: true}))
+			return nil, fault.Unverified.Errorf("%s %s; nothing was changed", ref, doubt.text).
+				Next(next.Show.On(ref).Saying("to see why"), correct(ref).Then(), a.retry(Options{Failed: true}, ref))
 		} else if doubt.holds {
 			it.override(doubt.override)
 		}
 	}
 	for _, need := range a.task.Needs(d) {
 		if need.Open() && need.HoldsWork() && !taken[need.Name] {
-			return nil, fault.Conflict.Errorf("%s builds on %s, which is not accepted; nothing was changed.\nRun 'git dst accept %s %s'", ref, need.Name, a.task.Ref(need), ref)
+			return nil, fault.Conflict.Errorf("%s builds on %s, which is not accepted; nothing was changed", ref, need.Name).
+				Next(a.retry(Options{}, a.task.Ref(need), ref))
 		}
 	}
 	return it, nil

@@ -3,11 +3,11 @@ package review
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/task"
 	"git-dst/gitstate/clone"
@@ -36,7 +36,7 @@ func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined o
 	for _, it := range a.items {
 		it.Result, err = a.repo.Site().Normalize(ctx, it.Base, it.result.Tree)
 		if errors.Is(err, land.ErrUnencodable) {
-			return today, "", fault.Unverified.Errorf("%v; nothing was changed.\nRun 'git dst rework %s \"FEEDBACK\"'", err, it.Ref())
+			return today, "", fault.Unverified.Errorf("%v; nothing was changed", err).Next(correct(it.Ref()))
 		} else if err != nil {
 			return today, "", unready(err)
 		}
@@ -75,18 +75,17 @@ func (a *accepter) conflict(items []*item, with string, files []string) error {
 	items = touching(items, files)
 	ref := items[0].Ref()
 	if !a.Conflicts || slices.ContainsFunc(files, clone.MovedAside) {
-		retry := a.retry(ref, Options{Conflicts: true})
-		next := fmt.Sprintf("Run '%s' to get conflict markers, or 'git dst rework %s' to have it redone on HEAD", retry, ref)
-		if with == uncommittedWork {
-			next = fmt.Sprintf("Run '%s' to get conflict markers, or commit your edits and run 'git dst rework %s'", retry, ref)
+		markers, redo := a.retry(Options{Conflicts: true}, ref), next.Rework.On(ref).Saying("to have it redone on HEAD")
+		actions := []next.Action{markers.Saying("to get conflict markers"), redo}
+		switch {
+		case slices.ContainsFunc(files, clone.MovedAside):
+			files, actions = clone.OwnNames(files), []next.Action{redo}
+		case items[0].Again:
+			actions = []next.Action{markers.Saying("to put it in again with conflict markers, as it was accepted before")}
+		case with == uncommittedWork:
+			actions = []next.Action{actions[0], next.Do("commit your edits"), next.Rework.On(ref).Then()}
 		}
-		if slices.ContainsFunc(files, clone.MovedAside) {
-			files = clone.OwnNames(files)
-			next = fmt.Sprintf("Run 'git dst rework %s' to have it redone on HEAD", ref)
-		} else if items[0].Again {
-			next = fmt.Sprintf("It was accepted before. To put it in again with conflict markers, run '%s'", retry)
-		}
-		return fault.Conflict.Errorf("%s conflicts with %s %s; nothing was changed.\n%s", ref, with, fault.Some(files), next)
+		return fault.Conflict.Errorf("%s conflicts with %s %s; nothing was changed", ref, with, fault.Some(files)).Next(actions...)
 	}
 	for _, it := range items {
 		it.override(receipt.OverrideConflicts)

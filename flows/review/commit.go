@@ -7,9 +7,12 @@ import (
 
 	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
 )
+
+var withoutCommit = next.Do("accept without --commit")
 
 // planCommits works out each commit's tree: HEAD plus the results, and none of the user's edits.
 func (a *accepter) planCommits(ctx context.Context) error {
@@ -17,7 +20,8 @@ func (a *accepter) planCommits(ctx context.Context) error {
 		return nil
 	}
 	if a.Conflicts {
-		return fault.BadInput.Errorf("--commit would commit the markers of --conflicts.\nUse --conflicts alone, resolve them, and run 'git commit'")
+		return fault.BadInput.Errorf("--commit would commit the markers of --conflicts").
+			Next(next.Do("use --conflicts alone, resolve them, and run 'git commit'"))
 	}
 	tree := a.head.Tree
 	for _, it := range a.items {
@@ -26,8 +30,8 @@ func (a *accepter) planCommits(ctx context.Context) error {
 			return err
 		}
 		if len(conflicts) > 0 {
-			return fault.Conflict.Errorf("%s builds on uncommitted changes to %s, so it cannot be committed alone; nothing was changed.\nCommit those first, or accept without --commit",
-				it.Ref(), fault.Some(conflicts))
+			return fault.Conflict.Errorf("%s builds on uncommitted changes to %s, so it cannot be committed alone; nothing was changed", it.Ref(), fault.Some(conflicts)).
+				Next(next.Do("commit those first"), withoutCommit)
 		}
 		if merged != tree {
 			it.toCommit, tree = merged, merged
@@ -35,8 +39,8 @@ func (a *accepter) planCommits(ctx context.Context) error {
 	}
 	conflicts, err := a.repo.Site().IndexConflicts(ctx, a.head.Tree, tree)
 	if err == nil && len(conflicts) > 0 {
-		return fault.Conflict.Errorf("%s conflicts with your staged edits to %s; nothing was changed.\nCommit or unstage them, or accept without --commit",
-			touching(a.items, conflicts)[0].Ref(), fault.Some(conflicts))
+		return fault.Conflict.Errorf("%s conflicts with your staged edits to %s; nothing was changed", touching(a.items, conflicts)[0].Ref(), fault.Some(conflicts)).
+			Next(next.Do("commit or unstage them"), withoutCommit)
 	}
 	return err
 }
@@ -48,8 +52,9 @@ func (a *accepter) commitAll(ctx context.Context) error {
 			continue
 		}
 		if err := a.commit(ctx, it, planned); err != nil {
-			return fault.Unverified.Errorf("%s is accepted into the work tree, but not committed: %w\n%sRemove the cause, and run 'git dst accept --commit %[1]s' again; "+
-				"if that takes edits of your own, commit with 'git commit'", it.Ref(), err, keptLine(a.done.Kept))
+			return fault.Unverified.Errorf("%s is accepted into the work tree, but not committed: %w%s", it.Ref(), err, keptSentence(a.done.Kept)).
+				Next(next.Do("remove the cause"), a.retry(Options{}, refsOf(a.done.Landed[i:])...).Saying("again").Then(),
+					next.Do("if that takes edits of your own, commit with 'git commit'"))
 		}
 		head, err := a.repo.Project.Head(ctx)
 		if err != nil {

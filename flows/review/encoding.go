@@ -27,8 +27,8 @@ func (a *accepter) vetEncodings(it *item, changes []object.Change) error {
 		}
 	}
 	if len(files) > 0 {
-		return fault.Unverified.Errorf("%s does not keep a file's encoding: %s; nothing was changed.\nRun 'git dst rework %[1]s \"FEEDBACK\"', or if that is meant, '%[3]s'",
-			it.Ref(), fault.Some(reasons), a.retry(it.Ref(), Options{Allow: files}))
+		return fault.Unverified.Errorf("%s does not keep a file's encoding: %s; nothing was changed", it.Ref(), fault.Some(reasons)).
+			Next(correct(it.Ref()), a.retry(Options{Allow: files}, it.Ref()).Saying("if that is meant"))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/review/hookscripts"
 	"git-dst/flows/task"
@@ -124,8 +125,8 @@ func (a *accepter) vetEarlier(h *hooked) error {
 		}
 		for _, file := range files {
 			if !slices.Contains(a.Allow, file) {
-				return fault.Unverified.Errorf("%s, which %s changed, %s; nothing was changed.\nRead 'git dst diff %[2]s', then run '%[4]s'",
-					file, p.Ref, h.reasonNow(file), a.retry(a.items[0].Ref(), Options{Allow: files}))
+				return fault.Unverified.Errorf("%s, which %s changed, %s; nothing was changed", file, p.Ref, h.reasonNow(file)).
+					Next(next.Diff.On(p.Ref), a.retry(Options{Allow: files}, a.items[0].Ref()).Then())
 			}
 			a.items[0].override(receipt.OverrideFile + file)
 		}

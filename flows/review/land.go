@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/commit"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/repo"
@@ -27,15 +27,15 @@ func (a *accepter) planLanding(ctx context.Context, today, combined object.ID) (
 		return nil, unready(err)
 	}
 	if len(plan.Obstacles) > 0 {
-		return nil, fault.Conflict.Errorf("%s is in the way of %s, which needs another kind of file there; nothing was changed.\nMove it, and accept again",
-			fault.Some(plan.Obstacles), a.items[0].Ref())
+		return nil, fault.Conflict.Errorf("%s is in the way of %s, which needs another kind of file there; nothing was changed", fault.Some(plan.Obstacles), a.items[0].Ref()).
+			Next(next.Do("move it, and accept again"))
 	}
 	return plan, a.conflict(a.items, uncommittedWork, plan.Conflicts)
 }
 
 // unready is a refusal for want of something in the project, such as a filter's program or a permission.
 func unready(err error) error {
-	return fault.Setup.Wrap(fmt.Errorf("%w; nothing was changed.\nRemove the cause, and accept again", err))
+	return fault.WithNext(fault.Setup.Wrap(fmt.Errorf("%w; nothing was changed", err)), next.Do("remove the cause, and accept again"))
 }
 
 // land writes the files, records the verdicts and commits. Once the journal is
@@ -53,10 +53,10 @@ func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
 	if a.Commit {
 		j.Head = a.head.Tree
 	}
-	var fresh []Landed
+	var fresh []journalEntry
 	for _, it := range a.items {
 		if a.done.Landed = append(a.done.Landed, it.Landed); it.deliverable.State != task.Accepted || it.Again {
-			fresh = append(fresh, it.Landed)
+			fresh = append(fresh, journalEntry{it.Landed, a.Options})
 		}
 	}
 	if j.Payload, err = json.Marshal(fresh); err != nil {
@@ -64,7 +64,7 @@ func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
 	}
 	site := a.repo.Site()
 	if err := site.Begin(ctx, plan, j); errors.Is(err, land.ErrChanged) {
-		return fault.Conflict.Errorf("%w; nothing was changed.\nAccept again", err)
+		return fault.Conflict.Errorf("%w; nothing was changed", err).Next(next.Do("accept again"))
 	} else if err != nil {
 		return unready(err)
 	}
@@ -76,12 +76,12 @@ func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
 	a.done.Kept = outcome.Kept
 	var unfinished error
 	if len(outcome.Spared) > 0 {
-		unfinished = spared(outcome, a.done.Landed, a.Commit)
+		unfinished = spared(outcome, a.retry(Options{}, refsOf(a.done.Landed)...))
 	} else {
 		unfinished = a.commitAll(ctx)
 	}
 	if err := site.Finish(context.WithoutCancel(ctx), j); err != nil {
-		return fmt.Errorf("the result is accepted, but the index is not up to date: %w.\nThe next 'git dst' command tries again", err)
+		return fault.WithNext(fmt.Errorf("the result is accepted, but the index is not up to date: %w", err), next.Status.On().Saying("or any other command to try again"))
 	}
 	a.done.Task, err = store.Current(a.repo.Ledger, a.task.ID)
 	return cmp.Or(unfinished, err)
@@ -106,7 +106,7 @@ func (a *accepter) checkUnchanged(ctx context.Context) error {
 		moved = moved || d.State != it.deliverable.State || len(d.Attempts) != len(it.deliverable.Attempts)
 	}
 	if moved {
-		return fault.Conflict.Errorf("HEAD or %s changed while it was being accepted; nothing was changed.\nAccept again", a.task.ID)
+		return fault.Conflict.Errorf("HEAD or %s changed while it was being accepted; nothing was changed", a.task.ID).Next(next.Do("accept again"))
 	}
 	return nil
 }
@@ -115,9 +115,10 @@ func (a *accepter) checkUnchanged(ctx context.Context) error {
 func complete(r *repo.Repo, j *land.Journal) (land.Outcome, error) {
 	outcome, err := r.Site().Write(j)
 	if err != nil {
-		return outcome, fmt.Errorf("the result is only partly written: %w.\n%sRemove the cause; the next 'git dst' command completes it", err, keptLine(outcome.Kept))
+		return outcome, fault.WithNext(fmt.Errorf("the result is only partly written: %w%s", err, keptSentence(outcome.Kept)),
+			next.Do("remove the cause"), next.Status.On().Saying("or any other command to complete it").Then())
 	}
-	landed, err := landedBy(j)
+	landed, _, err := readJournal(j)
 	if err != nil || len(outcome.Spared) > 0 {
 		return outcome, err
 	}
@@ -132,36 +133,46 @@ func complete(r *repo.Repo, j *land.Journal) (land.Outcome, error) {
 	return outcome, err
 }
 
-// landedBy returns the results that j has yet to record.
-func landedBy(j *land.Journal) (landed []Landed, err error) {
-	if len(j.Payload) > 0 {
-		err = json.Unmarshal(j.Payload, &landed)
-	}
-	return landed, err
+// journalEntry is a result that a landing has yet to record.
+type journalEntry struct {
+	Landed
+	Options Options `json:"options,omitzero"` // for the advice after a crash; older journals have none
 }
 
-// spared is the error of a landing that left some files as someone had saved them.
-func spared(outcome land.Outcome, landed []Landed, committing bool) error {
-	var refs []string
+// readJournal returns the results that j has yet to record, and how they were being accepted.
+func readJournal(j *land.Journal) (landed []Landed, o Options, err error) {
+	var entries []journalEntry
+	if len(j.Payload) > 0 {
+		err = json.Unmarshal(j.Payload, &entries)
+	}
+	for _, entry := range entries {
+		landed, o = append(landed, entry.Landed), entry.Options
+	}
+	o.Commit = j.Head != ""
+	return landed, o, err
+}
+
+func refsOf(landed []Landed) (refs []string) {
 	for _, l := range landed {
 		refs = append(refs, l.Ref())
 	}
-	command := "git dst accept "
-	if committing {
-		command += "--commit "
-	}
-	return fault.Conflict.Errorf("%s is not accepted yet: %s changed meanwhile, and stays as you saved it. The result's other files are written.\n%sRun '%s%s' to merge the rest with your edits",
-		fault.Some(refs), fault.Some(outcome.Spared), keptLine(outcome.Kept), command, strings.Join(refs, " "))
+	return refs
+}
+
+// spared is the error of a landing that left some files as someone had saved them.
+func spared(outcome land.Outcome, retry next.Action) error {
+	return fault.Conflict.Errorf("%s is not accepted yet: %s changed meanwhile, and stays as you saved it. The result's other files are written%s",
+		fault.Some(retry.Refs), fault.Some(outcome.Spared), keptSentence(outcome.Kept)).Next(retry.Saying("to merge the rest with your edits"))
 }
 
 const keptSaves = "Another version was saved meanwhile, and is kept in "
 
-// keptLine names, in a line of its own, any files in which saves were kept.
-func keptLine(kept []string) string {
+// keptSentence ends an error with the names of any files in which saves were kept.
+func keptSentence(kept []string) string {
 	if len(kept) == 0 {
 		return ""
 	}
-	return keptSaves + fault.Some(kept) + ".\n"
+	return ". " + keptSaves + fault.Some(kept)
 }
 
 func record(r *repo.Repo, tx *ledger.Tx, t *task.Task, landed []Landed) error {

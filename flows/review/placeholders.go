@@ -33,8 +33,8 @@ func (a *accepter) vetPlaceholders(it *item, changes []object.Change) error {
 		}
 	}
 	if len(files) > 0 {
-		return fault.Unverified.Errorf("%s has the placeholder of a masked credential in %s, which is not where it came from; nothing was changed.\n"+
-			"Run 'git dst rework %[1]s \"FEEDBACK\"', or '%[3]s' and put the value in yourself", it.Ref(), fault.Some(files), a.retry(it.Ref(), Options{Allow: files}))
+		return fault.Unverified.Errorf("%s has the placeholder of a masked credential in %s, which is not where it came from; nothing was changed", it.Ref(), fault.Some(files)).
+			Next(correct(it.Ref()), a.retry(Options{Allow: files}, it.Ref()).Saying("and put the value in yourself"))
 	}
 	return nil
 }

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/gitstate/clone"
@@ -23,7 +25,7 @@ func resultOf(r *repo.Repo, sel task.Selection, d *task.Deliverable) (*task.Atte
 		a = d.Attempts[sel.Attempt-1]
 	}
 	if a == nil || a.Result == "" {
-		return nil, fault.NotFound.Errorf("%s has no result; it is %s.\nRun 'git dst show %[1]s'", ref, sel.Task.Standing(d).Label)
+		return nil, fault.NotFound.Errorf("%s has no result; it is %s", ref, sel.Task.Standing(d).Label).Next(next.Show.On(ref))
 	}
 	return a, r.CheckStored(sel.Task, d, a)
 }
@@ -63,13 +65,19 @@ func Diff(ctx context.Context, r *repo.Repo, sel task.Selection, options, paths 
 		if out.Write(diff); git.Exited(err, 1) {
 			return out.Bytes(), ErrDiffers
 		} else if err != nil {
-			return nil, fault.BadInput.Errorf("%s.\nSee 'git help diff' for its options", fault.Problem(err))
+			return nil, fault.BadInput.Errorf("%s", withoutUsage(err)).Next(next.Do("see 'git help diff' for its options"))
 		}
 	}
 	if !shown {
 		return nil, none
 	}
 	return out.Bytes(), nil
+}
+
+// withoutUsage is Git's complaint about an option, less the page of usage that it prints after it.
+func withoutUsage(err error) string {
+	complaint, _, _ := strings.Cut(err.Error(), "\n")
+	return complaint
 }
 
 // FileDiff is the change to one file.

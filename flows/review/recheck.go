@@ -9,6 +9,7 @@ import (
 	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/delegate/environment"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/task"
 	"git-dst/gitstate/object"
@@ -34,9 +35,9 @@ func (a *accepter) check(ctx context.Context, today task.Baseline, combined obje
 
 // checkTree runs the checks on req's tree, unless that is the tree they ran on.
 func (a *accepter) checkTree(ctx context.Context, req environment.Request, alone bool) (bool, error) {
-	what, next := "the merged tree", `Run 'git dst rework ID "FEEDBACK"' to have a result redone on HEAD`
+	what := "the merged tree"
 	if alone {
-		what, next = "the commit, which lacks the uncommitted work that the result was built on", "Commit that work first, accept without --commit"
+		what = "the commit, which lacks the uncommitted work that the result was built on"
 	}
 	var unsure []*item
 	for _, it := range a.items {
@@ -68,8 +69,8 @@ func (a *accepter) checkTree(ctx context.Context, req environment.Request, alone
 	}
 	if checks.Outcome() == task.ChecksFailed && !a.Failed {
 		const shownBytes = 4 << 10
-		return true, fault.Unverified.Errorf("the checks fail on %s: %s; nothing was changed.\n%s\n%s, or accept with --allow-failed",
-			what, checks.Explain(), strings.TrimSpace(tool.Clip(string(output), shownBytes)), next)
+		return true, fault.Unverified.Errorf("the checks fail on %s: %s; nothing was changed.\n%s", what, checks.Explain(), strings.TrimSpace(tool.Clip(string(output), shownBytes))).
+			Next(a.afterFailedChecks(checks, unsure, alone)...)
 	}
 	for _, it := range unsure {
 		it.Checks = &task.Checks{Tree: req.Tree, Withheld: checks.Withheld, Runs: slices.DeleteFunc(slices.Clone(checks.Runs), func(r task.CheckRun) bool {
@@ -80,4 +81,18 @@ func (a *accepter) checkTree(ctx context.Context, req environment.Request, alone
 		}
 	}
 	return true, nil
+}
+
+// afterFailedChecks is what can be done when the checks of some results fail on the merged tree, or on their commit alone.
+func (a *accepter) afterFailedChecks(checks *task.Checks, checked []*item, alone bool) []next.Action {
+	var refs []string
+	for _, it := range a.items {
+		refs = append(refs, it.Ref())
+	}
+	anyway := a.retry(Options{Failed: true}, refs...)
+	if alone {
+		return []next.Action{next.Do("commit that work first"), withoutCommit, anyway}
+	}
+	failing := slices.IndexFunc(checked, func(it *item) bool { return slices.Contains(it.deliverable.Plan.Checks, checks.FirstFailure().Command) })
+	return []next.Action{correct(checked[max(failing, 0)].Ref()).Saying("to have it redone on HEAD"), anyway}
 }

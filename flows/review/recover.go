@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/gitstate/land"
 )
@@ -20,41 +21,50 @@ func Recover(ctx context.Context, r *repo.Repo) (notices []string, err error) {
 		return nil, err
 	}
 	defer unlock()
-	return finishInterrupted(ctx, r)
+	err = finishInterrupted(ctx, r, func(text string, actions ...next.Action) { notices = append(notices, next.ForShell(text, actions...)) })
+	return notices, err
 }
 
-func finishInterrupted(ctx context.Context, r *repo.Repo) (notices []string, err error) {
+func finishInterrupted(ctx context.Context, r *repo.Repo, notify next.Notify) error {
 	kept, err := r.Site().ConcludeCommit(ctx)
 	if len(kept) > 0 {
-		notices = append(notices, keptSaves+fault.Some(kept)+".")
+		notify(keptSaves + fault.Some(kept) + ".")
 	}
 	if err != nil {
-		return notices, fmt.Errorf("complete an interrupted accept: %w", err)
+		return fmt.Errorf("complete an interrupted accept: %w", err)
 	}
 	j, err := r.Site().Journal()
 	if errors.Is(err, land.ErrDamaged) {
-		return append(notices, "An interrupted accept could not be completed, as its journal is damaged.\nRun it again; the files that it had written merge cleanly"), nil
+		notify("An interrupted accept could not be completed, as its journal is damaged.", next.Do("run it again; the files that it had written merge cleanly"))
+		return nil
 	}
 	if err != nil || j == nil {
-		return notices, err
+		return err
 	}
 	outcome, err := complete(r, j)
 	if err != nil {
-		return notices, err
+		return err
 	}
 	if err := r.Site().Finish(ctx, j); err != nil {
-		return notices, fmt.Errorf("complete an interrupted accept: %w", err)
+		return fmt.Errorf("complete an interrupted accept: %w", err)
 	}
+	landed, options, err := readJournal(j)
+	if err != nil {
+		return err
+	}
+	retry := options.retry(r, Options{}, refsOf(landed)...)
 	if len(outcome.Spared) > 0 {
-		landed, err := landedBy(j)
-		return append(notices, "An accept was interrupted. "+spared(outcome, landed, j.Head != "").Error()), err
+		unfinished := fault.ReportOf(spared(outcome, retry))
+		notify("An accept was interrupted. "+unfinished.Problem, unfinished.Actions...)
+		return nil
 	}
-	notices = append(notices, "An interrupted accept was completed.")
+	if options.Commit {
+		notify("An interrupted accept was completed.", retry.Saying("again if 'git log' lacks its commit"))
+	} else {
+		notify("An interrupted accept was completed.")
+	}
 	if len(outcome.Kept) > 0 {
-		notices = append(notices, keptSaves+fault.Some(outcome.Kept)+".")
+		notify(keptSaves + fault.Some(outcome.Kept) + ".")
 	}
-	if j.Head != "" {
-		notices = append(notices, "If 'git log' lacks its commit, run the same 'git dst accept --commit' again.")
-	}
-	return notices, nil
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/gitstate/ledger"
@@ -74,7 +75,8 @@ func judge(r *repo.Repo, sel task.Selection, v task.Verdict, suits func(*task.De
 			judged = true
 		}
 		if !judged {
-			return fault.Conflict.Errorf("'%s' applies to nothing in %s as a whole; nothing was changed.\nRun 'git dst status %[2]s', and name a deliverable", v.Event, t.ID)
+			return fault.Conflict.Errorf("'%s' applies to nothing in %s as a whole; nothing was changed", v.Event, t.ID).
+				Next(next.Status.On(string(t.ID)), next.Do("name a deliverable").Then())
 		}
 		return nil
 	})

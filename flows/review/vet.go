@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/object"
 )
@@ -53,12 +54,12 @@ func (a *accepter) vetItem(g *guard, it *item) error {
 		}
 	}
 	if len(outside) > 0 {
-		return fault.Unverified.Errorf("%s wrote outside its scope (%[3]s): %[2]s; nothing was changed.\nRun 'git dst rework %[1]s \"FEEDBACK\"', or '%[4]s'",
-			it.Ref(), fault.Some(outside), fault.Some(writable), a.retry(it.Ref(), Options{OutOfScope: true}))
+		return fault.Unverified.Errorf("%s wrote outside its scope (%s): %s; nothing was changed", it.Ref(), fault.Some(writable), fault.Some(outside)).
+			Next(correct(it.Ref()), a.retry(Options{OutOfScope: true}, it.Ref()))
 	}
 	if len(guarded) > 0 {
-		return fault.Unverified.Errorf("%s changes what its scope does not name exactly: %s; nothing was changed.\nRead 'git dst diff %[1]s', then run '%[3]s'",
-			it.Ref(), byReason(guarded, reasons), a.retry(it.Ref(), Options{Allow: guarded}))
+		return fault.Unverified.Errorf("%s changes what its scope does not name exactly: %s; nothing was changed", it.Ref(), byReason(guarded, reasons)).
+			Next(next.Diff.On(it.Ref()), a.retry(Options{Allow: guarded}, it.Ref()).Then())
 	}
 	if err := a.vetPlaceholders(it, changes); err != nil {
 		return err

@@ -1,7 +1,6 @@
 package task
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -17,32 +16,51 @@ const (
 
 // FollowUp does what the plan allows now that d has finished: it sends failed
 // checks or findings back to their author, and queues again what was built on that.
-func (t *Task) FollowUp(d *Deliverable) (err error) {
-	sendBack := func(author *Deliverable, cause Repair) {
-		if author.State == Ready && author.repairsUsed() < author.Plan.Repairs {
-			err = cmp.Or(err, t.Judge(author, Verdict{Event: Rework, Repair: cause, Reason: "for " + string(cause)}))
-		}
-	}
-	switch a := d.Last(); {
-	case d.State != Ready:
+func (t *Task) FollowUp(d *Deliverable) error {
+	if d.State != Ready {
 		return nil
-	case d.Plan.Plans() && !t.Staged():
+	}
+	if d.Plan.Plans() && !t.Staged() {
 		return t.DismissPlanner()
-	case t.Stale(d):
-	case a.Checks.Outcome() == ChecksFailed:
-		sendBack(d, ForChecks)
-	case a.Review.Objects():
-		for _, f := range a.Review.Findings {
-			sendBack(t.Get(f.Deliverable), ForFindings)
+	}
+	authors, cause := t.atFault(d)
+	for _, author := range authors {
+		if author.State != Ready || author.repairsUsed() >= author.Plan.Repairs {
+			continue
+		}
+		if err := t.sendBack(author, cause); err != nil {
+			return err
 		}
 	}
 	g := t.graph()
 	for _, other := range t.Ordered(t.Deliverables...) {
-		if need := g.outdatedBy(other); need != nil && other.State == Ready && need.repaired(other.Result().Baseline.Needs[need.Name]) {
-			err = cmp.Or(err, t.Judge(other, Verdict{Event: Rework, Repair: ForNeeds, Routine: true, Reason: "for " + string(ForNeeds)}))
+		need := g.outdatedBy(other)
+		if need == nil || other.State != Ready || !need.repaired(other.Result().Baseline.Needs[need.Name]) {
+			continue
+		}
+		if err := t.sendBack(other, ForNeeds); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+// atFault returns the deliverables in which d's result shows something to repair, and why.
+func (t *Task) atFault(d *Deliverable) (authors []*Deliverable, cause Repair) {
+	switch a := d.Last(); {
+	case t.Stale(d):
+	case a.Checks.Outcome() == ChecksFailed:
+		return []*Deliverable{d}, ForChecks
+	case a.Review.Objects():
+		for _, f := range a.Review.Findings {
+			authors = append(authors, t.Get(f.Deliverable))
+		}
+	}
+	return authors, ForFindings
+}
+
+func (t *Task) sendBack(d *Deliverable, cause Repair) error {
+	return t.Judge(d, Verdict{Event: Rework, Repair: cause, Routine: cause == ForNeeds, Reason: "for " + string(cause)})
 }
 
 // AwaitsRepair reports whether d waits because the plan, and no command, sent it back.

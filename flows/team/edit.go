@@ -1,7 +1,6 @@
 package team
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 )
@@ -36,7 +36,7 @@ func Edit(ctx context.Context, r *repo.Repo, t *task.Task, open func(editor, fil
 		err = open(editor, draft)
 	}
 	if err != nil {
-		return nil, fault.Setup.Errorf("the editor failed (%w); nothing was changed.\nSet $EDITOR or core.editor, and try again", err)
+		return nil, fault.Setup.Errorf("the editor failed (%w); nothing was changed", err).Next(next.Do("set $EDITOR or core.editor, and try again"))
 	}
 	saved, err := os.ReadFile(draft)
 	if err != nil {
@@ -44,14 +44,17 @@ func Edit(ctx context.Context, r *repo.Repo, t *task.Task, open func(editor, fil
 	}
 	text := withoutRefusal(string(saved))
 	if strings.Trim(text, "\ufeff \t\r\n") == "" {
-		return nil, cmp.Or[error](os.Remove(draft), fault.BadInput.Errorf("the file is empty, so the edit is abandoned; the plan is as it was"))
+		if err := os.Remove(draft); err != nil {
+			return nil, err
+		}
+		return nil, fault.BadInput.Errorf("the file is empty, so the edit is abandoned; the plan is as it was")
 	}
 	edited, err := Replace(ctx, r, t, revision, strings.NewReader(text))
 	if err != nil {
 		if utf8.ValidString(text) {
 			_ = maybe.WriteFile(draft, []byte(withRefusal(text, err)), 0o600) // the draft stays as it was saved
 		}
-		return nil, fmt.Errorf("%w.\nYour draft is kept in %s for the next edit; empty it to abandon it", err, draft)
+		return nil, fmt.Errorf("%w. Your draft is kept in %s for the next edit; empty it to abandon it", err, draft)
 	}
 	return edited, os.Remove(draft)
 }
@@ -61,7 +64,7 @@ const refusalHeading = "# This draft was refused. Mend it, or empty the file to 
 
 // withRefusal puts the reason after the draft, so that the line numbers in it hold.
 func withRefusal(draft string, reason error) string {
-	return strings.TrimRight(draft, "\r\n") + "\n\n" + refusalHeading + "\n# " + strings.ReplaceAll(reason.Error(), "\n", "\n# ") + "\n"
+	return strings.TrimRight(draft, "\r\n") + "\n\n" + refusalHeading + "\n# " + strings.ReplaceAll(fault.ReportOf(reason).Message, "\n", "\n# ") + "\n"
 }
 
 // withoutRefusal drops that comment, and keeps whatever the user wrote after it.

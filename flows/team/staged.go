@@ -3,7 +3,6 @@
 package team
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/route/models"
 	"git-dst/flows/status"
@@ -50,7 +50,10 @@ type Member struct {
 // Read returns t's staged plan.
 func Read(ctx context.Context, r *repo.Repo, t *task.Task) (Proposal, error) {
 	s, err := r.Settings(ctx, t.Grants.Flags)
-	if err := cmp.Or(err, intake.CheckStaged(t, "")); err != nil {
+	if err != nil {
+		return Proposal{}, err
+	}
+	if err := intake.CheckStaged(t, ""); err != nil {
 		return Proposal{}, err
 	}
 	p := Proposal{
@@ -61,7 +64,13 @@ func Read(ctx context.Context, r *repo.Repo, t *task.Task) (Proposal, error) {
 		var m Member
 		if d := t.Get(planned.ID); d.ByWorker() {
 			b, err := models.For(s, planned)
-			m = Member{b.Provider.Name, b.Model, b.Effort, b.Runtime, fault.Problem(cmp.Or(err, b.CheckPrice()))}
+			if err == nil {
+				err = b.CheckPrice()
+			}
+			m = Member{Provider: b.Provider.Name, Model: b.Model, Effort: b.Effort, Runtime: b.Runtime}
+			if err != nil {
+				m.Problem = err.Error()
+			}
 			if notice, _ := b.Unpriced(); notice != "" {
 				p.MaxTokens = models.TaskLimit(s).Tokens
 			}
@@ -75,7 +84,8 @@ func Read(ctx context.Context, r *repo.Repo, t *task.Task) (Proposal, error) {
 // Replace gives a staged task another plan, in TOML or JSON, if its plan is still that revision.
 func Replace(ctx context.Context, r *repo.Repo, t *task.Task, revision string, text io.Reader) (*task.Task, error) {
 	if strings.TrimSpace(revision) == "" {
-		return nil, fault.BadInput.Errorf("the revision that the new plan replaces is missing.\nRun 'git dst plan --task %s' to see it", t.ID)
+		return nil, fault.BadInput.Errorf("the revision that the new plan replaces is missing").
+			Next(next.Plan.On().Set(next.Task, string(t.ID)).Saying("to see it"))
 	}
 	p, err := plan.ReadFrom(text, "")
 	if err != nil {
@@ -97,13 +107,18 @@ func Discard(ctx context.Context, r *repo.Repo, t *task.Task, revision string) (
 		revision = ""
 	}
 	return store.Update(r.Ledger, t.ID, func(tx *ledger.Tx, t *task.Task) error {
-		err := intake.CheckStaged(t, revision)
+		if err := intake.CheckStaged(t, revision); err != nil {
+			return err
+		}
 		for _, d := range t.Deliverables {
-			if d.State == task.Planned {
-				err = cmp.Or(err, t.Judge(d, verdict))
+			if d.State != task.Planned {
+				continue
+			}
+			if err := t.Judge(d, verdict); err != nil {
+				return err
 			}
 		}
 		tx.Say("%s: plan discarded", t.ID)
-		return err
+		return nil
 	})
 }

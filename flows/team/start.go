@@ -6,6 +6,7 @@ import (
 
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/scope"
 	"git-dst/flows/settings"
@@ -39,9 +40,10 @@ func Start(ctx context.Context, r *repo.Repo, g Goal) (*task.Task, error) {
 func Revise(ctx context.Context, r *repo.Repo, t *task.Task, changes string, grants task.Grants) (*task.Task, error) {
 	switch {
 	case !revisable(t):
-		return nil, fault.Conflict.Errorf("%s has no planner at work; nothing was changed.\nRun 'git dst plan --edit --task %[1]s' if its plan is staged, or else 'git dst team \"GOAL\"'", t.ID)
+		return nil, fault.Conflict.Errorf("%s has no planner at work; nothing was changed", t.ID).
+			Next(next.Plan.On().With(next.Edit).Set(next.Task, string(t.ID)).Saying("if its plan is staged"), next.Team.On().Asking("GOAL"))
 	case strings.TrimSpace(changes) == "":
-		return nil, fault.BadInput.Errorf("the changes are missing.\nRun 'git dst team --task %s \"CHANGES\"'", t.ID)
+		return nil, fault.BadInput.Errorf("the changes are missing").Next(next.Team.On().Set(next.Task, string(t.ID)).Asking(next.Changes))
 	}
 	return intake.Rework(ctx, r, task.Selection{Task: t, Names: []string{t.Planner().Name}}, task.Verdict{Reason: changes}, grants)
 }
@@ -62,7 +64,7 @@ type Question struct {
 // The role only reports, unless it has a scope or the user has just asked for writes.
 func Ask(ctx context.Context, r *repo.Repo, q Question) (*task.Task, error) {
 	if strings.TrimSpace(q.Role) == "" {
-		return nil, fault.BadInput.Errorf("the role is missing.\nRun 'git dst roles' to list them")
+		return nil, fault.BadInput.Errorf("the role is missing").Next(next.Roles.On().Saying("to list them"))
 	}
 	if len(q.Scope) == 0 && q.Grants.Flags["access"] == string(settings.FullAccess) {
 		q.Scope = []string{scope.Everything}
@@ -94,7 +96,7 @@ func Answered(r *repo.Repo, t *task.Task) (bool, error) {
 func lone(work plan.Deliverable, what string) (plan.Plan, error) {
 	p := plan.Plan{Deliverables: []plan.Deliverable{work}}
 	if strings.TrimSpace(work.Brief) == "" {
-		return p, fault.BadInput.Errorf("the %s is missing.\nGive it as an argument, or - for standard input", what)
+		return p, fault.BadInput.Errorf("the %s is missing", what).Next(next.Do("give it as an argument, or - for standard input"))
 	} else if err := plan.CheckSize(work.Brief, "the "+what); err != nil {
 		return p, err
 	}

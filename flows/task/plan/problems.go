@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // Problems is everything that is wrong with a plan.
@@ -23,5 +24,6 @@ func (p Problems) Err() error {
 	if len(p) > mostShown {
 		p = append(p[:mostShown:mostShown], fmt.Sprintf("and %d more", len(p)-mostShown))
 	}
-	return fault.BadInput.Errorf("the plan is not valid; nothing was changed.\n  %s\nCorrect it and try again; 'git dst help plan' lists its fields", strings.Join(p, "\n  "))
+	return fault.BadInput.Errorf("the plan is not valid; nothing was changed.\n  %s", strings.Join(p, "\n  ")).
+		Next(next.Do("correct it and try again"), next.Help.On().Given("plan").Saying("to list its fields"))
 }

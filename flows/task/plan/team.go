@@ -26,7 +26,7 @@ func (d *Deliverable) completeTeam(problems *Problems) {
 		d.Role = role.Worker // only a role's model is checked against the catalog
 	}
 	if d.ID == role.Planner && d.Role == role.Planner {
-		problems.add(d.ID+".id", "is kept for the planner of 'git dst team'; use another")
+		problems.add(d.ID+".id", "is kept for a team's planner; use another")
 	}
 	if d.Repairs < 0 || d.Repairs > MaxRepairs {
 		problems.add(d.ID+".repairs", "must be from 0 to %d", MaxRepairs)

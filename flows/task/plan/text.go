@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // ReadText reads a plan or a brief in the encoding that its byte-order mark names,
@@ -24,7 +25,7 @@ func ReadText(r io.Reader, what string) (string, error) {
 // CheckSize fails if text, which the user knows as what, is larger than MaxBytes.
 func CheckSize(text, what string) error {
 	if len(text) > MaxBytes {
-		return fault.BadInput.Errorf("%s is larger than %d MiB.\nPoint to files in the repository instead", what, MaxBytes>>20)
+		return fault.BadInput.Errorf("%s is larger than %d MiB", what, MaxBytes>>20).Next(next.Do("point to files in the repository instead"))
 	}
 	return nil
 }

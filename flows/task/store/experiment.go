@@ -2,6 +2,7 @@ package store
 
 import (
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/task"
 	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
@@ -15,7 +16,7 @@ func advanceExperiment(tx *ledger.Tx, t *task.Task) error {
 		if t.Finished() {
 			return nil
 		}
-		return fault.Conflict.Errorf("%s is an experiment that has ended, and its reservation is settled; nothing was changed.\nRun the brief again", t.ID)
+		return fault.Conflict.Errorf("%s is an experiment that has ended, and its reservation is settled; nothing was changed", t.ID).Next(next.Do("run the brief again"))
 	}
 	decided := t.Any(task.Accepted)
 	for _, d := range t.Deliverables {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/task"
 	"git-dst/gitstate/ledger"
 )
@@ -19,7 +20,7 @@ func Resolve(s *ledger.Snapshot, worktree string, names ...string) (task.Selecti
 	if len(names) == 0 {
 		latest, err := s.Get(latestDir + "/" + WorktreeFile(worktree))
 		if errors.Is(err, fs.ErrNotExist) {
-			return task.Selection{}, fault.NotFound.Errorf("this work tree has no task yet.\nRun 'git dst run \"BRIEF\"' to start one")
+			return task.Selection{}, fault.NotFound.Errorf("this work tree has no task yet").Next(next.Run.On().Asking(next.Brief).Saying("to start one"))
 		} else if err != nil {
 			return task.Selection{}, err
 		}
@@ -34,7 +35,7 @@ func Resolve(s *ledger.Snapshot, worktree string, names ...string) (task.Selecti
 			return all, err
 		}
 		if all.Task != nil && all.Task.ID != one.Task.ID {
-			return all, fault.BadInput.Errorf("%s and %s are different tasks.\nGive one task at a time", all.Task.ID, one.Task.ID)
+			return all, fault.BadInput.Errorf("%s and %s are different tasks", all.Task.ID, one.Task.ID).Next(next.Do("give one task at a time"))
 		}
 		all, whole = task.Selection{Task: one.Task, Names: append(all.Names, one.Names...), Attempt: one.Attempt}, whole || len(one.Names) == 0
 	}
@@ -76,7 +77,7 @@ func resolve(s *ledger.Snapshot, worktree, name string) (task.Selection, error) 
 	case len(ids) == 0:
 		return task.Selection{}, noSuchTask(parts[0])
 	case len(ids) > 1:
-		return task.Selection{}, fault.BadInput.Errorf("%s could be in %s.\nGive the task's whole task.ID", name, fault.Some(ids))
+		return task.Selection{}, fault.BadInput.Errorf("%s could be in %s", name, fault.Some(ids)).Next(next.Do("give the task's whole ID"))
 	}
 	t, err := Load(s, ids[0])
 	if err != nil || len(parts) == 1 {
@@ -84,12 +85,12 @@ func resolve(s *ledger.Snapshot, worktree, name string) (task.Selection, error) 
 	}
 	d := t.Get(parts[1])
 	if d == nil {
-		return task.Selection{}, fault.NotFound.Errorf("%s has no deliverable %q.\nRun 'git dst status %s' to list them", t.ID, parts[1], t.ID)
+		return task.Selection{}, fault.NotFound.Errorf("%s has no deliverable %q", t.ID, parts[1]).Next(next.Status.On(string(t.ID)).Saying("to list them"))
 	}
 	selection := task.Selection{Task: t, Names: []string{d.Name}}
 	if len(parts) == 3 {
 		if selection.Attempt, _ = strconv.Atoi(parts[2]); selection.Attempt < 1 || selection.Attempt > len(d.Attempts) {
-			return task.Selection{}, fault.NotFound.Errorf("%s has no attempt %q.\nRun 'git dst show %s' to list them", t.Ref(d), parts[2], t.Ref(d))
+			return task.Selection{}, fault.NotFound.Errorf("%s has no attempt %q", t.Ref(d), parts[2]).Next(next.Show.On(t.Ref(d)).Saying("to list them"))
 		}
 	}
 	return selection, nil
@@ -103,7 +104,8 @@ func ResolveToChange(s *ledger.Snapshot, worktree string, names ...string) (task
 	case err != nil:
 		return selection, err
 	case selection.Attempt != 0:
-		return selection, fault.BadInput.Errorf("this command takes no attempt number; it acts on the latest.\nGive %s/%s", selection.Task.ID, selection.Names[0])
+		return selection, fault.BadInput.Errorf("this command takes no attempt number; it acts on the latest").
+			Next(next.Do("give " + selection.Task.Ref(selection.Task.Get(selection.Names[0]))))
 	case len(names) > 0:
 		return selection, nil
 	}
@@ -113,9 +115,11 @@ func ResolveToChange(s *ledger.Snapshot, worktree string, names ...string) (task
 	}
 	switch {
 	case len(open) > 1:
-		return selection, fault.BadInput.Errorf("more than one task could be meant; nothing was changed.\nName one of %s; 'git dst status' describes them", fault.Some(open))
+		return selection, fault.BadInput.Errorf("more than one task could be meant; nothing was changed").
+			Next(next.Do("name one of "+fault.Some(open)), next.Status.On().Saying("to see them"))
 	case len(open) == 1 && open[0] != selection.Task.ID:
-		return selection, fault.BadInput.Errorf("%s is the latest task, and %s the only open one; nothing was changed.\nName the one that you mean", selection.Task.ID, open[0])
+		return selection, fault.BadInput.Errorf("%s is the latest task, and %s the only open one; nothing was changed", selection.Task.ID, open[0]).
+			Next(next.Do("name the one that you mean"))
 	}
 	return selection, nil
 }

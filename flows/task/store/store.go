@@ -5,13 +5,13 @@ package store
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
 	"git-dst/gitstate/ledger"
@@ -51,20 +51,24 @@ func Load(s *ledger.Snapshot, id task.ID) (*task.Task, error) {
 }
 
 func noSuchTask(id string) error {
-	return fault.NotFound.Errorf("no task %q in this project.\nRun 'git dst status --all' to list them", id)
+	return fault.NotFound.Errorf("no task %q in this project", id).Next(next.Status.On().With(next.All).Saying("to list them"))
 }
 
 func read(s *ledger.Snapshot, dir string) (*task.Task, error) {
 	t, err := decode(s, dir)
 	if errors.Is(err, ledger.ErrDamaged) {
-		err = fmt.Errorf("%w.\nRun 'git dst gc %s' to forget that task; its results stay in the clone, under %s%[2]s", err, path.Base(dir), task.ResultRefs)
+		id := path.Base(dir)
+		err = fault.WithNext(err, next.GC.On(id).Saying("to forget that task; its results stay in the clone, under "+task.ResultRefs+id))
 	}
 	return t, err
 }
 
 func decode(s *ledger.Snapshot, dir string) (*task.Task, error) {
 	t, planned := new(task.Task), []plan.Deliverable(nil)
-	if err := cmp.Or(s.ReadJSON(dir+stateFile, t), s.ReadJSON(dir+planFile, &planned)); err != nil {
+	if err := s.ReadJSON(dir+stateFile, t); err != nil {
+		return nil, err
+	}
+	if err := s.ReadJSON(dir+planFile, &planned); err != nil {
 		return nil, err
 	}
 	if names, err := s.List(dir); err != nil || len(names) == 0 {
