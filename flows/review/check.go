@@ -48,7 +48,7 @@ func Check(ctx context.Context, r *repo.Repo, sel task.Selection, commands []str
 		} else if err != nil {
 			continue
 		}
-		req, err := supervisor.CheckRequest(r, d, a)
+		req, err := supervisor.CheckRequest(r, s, d, a)
 		if err != nil {
 			return all, err
 		}

@@ -42,7 +42,8 @@ func (a *accepter) checkTree(ctx context.Context, req environment.Request, alone
 	var unsure []*item
 	for _, it := range a.items {
 		var err error
-		if req.Known, err = baseline.Knowing(a.repo, req.Known, it.Base, it.Result); err != nil {
+		writes := baseline.Writes{Deliverable: it.deliverable, Attempt: it.result, From: it.Base, To: it.Result}
+		if req.Known, err = baseline.Knowing(a.repo, a.settings, req.Known, writes); err != nil {
 			return false, err
 		}
 		checked := it.result.Checks != nil && it.result.Checks.Tree == it.result.Tree

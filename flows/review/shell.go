@@ -24,7 +24,7 @@ func Explore(ctx context.Context, rep *repo.Repo, sel task.Selection, command Co
 	if err != nil {
 		return 0, err
 	}
-	req, err := supervisor.CheckRequest(rep, d, a)
+	req, err := supervisor.CheckRequest(rep, s, d, a)
 	if err != nil {
 		return 0, err
 	}

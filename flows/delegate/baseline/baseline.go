@@ -5,7 +5,6 @@ package baseline
 import (
 	"context"
 	"fmt"
-	"maps"
 	"strings"
 
 	"git-dst/flows/fault"
@@ -70,7 +69,7 @@ func For(ctx context.Context, r *repo.Repo, head project.Head, s *settings.Setti
 			return b, fault.Conflict.Errorf("%s, which it needs, conflicts with HEAD or another need in %s", need.Name, fault.Some(conflicts)).
 				Next(next.Rework.On(t.Ref(need)).Saying("to have that redone on HEAD"))
 		}
-		if b.Known, err = Knowing(r, b.Known, result.Baseline.Tree, result.Tree); err != nil {
+		if b.Known, err = Knowing(r, s, b.Known, WritesOf(need, result)); err != nil {
 			return b, err
 		}
 	}
@@ -94,18 +93,4 @@ func describe(b task.Baseline) string {
 // Written lists the files that an attempt's result changes.
 func Written(r *repo.Repo, a *task.Attempt) ([]string, error) {
 	return r.Clone.Changed(a.Baseline.Tree, a.Tree)
-}
-
-// Knowing returns known plus what a worker wrote from one tree to another. Its edit of a
-// file that is not known does not count: the rest of that file may since have been withheld.
-func Knowing(r *repo.Repo, known view.Known, from, to object.ID) (view.Known, error) {
-	changes, err := object.Diff(r.Clone.Objects, from, to)
-	all := view.Known{}
-	maps.Copy(all, known)
-	for _, change := range changes {
-		if _, isKnown := known[change.Path]; isKnown || !change.Old.Leaf().Exists() {
-			all[change.Path] = change.New.ID
-		}
-	}
-	return all, err
 }

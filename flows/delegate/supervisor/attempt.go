@@ -105,7 +105,7 @@ func (a *attempt) admit(ctx context.Context) (err error) {
 }
 
 func (a *attempt) check(ctx context.Context, checker *environment.Checker) {
-	req, err := CheckRequest(a.repo, a.deliverable, a.record)
+	req, err := CheckRequest(a.repo, a.settings, a.deliverable, a.record)
 	var output []byte
 	if err == nil {
 		a.record.Checks, output, err = checker.Check(ctx, a.settings, req, a.record.Baseline.Tree)
@@ -116,7 +116,7 @@ func (a *attempt) check(ctx context.Context, checker *environment.Checker) {
 }
 
 // CheckRequest returns the environment on which an attempt's result is checked.
-func CheckRequest(r *repo.Repo, d *task.Deliverable, a *task.Attempt) (environment.Request, error) {
-	known, err := baseline.Knowing(r, a.Baseline.Known, a.Baseline.Tree, a.Tree)
+func CheckRequest(r *repo.Repo, s *settings.Settings, d *task.Deliverable, a *task.Attempt) (environment.Request, error) {
+	known, err := baseline.KnownIn(r, s, d, a)
 	return environment.Request{Tree: a.Tree, Known: known, Commands: d.Plan.Checks}, err
 }

@@ -22,7 +22,7 @@ func (a *attempt) mergeLast(ctx context.Context, last *task.Attempt, req *enviro
 	if err != nil {
 		return fmt.Errorf("carry the last result over: %w", err)
 	}
-	if req.Known, err = baseline.Knowing(a.repo, req.Known, last.Baseline.Tree, last.Tree); err != nil {
+	if req.Known, err = baseline.Knowing(a.repo, a.settings, req.Known, baseline.WritesOf(a.deliverable, last)); err != nil {
 		return err
 	}
 	// Where the project now has a secret of its own, that stands, and stays unseen.

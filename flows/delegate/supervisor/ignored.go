@@ -31,7 +31,7 @@ func (a *attempt) carryIgnored(ignored, tree object.ID, known view.Known) (objec
 	if a.record.IgnoredFiles, err = task.KeepIgnored(store, carried); err != nil {
 		return "", nil, err
 	}
-	if known, err = baseline.Knowing(a.repo, known, "", a.record.IgnoredTree); err != nil {
+	if known, err = baseline.Knowing(a.repo, a.settings, known, baseline.Writes{Deliverable: a.deliverable, Attempt: a.record, To: a.record.IgnoredTree}); err != nil {
 		return "", nil, err
 	}
 	tree, err = object.Edit(store, tree, carried)

@@ -33,7 +33,7 @@ func (s *shift) move(ctx context.Context, c *crew) error {
 	if err != nil {
 		return err
 	}
-	known, err := baseline.Knowing(s.repo, c.site.Known, s.record.Baseline.Tree, tree)
+	known, err := baseline.Knowing(s.repo, s.settings, c.site.Known, baseline.Writes{Deliverable: s.deliverable, Attempt: s.record, From: s.record.Baseline.Tree, To: tree})
 	if err != nil {
 		return err
 	}
