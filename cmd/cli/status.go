@@ -48,7 +48,7 @@ func statusCommand() command {
 				}
 				return cmp.Or(a.report(ctx, listing, func() {
 					if err := s.CheckEnabled(); err != nil {
-						a.notify(err.Error())
+						a.notify(err.Error(), fault.ActionsOf(err)...)
 					}
 					a.printTasks(listing.Tasks)
 					if !*all && len(args) == 0 {
@@ -63,7 +63,7 @@ func statusCommand() command {
 func (a *app) mentionElsewhere(ctx context.Context, r *repo.Repo) {
 	if r.Exists() { // or else opening it has said this
 		for _, offer := range maintain.Offers(ctx, r) {
-			a.notify(offer)
+			a.notify(offer.Text, offer.Actions...)
 		}
 	}
 	if n := status.Elsewhere(r); n > 0 {

@@ -1,8 +1,8 @@
 package maintain
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -10,6 +10,7 @@ import (
 
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
@@ -40,7 +41,10 @@ func remainsOf(ctx context.Context, rep *repo.Repo) Remains {
 		}
 	}
 	unpushed, err := provenance.Unpushed(ctx, rep)
-	r.Unpushed, r.Problem = unpushed, fault.Problem(errors.Join(openErr, err))
+	r.Unpushed = unpushed
+	if err := cmp.Or(openErr, err); err != nil {
+		r.Problem = err.Error()
+	}
 	info, err := os.Stat(rep.SettingsFile())
 	r.Settings = err == nil && info.Size() > 0
 	return r
@@ -80,16 +84,18 @@ func (r Remains) Contents() string {
 
 // Offers says what state there is of checkouts that this one replaces, and how to take it.
 // Once this one has state of its own, it speaks only of work that would be lost.
-func Offers(ctx context.Context, rep *repo.Repo) (notices []string) {
+func Offers(ctx context.Context, rep *repo.Repo) (offers []next.Notice) {
 	gone := repo.Gone()
 	defer repo.CloseAll(gone)
 	for _, old := range rep.Replaced(ctx, gone) {
 		if r := remainsOf(ctx, old); r.HoldsWork() || !rep.Exists() {
-			notices = append(notices, fmt.Sprintf("An earlier checkout at %s is gone, and left %s.\nRun 'git dst adopt %s' to take that over, or 'git dst gc --gone %[3]s' to delete it",
-				r.Checkout, r.Contents(), r.ID))
+			offers = append(offers, next.Notice{
+				Text:    fmt.Sprintf("An earlier checkout at %s is gone, and left %s", r.Checkout, r.Contents()),
+				Actions: []next.Action{next.Adopt.On().Given(r.ID).Saying("to take that over"), next.GC.On().With(next.Gone).Given(r.ID).Saying("to delete it")},
+			})
 		}
 	}
-	return notices
+	return offers
 }
 
 // Adoption is what Adopt did.
@@ -98,7 +104,7 @@ type Adoption struct {
 	SetAside string `json:"set_aside,omitempty"` // the state that this checkout had before
 }
 
-// Adopt gives d the state of a checkout that is gone: the named one, or else the one that d replaces.
+// Adopt gives r the state of a checkout that is gone: the named one, or else the one that r replaces.
 // Nothing else does so, since the settings in it may grant access.
 func Adopt(ctx context.Context, r *repo.Repo, id string) (a Adoption, err error) {
 	gone := repo.Gone()
@@ -114,7 +120,8 @@ func Adopt(ctx context.Context, r *repo.Repo, id string) (a Adoption, err error)
 	}
 	if r.Exists() {
 		if own := remainsOf(ctx, r); len(own.Open) > 0 {
-			return a, fault.Conflict.Errorf("this checkout has open work of its own (%s); nothing was changed.\nAccept, reject or cancel that, then run 'git dst adopt %s'", fault.Some(own.Open), id)
+			return a, fault.Conflict.Errorf("this checkout has open work of its own (%s); nothing was changed", fault.Some(own.Open)).
+				Next(next.Do("accept, reject or cancel that"), next.Adopt.On().Given(id).Then())
 		}
 		a.SetAside = r.ID()
 	}
@@ -129,11 +136,12 @@ func onlyReplaced(replaced []*repo.Repo) (id string, err error) {
 	}
 	switch len(replaced) {
 	case 0:
-		return "", fault.NotFound.Errorf("no checkout of this project is gone; one that exists, or was only moved, keeps its state.\nRun 'git dst gc --gone --dry-run' to list the state of all that are gone")
+		return "", fault.NotFound.Errorf("no checkout of this project is gone; one that exists, or was only moved, keeps its state").
+			Next(next.GC.On().With(next.Gone, next.DryRun).Saying("to list the state of all that are gone"))
 	case 1:
 		return replaced[0].ID(), nil
 	}
-	return "", fault.BadInput.Errorf("several checkouts of this project are gone.\nName one: %s", fault.Some(choices))
+	return "", fault.BadInput.Errorf("several checkouts of this project are gone").Next(next.Do("name one: " + fault.Some(choices)))
 }
 
 // Clearance is what RemoveGone removed, or would, and what it kept.
@@ -160,7 +168,8 @@ func RemoveGone(ctx context.Context, ids []string, dryRun bool) (Clearance, erro
 		}
 		switch r := remainsOf(ctx, old); {
 		case named && r.Running:
-			return c, fault.Conflict.Errorf("workers still run in %s; nothing was removed.\nWait for them, or run 'git dst adopt %[1]s' in a clone and cancel them there", r.ID)
+			return c, fault.Conflict.Errorf("workers still run in %s; nothing was removed", r.ID).
+				Next(next.Do("wait for them"), next.Adopt.On().Given(r.ID).Saying("in a clone and cancel them there"))
 		case named || !r.HoldsWork():
 			c.Removed, doomed = append(c.Removed, r), append(doomed, old)
 		default:

@@ -27,7 +27,7 @@ func Open(ctx context.Context, dir string, notify next.Notify) (*repo.Repo, erro
 	}
 	if !r.Exists() {
 		for _, offer := range Offers(ctx, r) {
-			notify(offer)
+			notify(offer.Text, offer.Actions...)
 		}
 	}
 	for _, mend := range []func(context.Context, *repo.Repo) ([]string, error){review.Recover, supervisor.Recover} {

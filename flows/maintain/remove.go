@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/task"
@@ -33,7 +34,7 @@ func Remove(ctx context.Context, r *repo.Repo, names []string, dryRun bool) (c C
 	remove := func(tx *ledger.Tx, t *task.Task) error {
 		for _, d := range sel.Deliverables(t) {
 			if d.In(task.Queued, task.Running) {
-				return fault.Conflict.Errorf("%s is %s; nothing was removed.\nRun 'git dst cancel %[1]s' first", t.Ref(d), d.State)
+				return fault.Conflict.Errorf("%s is %s; nothing was removed", t.Ref(d), d.State).Next(next.Cancel.On(t.Ref(d)).Saying("first"))
 			}
 			for _, a := range d.Attempts {
 				path := task.Path(t.ID, d.Name, a.N)

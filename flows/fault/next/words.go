@@ -75,7 +75,10 @@ func (terms Terms) Message(text string, actions ...Action) string {
 	if len(actions) == 0 {
 		return text
 	}
-	return strings.TrimSuffix(text, ".") + ".\n" + terms.Sentence(actions)
+	if !strings.HasSuffix(text, "?") {
+		text = strings.TrimSuffix(text, ".") + "."
+	}
+	return text + "\n" + terms.Sentence(actions)
 }
 
 // ForShell is Message for whoever has a shell.

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"git-dst/flows/fault/next"
 )
 
 // profile attaches by our program's name, wherever it is installed. It must not name
@@ -61,7 +63,7 @@ func checkProfiles() []Finding {
 	if !exists(bwrapProfileFile) {
 		return nil
 	}
-	return []Finding{{"apparmor", Note, bwrapProfileFile + " can collide with the system's own profile for bubblewrap", "Run 'git dst sandbox install' to replace it"}}
+	return []Finding{found("apparmor", Note, bwrapProfileFile+" can collide with the system's own profile for bubblewrap", next.SandboxInstall.On().Saying("to replace it"))}
 }
 
 func exists(file string) bool {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/gitstate/project"
@@ -27,10 +28,16 @@ const (
 
 // Finding is one check's outcome.
 type Finding struct {
-	Name   string `json:"name"`
-	Status Status `json:"status"`
-	Detail string `json:"detail"`
-	Fix    string `json:"fix,omitempty"`
+	Name    string        `json:"name"`
+	Status  Status        `json:"status"`
+	Detail  string        `json:"detail"`
+	Fix     string        `json:"fix,omitempty"` // the actions as a sentence, with commands
+	Actions []next.Action `json:"actions,omitempty"`
+}
+
+// found is a finding, with the actions that would mend it.
+func found(name string, status Status, detail string, actions ...next.Action) Finding {
+	return Finding{name, status, detail, next.Terms(next.AsCommand).Sentence(actions), actions}
 }
 
 // Report is every finding. Ready means that a worker can run, and that attached agents can start one.
@@ -49,39 +56,42 @@ func (r *Report) Sandboxed() bool {
 	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Name == "sandbox" && f.Status == OK })
 }
 
-// failure makes a finding of an error, whose second line is its fix.
-func failure(name string, err error) Finding {
-	detail, fix := fault.Split(err.Error())
-	return Finding{name, Failure, detail, fix}
+// failure makes a finding of an error. If that has no actions of its own, it gets the fallback ones.
+func failure(name string, err error, fallback ...next.Action) Finding {
+	report := fault.ReportOf(err)
+	if len(report.Actions) == 0 {
+		report.Actions = fallback
+	}
+	return found(name, Failure, report.Problem, report.Actions...)
 }
 
 // Machine checks all that needs no credential. The runtimes are required; any
-// other that is installed is only reported. d is nil outside a repository.
-func Machine(ctx context.Context, rep *repo.Repo, runtimes []worker.Runtime) Report {
-	var r Report
-	r.add(checkGit(ctx))
-	r.add(checkProfiles()...)
+// other that is installed is only reported. r is nil outside a repository.
+func Machine(ctx context.Context, r *repo.Repo, runtimes []worker.Runtime) Report {
+	var report Report
+	report.add(checkGit(ctx))
+	report.add(checkProfiles()...)
 	scratch, storage := checkStorage()
-	if r.add(storage); storage.Status == OK {
+	if report.add(storage); storage.Status == OK {
 		defer func() { _ = workspace.RemoveAll(scratch) }()
 		box := checkSandbox(ctx)
-		if r.add(box); box.Status == OK {
-			r.add(checkOverlay(ctx, scratch))
-			r.add(checkRuntimes(ctx, runtimes)...)
+		if report.add(box); box.Status == OK {
+			report.add(checkOverlay(ctx, scratch))
+			report.add(checkRuntimes(ctx, runtimes)...)
 		}
 	}
-	if rep != nil {
-		r.add(checkHead(ctx, rep)...)
-		r.add(checkCoordinators(rep)...)
-		r.add(checkGitHooks(ctx, rep)...)
+	if r != nil {
+		report.add(checkHead(ctx, r)...)
+		report.add(checkCoordinators(r)...)
+		report.add(checkGitHooks(ctx, r)...)
 	}
-	return r
+	return report
 }
 
 func checkGit(ctx context.Context) Finding {
 	version, err := project.GitVersion(ctx)
 	if err != nil {
-		return Finding{"git", Failure, err.Error(), "Install Git " + project.OldestGit + " or later"}
+		return found("git", Failure, err.Error(), next.Do("install Git "+project.OldestGit+" or later"))
 	}
 	return Finding{Name: "git", Status: OK, Detail: version}
 }
@@ -92,7 +102,7 @@ func checkStorage() (scratch string, f Finding) {
 		scratch, err = os.MkdirTemp(settings.StateDir(), "doctor-")
 	}
 	if err != nil {
-		return "", Finding{"storage", Failure, err.Error(), "Make that writable, or set XDG_STATE_HOME to a directory that is"}
+		return "", found("storage", Failure, err.Error(), next.Do("make that writable"), next.Do("set XDG_STATE_HOME to a directory that is"))
 	}
 	return scratch, Finding{Name: "storage", Status: OK, Detail: settings.StateDir()}
 }

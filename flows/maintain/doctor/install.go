@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // packageManagers has, for each, the commands that install bubblewrap.
@@ -44,7 +45,7 @@ func InstallSandbox(ctx context.Context, log io.Writer) (restart bool, _ error) 
 func installPackage(ctx context.Context, log io.Writer) error {
 	i := slices.IndexFunc(packageManagers, func(commands []string) bool { return installed(strings.Fields(commands[0])[0]) })
 	if i < 0 {
-		return fault.Setup.Errorf("no known package manager was found.\n%s yourself", installBubblewrap)
+		return fault.Setup.Errorf("no known package manager was found").Next(next.Do(installBubblewrap + " yourself"))
 	}
 	for _, command := range packageManagers[i] {
 		if err := asRoot(ctx, log, "", command); err != nil {
@@ -64,7 +65,7 @@ func asRoot(ctx context.Context, log io.Writer, input, command string) error {
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), log, log
 	if err := cmd.Run(); err != nil {
-		return fault.Setup.Errorf("'%s' failed: %w.\nRun it yourself, or ask an administrator to", command, err)
+		return fault.Setup.Errorf("'%s' failed: %w", command, err).Next(next.Do("run it yourself"), next.Do("ask an administrator to"))
 	}
 	return nil
 }

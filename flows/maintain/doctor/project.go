@@ -7,6 +7,7 @@ import (
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/coordinator/install"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/githooks"
 	"git-dst/flows/repo"
 )
@@ -19,7 +20,7 @@ func checkHead(ctx context.Context, r *repo.Repo) (findings []Finding) {
 	}
 	for _, notice := range r.RuleNotices(ctx, s.ProjectRules(), nil) {
 		detail, fix := fault.Split(notice)
-		findings = append(findings, Finding{"withhold", Note, detail, strings.TrimSuffix(fix, ".")})
+		findings = append(findings, found("withhold", Note, detail, next.Do(strings.TrimSuffix(fix, "."))))
 	}
 	return findings
 }
@@ -32,7 +33,7 @@ func checkCoordinators(rep *repo.Repo) (findings []Finding) {
 		case err != nil:
 			findings = append(findings, failure(name, err))
 		case s.Left != "":
-			findings = append(findings, Finding{name, Failure, r.Title() + " is attached, but its hooks or tools are not in effect", strings.TrimSuffix(s.Left, ".")})
+			findings = append(findings, found(name, Failure, r.Title()+" is attached, but its hooks or tools are not in effect", next.Do(strings.TrimSuffix(s.Left, "."))))
 		default:
 			findings = append(findings, Finding{Name: name, Status: OK, Detail: r.Title() + " has the hooks and tools"})
 		}

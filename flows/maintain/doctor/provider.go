@@ -1,13 +1,13 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/route/models"
 	"git-dst/flows/settings"
 	"git-dst/flows/settings/auth"
@@ -30,7 +30,7 @@ func (r *Report) AddProvider(ctx context.Context, s *settings.Settings, live boo
 	case p.KeyEnv == "":
 		r.add(Finding{Name: "key", Status: OK, Detail: "none is needed"})
 	default:
-		r.add(Finding{"key", Failure, "there is none", "Run '" + auth.SetCommand(p) + "', or set " + p.KeyEnv})
+		r.add(found("key", Failure, "there is none", next.Do("run '"+auth.SetCommand(p)+"'"), next.Do("set "+p.KeyEnv)))
 	}
 	if err := s.CheckEnabled(); err != nil {
 		r.add(failure("delegation", err))
@@ -42,7 +42,7 @@ func (r *Report) AddProvider(ctx context.Context, s *settings.Settings, live boo
 	if err := b.CheckPrice(); err != nil {
 		r.add(failure("price", err))
 	} else if notice, advice := b.Unpriced(); notice != "" {
-		r.add(Finding{"price", Note, notice, advice})
+		r.add(found("price", Note, notice, next.Do(advice)))
 	}
 }
 
@@ -54,18 +54,16 @@ func checkService(ctx context.Context, p provider.Provider, model string) Findin
 	}
 	listed, err := provider.ListModels(ctx, p, key)
 	if _, refused := errors.AsType[*provider.StatusError](err); refused {
-		f := failure("service", err)
-		f.Fix = cmp.Or(f.Fix, "Check the key, the account and base_url")
-		return f
+		return failure("service", err, next.Do("check the key, the account and base_url"))
 	} else if err != nil {
-		return Finding{"service", Failure, err.Error(), "Check the network, and providers." + p.Name + ".base_url"}
+		return failure("service", err, next.Do("check the network, and providers."+p.Name+".base_url"))
 	}
 	names := make([]string, len(listed))
 	for i, m := range listed {
 		names[i] = m.ID
 	}
 	if !slices.Contains(names, model) {
-		return Finding{"service", Failure, "it does not list " + model, "Run 'git dst config set model NAME' with one of " + fault.Some(names)}
+		return found("service", Failure, "it does not list "+model, next.ConfigSet.On().Given("model", "NAME").Saying("with one of "+fault.Some(names)))
 	}
 	return Finding{Name: "service", Status: OK, Detail: "it answers, and lists " + model}
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/settings"
 	"git-dst/isolate/sandbox"
 	"git-dst/isolate/worker"
@@ -70,5 +71,5 @@ func checkAgentVersion(rt worker.Runtime, version string) Finding {
 	if !semver.IsValid("v"+version) || semver.Compare("v"+version, "v"+want) >= 0 {
 		return Finding{Name: string(rt), Status: OK, Detail: version}
 	}
-	return Finding{string(rt), Note, fmt.Sprintf("%s is older than %s, which was tested", version, want), "Update it, for instance with 'npm install -g " + pkg + "'"}
+	return found(string(rt), Note, fmt.Sprintf("%s is older than %s, which was tested", version, want), next.Do("update it, for instance with 'npm install -g "+pkg+"'"))
 }

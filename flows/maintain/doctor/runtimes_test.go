@@ -12,8 +12,8 @@ func TestTestedVersionsArePinnedAndDocumented(t *testing.T) {
 	for _, rt := range []worker.Runtime{worker.Codex, worker.Claude} {
 		pkg, version := tested(rt)
 		for file, want := range map[string]string{
-			"../../isolate/worker/testdata/agents/package.json": `"` + pkg + `": "` + version + `"`,
-			"../../docs/workers.md":                             "| " + version + " |",
+			"../../../isolate/worker/testdata/agents/package.json": `"` + pkg + `": "` + version + `"`,
+			"../../../docs/workers.md":                             "| " + version + " |",
 		} {
 			if text, err := os.ReadFile(file); err != nil || !strings.Contains(string(text), want) {
 				t.Errorf("%s lacks %s (%v)", file, want, err)

@@ -9,39 +9,42 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/isolate/sandbox"
 )
 
-const (
-	installBubblewrap = "Install bubblewrap 0.8 or later"
-	allowNamespaces   = "AppArmor restricts user namespaces. Run 'git dst sandbox install' to allow them for git dst"
-)
+const installBubblewrap = "install bubblewrap 0.8 or later"
+
+func allowNamespaces() next.Action {
+	return next.SandboxInstall.On().Saying("to allow user namespaces for this program, since AppArmor restricts them")
+}
 
 // checkSandbox starts a sandbox as an attempt would.
 func checkSandbox(ctx context.Context) Finding {
 	box, err := sandbox.Start(ctx, sandbox.Spec{})
 	if err != nil {
-		return Finding{"sandbox", Failure, err.Error(), sandboxFix(err.Error())}
+		return found("sandbox", Failure, err.Error(), sandboxFix(err.Error())...)
 	}
 	box.Close()
 	version, _ := exec.CommandContext(ctx, "bwrap", "--version").Output() // it has just run
 	return Finding{Name: "sandbox", Status: OK, Detail: strings.TrimSpace(string(version))}
 }
 
-func sandboxFix(problem string) string {
+// sandboxFix says what to do about a sandbox that does not start. Bubblewrap tells its reasons apart only in its words.
+func sandboxFix(problem string) []next.Action {
 	switch {
 	case runtime.GOOS != "linux":
-		return "Use Linux, in a virtual machine or WSL 2"
+		return []next.Action{next.Do("use Linux, in a virtual machine or WSL 2")}
 	case !installed("bwrap"):
-		return "Run 'git dst setup --with-sandbox', or install the package bubblewrap"
+		return []next.Action{next.Setup.On().With(next.WithSandbox), next.Do("install the package bubblewrap")}
 	case strings.Contains(problem, "Unknown option"):
-		return installBubblewrap
+		return []next.Action{next.Do(installBubblewrap)}
 	case strings.Contains(problem, "setuid mode"):
-		return "Install a bubblewrap that is not setuid, and allow unprivileged user namespaces"
+		return []next.Action{next.Do("install a bubblewrap that is not setuid, and allow unprivileged user namespaces")}
 	case appArmorRestricts():
-		return allowNamespaces
+		return []next.Action{allowNamespaces()}
 	}
-	return "Allow unprivileged user namespaces: see the sysctls user.max_user_namespaces and kernel.unprivileged_userns_clone, or the container's security options"
+	return []next.Action{next.Do("allow unprivileged user namespaces: see the sysctls user.max_user_namespaces and kernel.unprivileged_userns_clone, or the container's security options")}
 }
 
 func installed(program string) bool {
@@ -60,17 +63,17 @@ func checkOverlay(ctx context.Context, scratch string) Finding {
 			return Finding{Name: "workspace", Status: OK, Detail: "overlays"}
 		}
 	}
-	copies := Finding{Name: "workspace", Status: Note, Detail: "copies, which take more disk: " + err.Error()}
+	var fix []next.Action
 	if needsProfile() {
-		copies.Fix = allowNamespaces
+		fix = append(fix, allowNamespaces())
 	}
-	return copies
+	return found("workspace", Note, "copies, which take more disk: "+err.Error(), fix...)
 }
 
 // Sandbox fails, with the fix, if no sandbox can start.
 func Sandbox(ctx context.Context) error {
 	if f := checkSandbox(ctx); f.Status != OK {
-		return fault.Setup.Errorf("%s.\n%s", f.Detail, f.Fix)
+		return fault.Setup.Errorf("%s", f.Detail).Next(f.Actions...)
 	}
 	return nil
 }

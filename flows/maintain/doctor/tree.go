@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"git-dst/flows/delegate/environment"
+	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/gitstate/object"
@@ -42,13 +44,13 @@ func CheckTree(ctx context.Context, r *repo.Repo) (Tree, error) {
 	}
 	head, s, err := r.HeadAndSettings(ctx, nil)
 	if errors.Is(err, project.ErrNoCommits) {
-		t.Blockers = append(t.Blockers, err.Error())
+		t.Blockers = append(t.Blockers, fault.ReportOf(err).Message)
 		return t, nil
 	} else if err != nil {
 		return t, err
 	}
 	if err := r.CheckIdle(); err != nil {
-		t.Blockers = append(t.Blockers, err.Error())
+		t.Blockers = append(t.Blockers, fault.ReportOf(err).Message)
 	}
 	t.Commit = head.Commit
 	list, err := object.List(ctx, r.Project.Git(), head.Tree)
@@ -64,7 +66,7 @@ func CheckTree(ctx context.Context, r *repo.Repo) (Tree, error) {
 		case reason != "":
 			t.Withheld, withheld = append(t.Withheld, Withheld{e.Path, reason}), append(withheld, e.Path)
 		case view.ReservedPart(e.Path) != "":
-			t.Blockers = append(t.Blockers, "Git cannot check out "+e.Path+".\nRemove it, or withhold it")
+			t.Blockers = append(t.Blockers, next.ForShell("Git cannot check out "+e.Path, next.Do("remove it"), next.Do("withhold it")))
 		default:
 			seen = append(seen, e.Path)
 		}
