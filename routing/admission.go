@@ -31,7 +31,8 @@ const (
 	ModeNotAuto    Code = "routing_mode_not_auto"
 )
 
-// Reason says why, and what can be done about it.
+// Reason says why, and what can be done about it. Routing knows no commands:
+// where the next step is one, it leaves Next for the caller to fill in by the Code.
 type Reason struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
@@ -68,10 +69,8 @@ func enabled(s *situation) []Reason {
 	if s.policy.Mode != ModeOff {
 		return nil
 	}
-	return []Reason{{RoutingDisabled, "routing is off", turnOn}}
+	return []Reason{{Code: RoutingDisabled, Message: "routing is off"}}
 }
-
-const turnOn = "Name an executor, or run 'git dst routing configure --mode auto'."
 
 func delegable(s *situation) []Reason {
 	if !s.Card.Kind.Protected() {
@@ -84,8 +83,7 @@ func permitted(s *situation) []Reason {
 	if s.policy.FullAccess || !s.Card.Kind.Writes() {
 		return nil
 	}
-	return []Reason{{WriteNeedsFullAccess, "workers are read-only here",
-		"The user can allow writes with 'git dst config set --project --access full-access'."}}
+	return []Reason{{Code: WriteNeedsFullAccess, Message: "workers are read-only here"}}
 }
 
 func bounded(s *situation) []Reason {
@@ -131,14 +129,12 @@ func rested(s *situation) []Reason {
 		fmt.Sprintf("Do it yourself, or plan it anew in %s.", pause.Until.Sub(s.now.Truncate(time.Second)))}}
 }
 
-const seeStats = "Do it yourself; 'git dst routing stats' compares efforts and models."
-
 func economical(s *situation) []Reason {
 	if !s.estimate.poorEconomics(s.policy.Config) {
 		return nil
 	}
-	return []Reason{{InsufficientSavings, fmt.Sprintf("such work has cost $%.4f by a worker and $%.4f by the coordinator",
-		s.estimate.WorkerCost.USD, s.estimate.CoordinatorCost.USD), seeStats}}
+	return []Reason{{Code: InsufficientSavings, Message: fmt.Sprintf("such work has cost $%.4f by a worker and $%.4f by the coordinator",
+		s.estimate.WorkerCost.USD, s.estimate.CoordinatorCost.USD)}}
 }
 
 // capable yields to a manual level: there the user has said how much to delegate.
@@ -147,7 +143,7 @@ func capable(s *situation) []Reason {
 	if s.policy.Level != LevelAuto && s.Executor == Auto || !e.PoorQuality(s.policy.Config) {
 		return nil
 	}
-	return []Reason{{QualityBelowBar, "workers get " + e.Rate() + " of such work accepted", seeStats}}
+	return []Reason{{Code: QualityBelowBar, Message: "workers get " + e.Rate() + " of such work accepted"}}
 }
 
 // Underspecified reports whether reasons keep work only for want of a fit scope or of a way to verify it.

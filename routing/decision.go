@@ -56,7 +56,7 @@ func (s *Summary) Recommend(r Request, p Policy, now time.Time) Decision {
 	case r.Executor != Auto:
 		d.overrule(r.Executor, Reason{Code: ExplicitChoice, Message: "the executor was chosen explicitly"})
 	case p.Mode == ModeAdvisory || p.Mode == ModeShadow:
-		d.overrule(Coordinator, Reason{ModeNotAuto, fmt.Sprintf("routing is in %s mode and assigns nothing", p.Mode), turnOn})
+		d.overrule(Coordinator, Reason{Code: ModeNotAuto, Message: fmt.Sprintf("routing is in %s mode and assigns nothing", p.Mode)})
 	}
 	return d
 }
@@ -72,7 +72,6 @@ func (s *Summary) Decide(r Request, p Policy, now time.Time) Decision {
 	d := s.Recommend(r, p, now)
 	// The quality rule is last, so it comes first only when it is alone.
 	if d.Reasons[0].Code == QualityBelowBar && s.Recovery.offer(r.ID, r.Card, p.RecoveryRate, now) {
-		d.Reasons[0].Next = ""
 		d.overrule(Worker, Reason{RecoveryTrial, "this is a trial of whether workers have improved", "Launch it within an hour."})
 	}
 	return d
@@ -121,7 +120,7 @@ func (d Decision) Shown() []Reason {
 	var advice []Reason
 	for _, r := range d.Reasons {
 		if r.Code == CoolingDown || r.Code == InsufficientSavings || r.Code == QualityBelowBar {
-			advice = append(advice, Reason{r.Code, r.Message, "See 'git dst routing stats'."})
+			advice = append(advice, Reason{Code: r.Code, Message: r.Message})
 		}
 	}
 	return advice

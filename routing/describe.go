@@ -26,15 +26,15 @@ func (d Decision) Public() Decision {
 	return d
 }
 
-// String describes d for people, in a few lines.
-func (d Decision) String() string {
+// Describe puts d in a few lines for people, with those of its reasons that are to be shown.
+func (d Decision) Describe(shown []Reason) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s (requested: %s", d.Resolved, d.Requested)
 	if d.Requested == Auto && d.Recommended != d.Resolved && d.Recommended != "" {
 		fmt.Fprintf(&b, "; recommended: %s", d.Recommended)
 	}
 	b.WriteString(")\n")
-	for _, r := range d.Shown() {
+	for _, r := range shown {
 		fmt.Fprintf(&b, "%s: %s\n", r.Code, Explain([]Reason{r}))
 	}
 	fmt.Fprintf(&b, "family: %s\n", d.Card.Family())

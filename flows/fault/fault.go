@@ -3,14 +3,10 @@
 package fault
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
 	"git-dst/flows/fault/next"
-	"git-dst/gitstate/ledger"
-	"git-dst/gitstate/project"
-	"git-dst/isolate/sandbox"
 )
 
 // Kind is a class of failure.
@@ -68,7 +64,7 @@ func ActionsOf(err error) []next.Action {
 	for {
 		e, ok := errors.AsType[*Error](err)
 		if !ok {
-			return nil
+			return lowerActions(err)
 		}
 		if len(e.actions) > 0 {
 			return e.actions
@@ -82,22 +78,7 @@ func KindOf(err error) Kind {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e.kind
 	}
-	for _, known := range []struct {
-		cause error
-		kind  Kind
-	}{
-		{context.Canceled, Interrupted},
-		{context.DeadlineExceeded, Deadline},
-		{project.ErrNotFound, BadInput},
-		{project.ErrNoCommits, Setup},
-		{ledger.ErrVersion, Setup},
-		{sandbox.ErrUnavailable, Setup},
-	} {
-		if errors.Is(err, known.cause) {
-			return known.kind
-		}
-	}
-	return Internal
+	return lowerKind(err)
 }
 
 // Report is an error as a door gives it.
@@ -110,7 +91,7 @@ type Report struct {
 
 // ReportOf describes err, which must not be nil.
 func ReportOf(err error) Report {
-	err = withCommonAdvice(err)
+	err = withStorageAdvice(err)
 	actions := ActionsOf(err)
 	return Report{KindOf(err), next.ForShell(err.Error(), actions...), err.Error(), actions}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/object"
@@ -58,7 +59,7 @@ func Blame(ctx context.Context, dir, revision, file string) (*Blamed, error) {
 	}
 	appeared, err := b.Blame(ctx, at, file)
 	if e, ok := errors.AsType[*git.Error](err); ok {
-		return nil, fault.NotFound.Errorf("%s.\nName a file that is committed or staged", strings.TrimPrefix(e.Stderr, "fatal: "))
+		return nil, fault.NotFound.Errorf("%s", strings.TrimPrefix(e.Stderr, "fatal: ")).Next(next.Do("name a file that is committed or staged"))
 	} else if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/history"
@@ -74,7 +75,7 @@ func (b *Book) Load(ctx context.Context) error {
 func (b *Book) tip(ctx context.Context) (object.ID, error) {
 	tip, err := notes.Tip(ctx, b.Git, notes.Ref)
 	if err != nil {
-		return "", fault.BadInput.Errorf("%w.\nRun this in a repository, or name one with --path", err)
+		return "", fault.BadInput.Errorf("%w", err).Next(next.Do("run this in a repository, or name one with --path"))
 	}
 	return tip, nil
 }

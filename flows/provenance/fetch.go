@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/notes"
 )
@@ -71,7 +72,7 @@ func (b *Book) Borrow(ctx context.Context, remote string) (string, error) {
 func (b *Book) remote(ctx context.Context, name string) (notes.Remote, error) {
 	remote, err := notes.FindRemote(ctx, b.Git, name)
 	if err == nil && !remote.Exists() {
-		err = fault.NotFound.Errorf("this repository has no remote.\nName one, or a URL, or run 'git remote add'")
+		err = fault.NotFound.Errorf("this repository has no remote").Next(next.Do("name one, or a URL"), next.Do("run 'git remote add'"))
 	}
 	return remote, err
 }
@@ -95,9 +96,10 @@ func (b *Book) fetch(ctx context.Context, name string) (remote notes.Remote, _ n
 
 func remoteFault(remote notes.Remote, err error) error {
 	if errors.Is(err, notes.ErrRejected) {
-		return fault.Conflict.Errorf("%w; the receipts are safe here.\nCheck that you may push to refs/notes/ on %s, then run 'git dst push'", err, remote)
+		return fault.Conflict.Errorf("%w; the receipts are safe here", err).
+			Next(next.Do("check that you may push to refs/notes/ on "+remote.String()), next.Push.On().Then())
 	} else if _, ok := errors.AsType[*git.Error](err); ok {
-		return fault.Setup.Errorf("exchange receipts with %s: %w\nRun 'git remote -v' to check its address, then try again", remote, err)
+		return fault.Setup.Errorf("exchange receipts with %s: %w", remote, err).Next(next.Do("run 'git remote -v' to check its address, then try again"))
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/gitstate/history"
 	"git-dst/gitstate/object"
 )
@@ -31,11 +32,11 @@ func (b *Book) revisionFault(typed string, err error) error {
 	if !errors.Is(err, history.ErrRevision) {
 		return err
 	}
-	advice := "Check the name, or run 'git fetch --tags' if it is a remote's"
+	action := next.Do("check the name, or run 'git fetch --tags' if it is a remote's")
 	if errors.Is(err, history.ErrNoStart) {
-		advice = "Write START..END, with two dots"
+		action = next.Do("write START..END, with two dots")
 	} else if file, err := os.Stat(filepath.Join(b.Dir, typed)); err == nil && !file.IsDir() {
-		advice = "That is a file. Only 'git dst blame [REVISION] FILE' takes one, as its last argument"
+		action = next.Blame.On().Given(typed).Introduced("that is a file; to see who wrote it,")
 	}
-	return fault.BadInput.Errorf("%w.\n%s", err, advice)
+	return fault.BadInput.Errorf("%w", err).Next(action)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/settings"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/object"
@@ -129,7 +130,8 @@ func (r *Repo) Replaced(ctx context.Context, gone []*Repo) []*Repo {
 func (r *Repo) Adopt(ctx context.Context, id string) error {
 	return withGone(id, func(old *Repo) error {
 		if old.Project.Format != r.Project.Format {
-			return fault.Conflict.Errorf("%s is of a %s repository, and this one uses %s; nothing was changed.\nRun this in a clone of that project", id, old.Project.Format, r.Project.Format)
+			return fault.Conflict.Errorf("%s is of a %s repository, and this one uses %s; nothing was changed", id, old.Project.Format, r.Project.Format).
+				Next(next.Do("run this in a clone of that project"))
 		}
 		// Cut short after this, the state is still gone, and is offered at this path.
 		if err := old.settleAt(ctx, r.Project); err != nil {
@@ -182,7 +184,8 @@ func Among(gone []*Repo, id string) (*Repo, error) {
 	if i := slices.IndexFunc(gone, func(old *Repo) bool { return old.ID() == id }); i >= 0 {
 		return gone[i], nil
 	}
-	return nil, fault.NotFound.Errorf("%q is not the state of a checkout that is gone; one that exists, or was only moved, keeps its own.\nRun 'git dst gc --gone --dry-run' to list them", id)
+	return nil, fault.NotFound.Errorf("%q is not the state of a checkout that is gone; one that exists, or was only moved, keeps its own", id).
+		Next(next.GC.On().With(next.Gone, next.DryRun).Saying("to list them"))
 }
 
 // CloseAll closes repos.

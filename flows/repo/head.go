@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/settings"
 	"git-dst/gitstate/object"
 	"git-dst/gitstate/project"
@@ -47,7 +48,8 @@ func (r *Repo) read(ctx context.Context, flags settings.Flags, oldest time.Durat
 func (r *Repo) checkTeamFileIsAtTop() error {
 	for dir := range object.Parents(r.Project.Prefix) {
 		if file := dir + "/" + settings.CommittedFile; r.Site().Has(file) {
-			return fault.Setup.Errorf("%s would have no effect: only the one at the top of the repository is read.\nMove its settings there, with paths from the top", file)
+			return fault.Setup.Errorf("%s would have no effect: only the one at the top of the repository is read", file).
+				Next(next.Do("move its settings there, with paths from the top"))
 		}
 	}
 	return nil

@@ -4,12 +4,14 @@ package repo
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/task"
 	"git-dst/flows/task/store"
 	"git-dst/gitstate/clone"
@@ -34,7 +36,7 @@ type Repo struct {
 func Open(ctx context.Context, dir string) (*Repo, error) {
 	p, err := project.Find(ctx, dir)
 	if errors.Is(err, project.ErrNotFound) {
-		return nil, fault.BadInput.Errorf("%w.\nRun this in a repository, or name one with --path", err)
+		return nil, fault.BadInput.Errorf("%w", err).Next(next.Do("run this in a repository, or name one with --path"))
 	} else if err != nil {
 		return nil, fault.Setup.Wrap(err)
 	}
@@ -94,7 +96,8 @@ func (r *Repo) Views() view.Cache {
 // CheckIdle fails while Git is stopped in the middle of a merge, rebase or the like.
 func (r *Repo) CheckIdle() error {
 	if op := r.Project.Busy(); op != "" {
-		return fault.Conflict.Errorf("a 'git %s' is in progress; nothing was changed.\nRun 'git %[1]s --continue' or 'git %[1]s --abort' first", op)
+		return fault.Conflict.Errorf("a 'git %s' is in progress; nothing was changed", op).
+			Next(next.Do(fmt.Sprintf("run 'git %s --continue' or 'git %[1]s --abort' first", op)))
 	}
 	return nil
 }
@@ -105,19 +108,21 @@ func (r *Repo) CheckOwns(t *task.Task) error {
 	case r.Project.Worktree():
 		return nil
 	case "":
-		return fault.Conflict.Errorf("%s belongs to the main work tree.\nRun this there", t.ID)
+		return fault.Conflict.Errorf("%s belongs to the main work tree", t.ID).Next(next.Do("run this there"))
 	}
 	if _, err := os.Stat(filepath.Join(r.Project.CommonDir, "worktrees", t.Worktree)); err != nil {
 		return nil //nolint:nilerr // its work tree is gone, so any other may take it on
 	}
-	return fault.Conflict.Errorf("%s belongs to the work tree %q.\nRun this there; 'git worktree list' shows where it is", t.ID, t.Worktree)
+	return fault.Conflict.Errorf("%s belongs to the work tree %q", t.ID, t.Worktree).
+		Next(next.Do("run this there; 'git worktree list' shows where it is"))
 }
 
-// CheckStored fails if the result of a, an attempt at work, has expired or was removed.
+// CheckStored fails if the result of a, an attempt at d, has expired or was removed.
 func (r *Repo) CheckStored(t *task.Task, d *task.Deliverable, a *task.Attempt) error {
 	kept, err := r.Ledger.ReadRef(task.ResultRefs + task.Path(t.ID, d.Name, a.N))
 	if err == nil && kept == "" {
-		return fault.NotFound.Errorf("the result of %s has expired or was removed.\nRun 'git dst show %[1]s' for what is recorded of it", t.Ref(d))
+		return fault.NotFound.Errorf("the result of %s has expired or was removed", t.Ref(d)).
+			Next(next.Show.On(t.Ref(d)).Saying("for what is recorded of it"))
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-dst/flows/fault/next"
 	"git-dst/flows/scope"
 	"git-dst/flows/settings"
 )
@@ -31,26 +32,37 @@ func (r *Repo) leadsSomewhere(entry string) bool {
 
 // Unmatched returns the rules that cover none of some files, and nothing in the work tree,
 // tracked or not. Git is asked only about those that the files leave in doubt.
-func (rep *Repo) Unmatched(ctx context.Context, rules []settings.Rule, files []string) ([]settings.Rule, error) {
-	rules = slices.DeleteFunc(slices.Clone(rules), func(r settings.Rule) bool {
-		return slices.ContainsFunc(files, r.Covers) || slices.ContainsFunc(r.Paths(), func(entry string) bool { return rep.Site().Has(path.Clean(entry)) })
+func (r *Repo) Unmatched(ctx context.Context, rules []settings.Rule, files []string) ([]settings.Rule, error) {
+	inWorkTree := func(entry string) bool { return r.Site().Has(path.Clean(entry)) }
+	rules = slices.DeleteFunc(slices.Clone(rules), func(rule settings.Rule) bool {
+		return slices.ContainsFunc(files, rule.Covers) || slices.ContainsFunc(rule.Paths(), inWorkTree)
 	})
 	if len(rules) == 0 {
 		return nil, nil
 	}
-	files, err := rep.Project.Names(ctx)
-	return slices.DeleteFunc(rules, func(r settings.Rule) bool { return slices.ContainsFunc(files, r.Covers) }), err
+	files, err := r.Project.Names(ctx)
+	return slices.DeleteFunc(rules, func(rule settings.Rule) bool { return slices.ContainsFunc(files, rule.Covers) }), err
 }
 
-// RuleNotices words those rules that are Unmatched. It serves notices, so it never fails.
-func (rep *Repo) RuleNotices(ctx context.Context, rules []settings.Rule, files []string) (notices []string) {
-	rules, err := rep.Unmatched(ctx, rules, files)
+// UnmatchedNotices returns a notice for each of the rules that is Unmatched. It never fails.
+func (r *Repo) UnmatchedNotices(ctx context.Context, rules []settings.Rule, files []string) (notices []next.Notice) {
+	rules, err := r.Unmatched(ctx, rules, files)
 	if err != nil {
 		return nil
 	}
-	for _, r := range rules {
-		notices = append(notices, fmt.Sprintf("The withhold rule %q of %s matches nothing in this project.\n"+
-			"Run 'git dst workspace check' to see what is withheld.", r.Text, r.Origin))
+	for _, rule := range rules {
+		notices = append(notices, next.Notice{
+			Text:    fmt.Sprintf("The withhold rule %q of %s matches nothing in this project", rule.Text, rule.Origin),
+			Actions: []next.Action{next.WorkspaceCheck.On().Saying("to see what is withheld")},
+		})
+	}
+	return notices
+}
+
+// RuleNotices is UnmatchedNotices for a shell.
+func (r *Repo) RuleNotices(ctx context.Context, rules []settings.Rule, files []string) (notices []string) {
+	for _, n := range r.UnmatchedNotices(ctx, rules, files) {
+		notices = append(notices, next.ForShell(n.Text, n.Actions...)+".")
 	}
 	return notices
 }

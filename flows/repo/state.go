@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/settings"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/project"
@@ -73,7 +74,7 @@ func (r *Repo) Create(ctx context.Context) error {
 		return nil
 	}
 	if err := r.create(ctx); err != nil {
-		return fault.Setup.Errorf("create this project's state: %w.\nMake that writable, or set XDG_STATE_HOME", err)
+		return fault.Setup.Errorf("create this project's state: %w", err).Next(next.Do("make that writable, or set XDG_STATE_HOME"))
 	}
 	return nil
 }

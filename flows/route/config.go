@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
@@ -36,7 +37,7 @@ func Configure(ctx context.Context, r *repo.Repo, changes map[string]string) (cf
 		}
 		for _, key := range slices.Sorted(maps.Keys(changes)) {
 			if err := cfg.Set(key, changes[key]); err != nil {
-				return fault.BadInput.Errorf("%w; nothing was changed.\nRun 'git dst help routing configure'", err)
+				return fault.BadInput.Errorf("%w; nothing was changed", err).Next(next.Help.On().Given("routing", "configure"))
 			}
 			tx.Say("routing: %s = %s", key, changes[key])
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
@@ -19,19 +20,19 @@ import (
 func NewSource() evidence.Source { return evidence.Source{Reliability: evidence.DefaultReliability} }
 
 // Import learns from a file of outside evidence, whole or not at all.
-func Import(ctx context.Context, rep *repo.Repo, r io.Reader, source evidence.Source) (result evidence.Result, err error) {
-	data, err := evidence.Read(r)
+func Import(ctx context.Context, r *repo.Repo, in io.Reader, source evidence.Source) (result evidence.Result, err error) {
+	data, err := evidence.Read(in)
 	if err != nil {
 		return result, fault.BadInput.Wrap(err)
 	}
 	// Parsing takes long, so it is done before the ledger is locked.
 	if result, err = evidence.Import(data, source, time.Now()); err != nil {
-		return result, fault.BadInput.Errorf("%w.\nSee 'git dst help routing import'", err)
+		return result, fault.BadInput.Errorf("%w", err).Next(next.Help.On().Given("routing", "import"))
 	}
-	if err := rep.Create(ctx); err != nil {
+	if err := r.Create(ctx); err != nil {
 		return result, err
 	}
-	err = rep.Ledger.Update(func(tx *ledger.Tx) error {
+	err = r.Ledger.Update(func(tx *ledger.Tx) error {
 		book := routingstore.Edit(tx)
 		known, err := book.Sources()
 		if err != nil {
@@ -61,11 +62,11 @@ func Export(r *repo.Repo, w io.Writer, sourceFamily string) (int, error) {
 // ExportFile is Export to a private file, which is replaced only once it is complete.
 func ExportFile(r *repo.Repo, file, sourceFamily string) (int, error) {
 	if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
-		return 0, fault.BadInput.Errorf("%s is not an ordinary file, and would be replaced.\nName another, or none for standard output", file)
+		return 0, fault.BadInput.Errorf("%s is not an ordinary file, and would be replaced", file).Next(next.Do("name another, or none for standard output"))
 	}
 	draft, err := os.CreateTemp(filepath.Dir(file), ".dst-export-")
 	if err != nil {
-		return 0, fault.BadInput.Errorf("%s cannot be written: %w.\nName a file in a directory of yours", file, errors.Unwrap(err))
+		return 0, fault.BadInput.Errorf("%s cannot be written: %w", file, errors.Unwrap(err)).Next(next.Do("name a file in a directory of yours"))
 	}
 	defer os.Remove(draft.Name())
 	rows, err := Export(r, draft, sourceFamily)

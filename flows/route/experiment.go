@@ -2,11 +2,13 @@ package route
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
@@ -24,7 +26,7 @@ const MaxTries = 16
 // Tries returns n copies of a deliverable, to be run as alternatives.
 func Tries(planned plan.Deliverable, n int) ([]plan.Deliverable, error) {
 	if n < 2 || n > MaxTries {
-		return nil, fault.BadInput.Errorf("--best-of takes from 2 to %d tries, not %d.\nFor one, leave it out", MaxTries, n)
+		return nil, fault.BadInput.Errorf("--best-of takes from 2 to %d tries, not %d", MaxTries, n).Next(next.Do("for one, leave it out"))
 	}
 	tries := make([]plan.Deliverable, n)
 	for i := range tries {
@@ -39,7 +41,8 @@ func Reserve(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
 	if p, err := s.ChosenProvider(); err != nil {
 		return err
 	} else if p.Model(s.Model).Price == nil {
-		return fault.Setup.Errorf("%s has no price, so an experiment on it cannot be held to a budget.\nGive it one in your settings; see docs/providers.md", s.Model)
+		return fault.Setup.Errorf("%s has no price, so an experiment on it cannot be held to a budget", s.Model).
+			Next(next.Do("give it one in your settings; see docs/providers.md"))
 	}
 	book := routingstore.Edit(tx)
 	cfg, err := book.Config()
@@ -53,8 +56,28 @@ func Reserve(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
 		amount = cmp.Or(min(amount, m.Balance(cfg).Available), amount) // with nothing left, the refusal says so
 		t.Experiment = &task.Experiment{Month: month, Reserved: provider.Cost(amount)}
 		tx.Say("%s: reserved %s", t.ID, amount)
-		return fault.Setup.Wrap(m.Reserve(string(t.ID), amount, cfg))
+		return budgetFault(m.Reserve(string(t.ID), amount, cfg))
 	})
+}
+
+// budgetFault gives a refusal of the budget, or nil, the limits to raise.
+func budgetFault(err error) error {
+	refusal, ok := errors.AsType[*experiment.RefusedError](err)
+	if !ok {
+		return fault.Setup.Wrap(err)
+	}
+	monthly, each := "N", "N"
+	if refusal.Unset { // a newcomer gets amounts to start from
+		monthly, each = "5", "0.5"
+	}
+	raise := next.RoutingConfigure.On().Introduced("the user can")
+	if refusal.Monthly {
+		raise = raise.Set(next.MonthlyBudget, monthly)
+	}
+	if refusal.Each {
+		raise = raise.Set(next.ExperimentLimit, each)
+	}
+	return fault.Setup.Errorf("%w", err).Next(raise)
 }
 
 // Budget is a month's experiments and their money.
@@ -71,7 +94,7 @@ func ReadBudget(r *repo.Repo, name string) (Budget, error) {
 	if name != "" {
 		var err error
 		if when, err = time.Parse("2006-01", strings.TrimSpace(name)); err != nil {
-			return Budget{}, fault.BadInput.Errorf("%.40q is not a month.\nGive one such as %s", name, experiment.MonthOf(time.Now()))
+			return Budget{}, fault.BadInput.Errorf("%.40q is not a month", name).Next(next.Do("give one such as " + experiment.MonthOf(time.Now())))
 		}
 	}
 	book, cfg, err := open(r)

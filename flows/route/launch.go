@@ -1,11 +1,11 @@
 package route
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
@@ -23,22 +23,25 @@ func Admit(r *repo.Repo, t *task.Task, d *task.Deliverable, s *settings.Settings
 	}
 	return r.Ledger.Update(func(tx *ledger.Tx) error {
 		book := routingstore.Edit(tx)
-		cfg, cfgErr := book.Config()
+		cfg, err := book.Config()
+		if err != nil {
+			return err
+		}
 		page, err := book.Page(string(t.ID))
-		if err := cmp.Or(cfgErr, err); err != nil {
+		if err != nil {
 			return err
 		}
 		entry := page.Entries[d.Name]
 		if entry == nil || !entry.Decision.Covers(encode(d.Plan)) {
-			return fault.Conflict.Errorf("%s is not the work that routing decided on.\nRun 'git dst cancel %[1]s', and plan it anew", t.Ref(d))
+			return fault.Conflict.Errorf("%s is not the work that routing decided on", t.Ref(d)).Next(next.Cancel.On(t.Ref(d)), next.Do("plan it anew").Then())
 		}
 		summary, err := book.Summary(entry.Decision.Card.Family())
 		if err != nil {
 			return err
 		}
 		if reasons := summary.Launch(entry.Decision, policy(cfg, s), time.Now().UTC()); reasons != nil {
-			return fault.Setup.Errorf("routing no longer admits %s: %s (%s).\nDo it yourself and run 'git dst done %[1]s', or once that has changed, 'git dst rework %[1]s'",
-				t.Ref(d), reasons[0].Message, reasons[0].Code)
+			return fault.Setup.Errorf("routing no longer admits %s: %s (%s)", t.Ref(d), reasons[0].Message, reasons[0].Code).
+				Next(next.Do("do it yourself"), next.Done.On(t.Ref(d)).Then(), next.Rework.On(t.Ref(d)).Saying("once that has changed"))
 		}
 		if !entry.Decision.Trial() {
 			return nil

@@ -25,7 +25,7 @@ func comply(t *task.Task, p routing.Policy, unchanged map[string]bool) error {
 	}
 	var problems plan.Problems
 	for _, v := range whole.Violations(p) {
-		problems = append(problems, fmt.Sprintf("%s: %s (%s). %s", cmp.Or(v.ID, "deliverables"), v.Message, v.Code, v.Next))
+		problems = append(problems, fmt.Sprintf("%s: %s (%s). %s", cmp.Or(v.ID, "deliverables"), v.Message, v.Code, nextStep(v.Reason)))
 	}
 	return problems.Err()
 }

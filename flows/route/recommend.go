@@ -14,42 +14,42 @@ import (
 )
 
 // Recommend says how a plan would be routed now. It changes nothing.
-func Recommend(rep *repo.Repo, in io.Reader, flags settings.Flags) ([]routing.Decision, error) {
+func Recommend(r *repo.Repo, in io.Reader, flags settings.Flags) ([]Decision, error) {
 	p, err := plan.Read(in, routing.Auto)
 	if err != nil {
 		return nil, err
 	}
-	store := object.Through(rep.Project.Git())
+	store := object.Through(r.Project.Git())
 	defer store.Close()
-	files, s, err := readHead(rep, store, flags)
+	files, s, err := readHead(r, store, flags)
 	if err != nil {
 		return nil, err
 	}
 	p.DefaultChecks(s.Checks)
-	r, err := newRouter(files, p)
+	router, err := newRouter(files, p)
 	if err != nil {
 		return nil, err
 	}
-	book, cfg, err := open(rep)
+	book, cfg, err := open(r)
 	if err != nil {
 		return nil, err
 	}
 	if cfg.Mode == routing.ModeShadow { // whoever asks wants to be shown
 		cfg.Mode = routing.ModeAdvisory
 	}
-	decisions := make([]routing.Decision, len(p.Deliverables))
+	decisions := make([]Decision, len(p.Deliverables))
 	for i, planned := range p.Deliverables {
-		request := r.request(planned.ID, planned, s)
+		request := router.request(planned.ID, planned, s)
 		summary, err := book.Prepare(&request)
 		if err != nil {
 			return nil, err
 		}
-		decisions[i] = summary.Recommend(request, policy(cfg, s), time.Now().UTC())
+		decisions[i] = Decision{advised(summary.Recommend(request, policy(cfg, s), time.Now().UTC()))}
 	}
 	return decisions, nil
 }
 
-// readHead is repo.Now through the Git process that also lists the files, as a
+// readHead is Repo.HeadAndSettings through the Git process that also lists the files, as a
 // process costs more than the decision.
 func readHead(r *repo.Repo, store object.Store, flags settings.Flags) (*object.Finder, *settings.Settings, error) {
 	tree, err := object.TreeOf(store, "HEAD")

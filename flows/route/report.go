@@ -27,15 +27,15 @@ func open(r *repo.Repo) (routingstore.Book, routing.Config, error) {
 }
 
 // Decisions returns those that were made for t, by the deliverable's name.
-func Decisions(r *repo.Repo, t *task.Task) (map[string]*routing.Decision, error) {
+func Decisions(r *repo.Repo, t *task.Task) (map[string]*Decision, error) {
 	book, _, err := open(r)
 	if err != nil {
 		return nil, err
 	}
 	page, err := book.Page(string(t.ID))
-	decisions := map[string]*routing.Decision{}
+	decisions := map[string]*Decision{}
 	for name, entry := range page.Entries {
-		decisions[name] = new(entry.Decision.Public())
+		decisions[name] = &Decision{entry.Decision.Public()}
 	}
 	return decisions, err
 }

@@ -1,10 +1,9 @@
 // Package route applies package routing to a project: it decides who does each
 // deliverable as a plan is registered, checks that again at launch, and reports
-// on the record. Package casebook stores that record, and store.Save adds every verdict to it.
+// on the record. Package routingstore stores that record, and store.Save adds every verdict to it.
 package route
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -71,9 +70,12 @@ func (r *Router) request(id string, planned plan.Deliverable, s *settings.Settin
 // decisions. With profiled, the plan must also keep to the user's profile.
 func (r *Router) Assign(tx *ledger.Tx, t *task.Task, s *settings.Settings, profiled bool) error {
 	book := routingstore.Edit(tx)
-	cfg, cfgErr := book.Config()
+	cfg, err := book.Config()
+	if err != nil {
+		return err
+	}
 	page, err := book.Page(string(t.ID))
-	if err := cmp.Or(cfgErr, err); err != nil {
+	if err != nil {
 		return err
 	}
 	p, before := policy(cfg, s), page.Entries
@@ -118,11 +120,11 @@ func decide(book routingstore.Draft, request routing.Request, p routing.Policy, 
 	}
 	now := time.Now().UTC()
 	if again {
-		d = summary.Recommend(request, p, now)
+		d = advised(summary.Recommend(request, p, now))
 		return d, d.Resolved == routing.Worker, nil
 	}
 	trials := summary.Recovery
-	if d = summary.Decide(request, p, now); summary.Recovery != trials {
+	if d = advised(summary.Decide(request, p, now)); summary.Recovery != trials {
 		err = book.PutSummary(summary)
 	}
 	return d, true, err
@@ -135,7 +137,7 @@ func follow(t *task.Task, deliverable *task.Deliverable, d routing.Decision) {
 	case d.Requested == routing.Auto && d.Resolved == routing.Coordinator:
 		deliverable.KeptBecause = d.Shown()
 	case d.Requested == routing.Worker && len(d.Shown()) > 0:
-		advice := "A worker gets it as you asked, though " + routing.Explain(d.Shown())
+		advice := "A worker gets it as you asked, though " + routing.Explain(shown(d))
 		if !slices.Contains(t.Advice, advice) {
 			t.Advice = append(t.Advice, advice)
 		}

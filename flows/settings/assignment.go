@@ -9,6 +9,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/scope"
 )
 
@@ -81,8 +83,8 @@ func (a Assignment) parse() (toml.Key, string, error) {
 	if items, isList := decoded.V.([]any); isList && isTOML {
 		raw = items
 	} else if key[0] == "checks" && unquoted(a.Words) {
-		return nil, "", fmt.Errorf("each word would be a check of its own; nothing was saved.\n"+
-			"Quote the command, as in %q, or give a list, as in '%s'", typed, literal(a.Words))
+		return nil, "", fault.BadInput.Errorf("each word would be a check of its own; nothing was saved").
+			Next(next.Do(fmt.Sprintf("quote the command, as in %q", typed)), next.Do(fmt.Sprintf("give a list, as in '%s'", literal(a.Words))))
 	} else if len(a.Words) != 1 {
 		items = make([]any, len(a.Words))
 		for i, word := range a.Words {

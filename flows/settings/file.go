@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/settings/syntax"
 )
 
@@ -59,9 +60,9 @@ func explain(err error, file, text string) error {
 		} else {
 			hint = syntax.Hint(text, line)
 		}
-		return fault.Setup.Errorf("%s:%d: %s%s.\nCorrect that line", file, line, strings.TrimSuffix(at.Message, "."), hint)
+		return fault.Setup.Errorf("%s:%d: %s%s", file, line, strings.TrimSuffix(at.Message, "."), hint).Next(next.Do("correct that line"))
 	} else if err != nil {
-		return fault.Setup.Errorf("%s: %s.\nCorrect that file", file, strings.TrimPrefix(err.Error(), "toml: "))
+		return fault.Setup.Errorf("%s: %s", file, strings.TrimPrefix(err.Error(), "toml: ")).Next(next.Do("correct that file"))
 	}
 	return nil
 }

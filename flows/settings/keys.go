@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/scope"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/worker"
@@ -117,5 +118,5 @@ func (s *Settings) Get(name string) (Entry, error) {
 			return e, nil
 		}
 	}
-	return Entry{}, fault.NotFound.Errorf("%q has no value, or is not a key.\nRun 'git dst config show --effective' to list them", name)
+	return Entry{}, fault.NotFound.Errorf("%q has no value, or is not a key", name).Next(next.ConfigShow.On().With(next.Effective).Saying("to list them"))
 }

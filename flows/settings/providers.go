@@ -11,6 +11,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/isolate/provider"
 	"git-dst/routing"
 )
@@ -22,11 +23,11 @@ func (s *Settings) ChosenProvider() (provider.Provider, error) { return s.Provid
 func (s *Settings) ProviderNamed(name string) (provider.Provider, error) {
 	p, ok := s.Providers[name]
 	if !ok {
-		return p, fault.Setup.Errorf("provider %q is unknown; %s.\nTo add it, run 'git dst config set providers.%s.base_url URL'",
-			name, fault.Choices(slices.Sorted(maps.Keys(s.Providers))), name)
+		return p, fault.Setup.Errorf("provider %q is unknown; %s", name, fault.Choices(slices.Sorted(maps.Keys(s.Providers)))).
+			Next(next.ConfigSet.On().Given("providers."+name+".base_url", "URL").Introduced("to add it,"))
 	}
 	if err := p.Validate(); err != nil {
-		return p, fault.Setup.Errorf("%w.\nCorrect it with 'git dst config set'", err)
+		return p, fault.Setup.Errorf("%w", err).Next(next.ConfigSet.On().Saying("to correct it"))
 	}
 	return p, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/worker"
 	"git-dst/isolate/worker/tool"
@@ -30,12 +31,12 @@ func (s *Settings) Roster() (role.Roster, error) {
 	members, known := s.Teams[s.Team]
 	switch {
 	case s.Team == noRoles:
-		return nil, fault.Off.Errorf("roles are off, by %s.\nRun 'git dst config set team %s'", s.Origin("team"), allRoles)
+		return nil, fault.Off.Errorf("roles are off, by %s", s.Origin("team")).Next(next.ConfigSet.On().Given("team", allRoles))
 	case s.Team == allRoles:
 		members = s.Roles
 	case !known:
 		valid := append(slices.Sorted(maps.Keys(s.Teams)), allRoles, noRoles)
-		return nil, fault.Setup.Errorf("team %q is unknown; %s.\nRun 'git dst config set team NAME'", s.Team, fault.Choices(valid))
+		return nil, fault.Setup.Errorf("team %q is unknown; %s", s.Team, fault.Choices(valid)).Next(next.ConfigSet.On().Given("team", "NAME"))
 	}
 	roster := role.Roster{}
 	for name, member := range members {
@@ -56,13 +57,14 @@ func (s *Settings) Role(name string) (role.Role, error) {
 		r, offered = role.Role{Name: name}.Over(s.Roles[name]).Canonical(), true
 	}
 	if !offered {
-		return r, fault.BadInput.Errorf("role %q is not on offer; %s.\nRun 'git dst roles' to see what each does", name, fault.Choices(slices.Sorted(maps.Keys(roster))))
+		return r, fault.BadInput.Errorf("role %q is not on offer; %s", name, fault.Choices(slices.Sorted(maps.Keys(roster)))).
+			Next(next.Roles.On().Saying("to see what each does"))
 	}
 	if err = validate(r); err == nil && r.Advisor != "" && roster[r.Advisor].Kind != role.Advisory {
 		err = fmt.Errorf("its advisor %q is not an advisory role on offer", r.Advisor)
 	}
 	if err != nil {
-		return r, fault.Setup.Errorf("role %s: %w.\nCorrect it with 'git dst config set roles.%[1]s.KEY VALUE'", r.Name, err)
+		return r, fault.Setup.Errorf("role %s: %w", r.Name, err).Next(next.ConfigSet.On().Given("roles."+r.Name+".KEY", "VALUE").Saying("to correct it"))
 	}
 	return r, nil
 }

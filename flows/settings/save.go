@@ -11,6 +11,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // Save sets keys in one of the user's files, leaving its other lines as they are.
@@ -85,7 +86,7 @@ func Unset(file, name string) error {
 				return rest, nil
 			}
 		}
-		return "", fault.NotFound.Errorf("no line of %s sets %q.\nRun 'git dst config show' to see what is set, and where", file, name)
+		return "", fault.NotFound.Errorf("no line of %s sets %q", file, name).Next(next.ConfigShow.On().Saying("to see what is set, and where"))
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/sandbox"
 	"git-dst/isolate/worker"
@@ -183,12 +184,13 @@ func (s *Settings) CheckEnabled() error {
 	if s.Enabled {
 		return nil
 	}
-	next := "Run 'git dst on'"
-	switch origin := s.Origin("enabled"); {
+	origin := s.Origin("enabled")
+	off := fault.Off.Errorf("delegation is off, by %s", origin)
+	switch {
 	case origin == GlobalFile():
-		next = "Run 'git dst on --global', or 'git dst on' for this project"
-	case !filepath.IsAbs(origin):
-		next = "Unset it"
+		return off.Next(next.TurnOn.On().With(next.Global), next.TurnOn.On().Saying("for this project"))
+	case !filepath.IsAbs(origin): // a variable of the environment
+		return off.Next(next.Do("unset it"))
 	}
-	return fault.Off.Errorf("delegation is off, by %s.\n%s", s.Origin("enabled"), next)
+	return off.Next(next.TurnOn.On())
 }

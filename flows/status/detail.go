@@ -9,24 +9,23 @@ import (
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
 	"git-dst/gitstate/object"
-	"git-dst/routing"
 )
 
 // Detail is all that is known of a deliverable. Its report, check output and
 // file names are a worker's text.
 type Detail struct {
 	Deliverable
-	Plan         plan.Deliverable  `json:"plan"`
-	Routing      *routing.Decision `json:"routing,omitempty"`
-	History      []*task.Attempt   `json:"history,omitempty"`
-	Verdicts     []task.Verdict    `json:"verdicts,omitempty"`
-	Attempt      *task.Attempt     `json:"attempt,omitempty"` // the one that the rest describes
-	Files        []File            `json:"files,omitempty"`
-	IgnoredPaths []string          `json:"ignored_paths,omitempty"` // all that is kept beside that attempt's result
-	Findings     []task.Finding    `json:"findings,omitempty"`      // of reviewers, in that attempt
-	Report       string            `json:"report,omitempty"`
-	FormerChecks []string          `json:"former_checks,omitempty"`
-	CheckOutput  string            `json:"check_output,omitempty"`
+	Plan         plan.Deliverable `json:"plan"`
+	Routing      *route.Decision  `json:"routing,omitempty"`
+	History      []*task.Attempt  `json:"history,omitempty"`
+	Verdicts     []task.Verdict   `json:"verdicts,omitempty"`
+	Attempt      *task.Attempt    `json:"attempt,omitempty"` // the one that the rest describes
+	Files        []File           `json:"files,omitempty"`
+	IgnoredPaths []string         `json:"ignored_paths,omitempty"` // all that is kept beside that attempt's result
+	Findings     []task.Finding   `json:"findings,omitempty"`      // of reviewers, in that attempt
+	Report       string           `json:"report,omitempty"`
+	FormerChecks []string         `json:"former_checks,omitempty"`
+	CheckOutput  string           `json:"check_output,omitempty"`
 }
 
 // File is one file that a result changes.

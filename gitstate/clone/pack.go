@@ -2,7 +2,6 @@ package clone
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,8 +40,17 @@ func (c *Clone) Pack(ctx context.Context, prune bool, cold ...string) error {
 	}
 	for _, command := range commands {
 		if _, err := c.Git().Config("repack.writeBitmaps=false", "pack.threads=1").Run(ctx, strings.Fields(command)...); err != nil {
-			return fmt.Errorf("the clone works, but is not packed: %w.\nRun 'git -C %s fsck' to see whether it is damaged", err, c.Dir)
+			return &PackError{c.Dir, err}
 		}
 	}
 	return c.Ledger.Loosen(cold...)
 }
+
+// PackError is Git's failure to pack the clone at Dir.
+type PackError struct {
+	Dir string
+	Err error
+}
+
+func (e *PackError) Error() string { return "the clone works, but is not packed: " + e.Err.Error() }
+func (e *PackError) Unwrap() error { return e.Err }

@@ -147,6 +147,15 @@ func (s Site) addFixes(ctx context.Context, paths []string) (object.ID, error) {
 	return object.ID(tree), err
 }
 
+// JournalError means that the journal of an unfinished commit cannot be read.
+type JournalError struct {
+	File  string
+	Edits string // the directory in which the user's edits were put aside
+	Dir   string // holds both
+}
+
+func (e *JournalError) Error() string { return e.File + " is damaged" }
+
 // ConcludeCommit puts right what Commit has disturbed, in this process or in one that crashed.
 // It returns the new files in which it kept versions that it could not merge. The caller holds the lock.
 func (s Site) ConcludeCommit(ctx context.Context) (kept []string, err error) {
@@ -159,7 +168,7 @@ func (s Site) ConcludeCommit(ctx context.Context) (kept []string, err error) {
 	}
 	var j commitJournal
 	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&j); err != nil {
-		return nil, fmt.Errorf("%s is damaged.\nTake any edits that your files lack from %s, and remove %s", c.journalPath(), c.editsDir(), c.Dir)
+		return nil, &JournalError{File: c.journalPath(), Edits: c.editsDir(), Dir: c.Dir}
 	}
 	amendErr := s.dropForeign(ctx, j) // its failure must not keep the user's edits away
 	if kept, err = c.restoreEdits(ctx, j.Aside); err != nil {

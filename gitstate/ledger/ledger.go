@@ -69,7 +69,7 @@ func (l *Ledger) Read() (*Snapshot, error) {
 		return nil, fmt.Errorf("read the ledger: %w", err)
 	}
 	if found := strings.TrimSpace(string(found)); found != version {
-		return nil, fmt.Errorf("%w %q in %s, where this git dst knows %s; nothing was changed.\nUpgrade git dst", ErrVersion, found, l.gitDir, version)
+		return nil, fmt.Errorf("%w %q in %s, where this git dst knows %s; nothing was changed", ErrVersion, found, l.gitDir, version)
 	}
 	return s, nil
 }

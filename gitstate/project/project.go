@@ -24,7 +24,7 @@ var (
 	// ErrNotFound means that a directory is in no Git work tree.
 	ErrNotFound = errors.New("not in a Git work tree")
 	// ErrNoCommits means that HEAD is unborn.
-	ErrNoCommits = errors.New("this repository has no commits yet, and a worker starts from one.\nRun 'git add' and 'git commit' first")
+	ErrNoCommits = errors.New("this repository has no commits yet, and a worker starts from one")
 )
 
 // Project is one work tree of the user's repository.

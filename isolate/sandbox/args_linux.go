@@ -87,7 +87,7 @@ func (l *launch) describe(spec Spec, self string) error {
 	}
 	l.add("--remount-ro", "/dev", "--remount-ro", "/", "--chdir", cmp.Or(spec.Dir, Home), "--", initPath)
 	if len(l.args) > maxArguments {
-		return fmt.Errorf("the sandbox needs %d mounts, which is more than bubblewrap takes.\nShare fewer paths, or install the dependencies of fewer packages", len(mounts))
+		return fmt.Errorf("the sandbox needs %d mounts, which is %w", len(mounts), ErrTooManyMounts)
 	}
 	return nil
 }

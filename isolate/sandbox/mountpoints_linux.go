@@ -23,7 +23,7 @@ func checkMountPoints(mounts []Mount) error {
 			name, inside := strings.CutPrefix(m.Target, outer.Target+"/")
 			for ; inside && name != "."; name = filepath.Dir(name) {
 				if isLink(layers, name) {
-					return fmt.Errorf("%s cannot be shared with the sandbox, since %s is a symbolic link there.\nRemove the link, or share the path that it leads to", m.Target, name)
+					return fmt.Errorf("%s cannot be shared with the sandbox, since %s is %w", m.Target, name, ErrLinkInTheWay)
 				}
 			}
 		}

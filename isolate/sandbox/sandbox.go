@@ -26,6 +26,10 @@ var (
 	ErrUnavailable = errors.New("the sandbox cannot start")
 	// ErrNoOverlay means that this machine refused an Overlay or CopyOnWrite mount.
 	ErrNoOverlay = errors.New("overlay mounts are unavailable")
+	// ErrTooManyMounts means that the mounts do not fit on bubblewrap's command line.
+	ErrTooManyMounts = errors.New("more than bubblewrap takes")
+	// ErrLinkInTheWay means that the way to a mount point leads through a link in a workspace.
+	ErrLinkInTheWay = errors.New("a symbolic link there")
 	// ErrLimit means that the box was stopped for exceeding its Limits, or its share of the disk.
 	ErrLimit = errors.New("the sandbox was stopped")
 )

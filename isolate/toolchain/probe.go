@@ -29,8 +29,7 @@ func (e *MissingError) Error() string {
 	for _, dep := range e.Missing {
 		lines = append(lines, fmt.Sprintf("the sandbox has no %s %q", dep.Kind, dep.Value))
 	}
-	return strings.Join(lines, "; ") + ".\nInstall what is missing. If it is installed, share its directory with" +
-		" 'git dst config set sandbox.mounts DIR', and name it by its full path"
+	return strings.Join(lines, "; ")
 }
 
 // probeScript answers y or n for each pair of arguments.

@@ -72,7 +72,16 @@ func (m *Month) Balance(cfg routing.Config) Balance {
 	return b
 }
 
-const configure = "the user can run 'git dst routing configure"
+// RefusedError is an ErrRefused that a higher limit would lift.
+type RefusedError struct {
+	Monthly, Each bool // which limits are in the way: the month's, or that of each experiment
+	Unset         bool // they have not been set at all
+
+	message string
+}
+
+func (e *RefusedError) Error() string { return ErrRefused.Error() + e.message }
+func (e *RefusedError) Unwrap() error { return ErrRefused }
 
 // Reserve sets amount aside for the experiment id.
 func (m *Month) Reserve(id string, amount routing.Micros, cfg routing.Config) error {
@@ -83,27 +92,24 @@ func (m *Month) Reserve(id string, amount routing.Micros, cfg routing.Config) er
 		return r.conflict()
 	}
 	each, monthly := cfg.ExperimentLimits()
-	var why string
 	switch b := m.Balance(cfg); {
 	case each == 0 && monthly == 0:
-		return fmt.Errorf("%w: experiments have no budget; %s --monthly-experiment-budget-usd 5 --per-experiment-limit-usd 0.5'", ErrRefused, configure)
+		return &RefusedError{Monthly: true, Each: true, Unset: true, message: ": experiments have no budget"}
 	case each == 0:
-		return fmt.Errorf("%w: no limit per experiment is set; %s --per-experiment-limit-usd 0.5'", ErrRefused, configure)
+		return &RefusedError{Each: true, Unset: true, message: ": no limit per experiment is set"}
 	case monthly == 0:
-		return fmt.Errorf("%w: no monthly budget is set; %s --monthly-experiment-budget-usd 5'", ErrRefused, configure)
+		return &RefusedError{Monthly: true, Unset: true, message: ": no monthly budget is set"}
 	case amount <= 0:
-		why = "reserve more than nothing"
+		return fmt.Errorf("%w %s: reserve more than nothing", ErrRefused, amount)
 	case amount > each:
-		why = fmt.Sprintf("one experiment may spend %s; %s --per-experiment-limit-usd N'", each, configure)
+		return &RefusedError{Each: true, message: fmt.Sprintf(" %s: one experiment may spend %s", amount, each)}
 	case b.Overrun:
-		why = fmt.Sprintf("an experiment spent more than %s this month; %s --per-experiment-limit-usd N'", each, configure)
+		return &RefusedError{Each: true, message: fmt.Sprintf(" %s: an experiment spent more than %s this month", amount, each)}
 	case amount > b.Available:
-		why = fmt.Sprintf("%s is left this month; %s --monthly-experiment-budget-usd N'", b.Available, configure)
-	default:
-		m.Reservations = append(m.Reservations, Reservation{ID: id, State: Reserved, Amount: amount})
-		return nil
+		return &RefusedError{Monthly: true, message: fmt.Sprintf(" %s: %s is left this month", amount, b.Available)}
 	}
-	return fmt.Errorf("%w %s: %s", ErrRefused, amount, why)
+	m.Reservations = append(m.Reservations, Reservation{ID: id, State: Reserved, Amount: amount})
+	return nil
 }
 
 // Settle records what an experiment spent, even if that is more than it reserved.
@@ -115,7 +121,7 @@ func (m *Month) Release(id string) error { return m.end(id, Released, 0) }
 func (m *Month) end(id string, state State, spent routing.Micros) error {
 	switch r := m.find(id); {
 	case r == nil:
-		return fmt.Errorf("%w: %.80q; 'git dst routing budget' lists them", ErrNotFound, id)
+		return fmt.Errorf("%w: %.80q", ErrNotFound, id)
 	case r.State == Reserved:
 		r.State, r.Spent = state, spent
 	case r.State != state || r.Spent != spent:
@@ -132,6 +138,6 @@ func (m *Month) find(id string) *Reservation {
 }
 
 func (r Reservation) conflict() error {
-	return fmt.Errorf("that %w: %.80q is already %s, with %s reserved and %s spent; see 'git dst routing budget'",
+	return fmt.Errorf("that %w: %.80q is already %s, with %s reserved and %s spent",
 		ErrConflict, r.ID, r.State, r.Amount, r.Spent)
 }

@@ -17,6 +17,10 @@ type Action struct {
 	Text string `json:"text,omitempty"`
 	// Follows says that this is done after the action before it, and not instead.
 	Follows bool `json:"follows,omitempty"`
+	// Apart says that this does not depend on the actions before it, and starts a sentence of its own.
+	Apart bool `json:"apart,omitempty"`
+	// Lead is the words that open that sentence, as in "to add it,".
+	Lead string `json:"lead,omitempty"`
 }
 
 // Option is a choice that goes with a verb.
@@ -71,6 +75,19 @@ func (a Action) Saying(text string) Action {
 // Then returns a as the step after the action before it.
 func (a Action) Then() Action {
 	a.Follows = true
+	return a
+}
+
+// Also returns a as the start of a new sentence.
+func (a Action) Also() Action {
+	a.Apart = true
+	return a
+}
+
+// Introduced returns a as the start of a new sentence that opens with some words: "to add it,",
+// "a maintainer can". After a colon, the command stands on a line of its own, to be copied.
+func (a Action) Introduced(lead string) Action {
+	a.Apart, a.Lead = true, lead
 	return a
 }
 

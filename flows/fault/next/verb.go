@@ -35,6 +35,7 @@ const (
 	Push             Verb = "push"
 	Fetch            Verb = "fetch"
 	Verify           Verb = "verify"
+	Blame            Verb = "blame"
 	AuthSet          Verb = "auth set"
 	ConfigSet        Verb = "config set"
 	ConfigUnset      Verb = "config unset"
@@ -77,6 +78,14 @@ const (
 	Offline         OptionName = "offline"
 	Provider        OptionName = "provider"
 	WithSandbox     OptionName = "with-sandbox"
+	Global          OptionName = "global"
+	Effective       OptionName = "effective"
+	Access          OptionName = "access"
+	Mode            OptionName = "mode"
+	Waive           OptionName = "waive"
+	Reason          OptionName = "reason"
+	MonthlyBudget   OptionName = "monthly-experiment-budget-usd"
+	ExperimentLimit OptionName = "per-experiment-limit-usd"
 	Edit            OptionName = "edit"
 )
 

@@ -40,12 +40,39 @@ type Terms func(Action) (how, what string)
 // AsCommand is the terms of a shell.
 func AsCommand(a Action) (how, what string) { return "run", "'" + a.Command() + "'" }
 
-// Sentence words actions as one sentence, without its full stop: "Run A to see why, then B, or move the file".
+// Sentence words actions, without the last full stop: "Run A to see why, then B, or move the file".
+// An action that is Apart starts another sentence, on a new line.
 func (terms Terms) Sentence(actions []Action) string {
+	var text strings.Builder
+	for len(actions) > 0 {
+		n := 1
+		for n < len(actions) && !actions[n].Apart {
+			n++
+		}
+		first := actions[0]
+		sentence, stop := terms.clauses(actions[:n]), "."
+		if n == 1 && strings.HasSuffix(first.Lead, ":") {
+			sentence, stop = first.Lead+"\n  "+first.Command(), ""
+		}
+		initial, size := utf8.DecodeRuneInString(sentence)
+		if size > 0 {
+			text.WriteString(string(unicode.ToUpper(initial)) + sentence[size:])
+		}
+		if actions = actions[n:]; len(actions) > 0 {
+			text.WriteString(stop + "\n")
+		}
+	}
+	return text.String()
+}
+
+// clauses joins the actions of one sentence.
+func (terms Terms) clauses(actions []Action) string {
 	var sentence strings.Builder
 	lastHow := ""
 	for i, a := range actions {
 		switch {
+		case a.Lead != "":
+			sentence.WriteString(a.Lead + " ")
 		case i > 0 && a.Follows:
 			sentence.WriteString(", then ")
 		case i > 0:
@@ -63,11 +90,7 @@ func (terms Terms) Sentence(actions []Action) string {
 		sentence.WriteString(strings.TrimSpace(what + " " + a.Text))
 		lastHow = how
 	}
-	first, size := utf8.DecodeRuneInString(sentence.String())
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + sentence.String()[size:]
+	return sentence.String()
 }
 
 // Message is text, and on a line of its own the sentence of any actions.

@@ -11,6 +11,12 @@ func TestActionsAsASentence(t *testing.T) {
 		`It failed.` + "\n" + `Run 'git dst show 3f9a1c07/main' to see why, then 'git dst rework 3f9a1c07/main "FEEDBACK"', or give up`: {
 			Show.On(ref).Saying("to see why"), Rework.On(ref).Asking(Feedback).Then(), Do("give up"),
 		},
+		"It failed.\nFor a missing receipt, run 'git dst fetch', or ask.\nRedo the rest": {
+			Fetch.On().Introduced("for a missing receipt,"), Do("ask"), Do("redo the rest").Also(),
+		},
+		"It failed.\nSay that it is free:\n  git dst config set price 'a b'\nThen try again": {
+			ConfigSet.On().Given("price", "a b").Introduced("say that it is free:"), Do("then try again").Also(),
+		},
 	} {
 		if got := ForShell("It failed", actions...); got != want {
 			t.Errorf("got  %q\nwant %q", got, want)

@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"time"
 
+	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance"
 	"git-dst/gitstate/history"
 )
@@ -62,7 +64,7 @@ func Follow(ctx context.Context, dir string, input io.Reader) error {
 		}
 	}
 	if _, err := provenance.PushAfter(ctx, dir, push.Leaving); err != nil {
-		return fmt.Errorf("any commits that were pushed went without their receipts; 'git dst push' sends them: %w", err)
+		return fault.WithNext(fmt.Errorf("any commits that were pushed went without their receipts: %w", err), next.Push.On().Saying("to send them"))
 	}
 	return nil
 }

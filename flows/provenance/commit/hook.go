@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance"
 	"git-dst/flows/provenance/githooks"
 	"git-dst/flows/repo"
@@ -50,14 +51,14 @@ func Answer(ctx context.Context, c Call) (warning string, _ error) {
 	case !slices.Contains(githooks.Names(), c.Name):
 		return "", fault.BadInput.Errorf("git dst has no Git hook %q; %s", c.Name, fault.Choices(githooks.Names()))
 	case len(c.Args) == 0 && (c.Name == githooks.PrepareCommitMsg || c.Name == githooks.CommitMsg):
-		return "", fault.BadInput.Errorf("the %s hook needs the message's file.\nPass on Git's arguments, with \"$@\"", c.Name)
+		return "", fault.BadInput.Errorf("the %s hook needs the message's file", c.Name).Next(next.Do(`pass on Git's arguments, with "$@"`))
 	case c.Name == githooks.PrePush:
 		if err := prePush(ctx, c); err != nil {
-			return fmt.Sprintf("the commits are being pushed without their receipts: %v", err), nil
+			return "the commits are being pushed without their receipts: " + fault.ReportOf(err).Message, nil
 		}
 		return "", nil
 	}
-	var objections []string
+	var objections []next.Notice
 	w, err := glance(c.Dir)
 	if err == nil {
 		defer w.close()
@@ -77,14 +78,25 @@ func Answer(ctx context.Context, c Call) (warning string, _ error) {
 	case err == nil:
 		return raise(objections, c.Agent)
 	case c.Name == githooks.PreCommit:
-		return fmt.Sprintf("this commit was not checked for unreviewed work: %v", err), nil
+		return "this commit was not checked for unreviewed work: " + fault.ReportOf(err).Message, nil
 	}
-	return Unrecorded(err), nil
+	notice := UnrecordedNotice(err)
+	return next.ForShell(notice.Text, notice.Actions...), nil
 }
 
-// Unrecorded words a failure to record.
+// UnrecordedNotice tells of a failure to record a commit's receipts.
+func UnrecordedNotice(err error) next.Notice {
+	repair := []next.Action{next.Do("mend that").Also(), next.Verify.On().With(next.Repair).Then()}
+	return next.Notice{
+		Text:    fmt.Sprintf("This commit's receipts may not be recorded: %v", err),
+		Actions: slices.Concat(fault.ActionsOf(err), repair),
+	}
+}
+
+// Unrecorded is UnrecordedNotice for a shell.
 func Unrecorded(err error) string {
-	return fmt.Sprintf("%v\nThis commit's receipts may not be recorded. Mend that, then run 'git dst verify --repair'", err)
+	notice := UnrecordedNotice(err)
+	return next.ForShell(notice.Text, notice.Actions...)
 }
 
 // worktree is where a commit is made.

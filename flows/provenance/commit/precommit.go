@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/match"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/task/store"
@@ -15,8 +16,13 @@ import (
 )
 
 // raise turns objections into a refusal for a coordinating agent, and a warning for a person.
-func raise(objections []string, by Agent) (warning string, _ error) {
-	text := strings.Join(objections, "\n")
+func raise(objections []next.Notice, by Agent) (warning string, _ error) {
+	// Git shows a hook's words in a shell, where each objection has a line with its own way out.
+	worded := make([]string, len(objections))
+	for i, o := range objections {
+		worded[i] = o.Text + ". " + next.Terms(next.AsCommand).Sentence(o.Actions)
+	}
+	text := strings.Join(worded, "\n")
 	if text != "" && by.Session != "" {
 		return "", fault.Unverified.Errorf("nothing was committed.\n%s", text)
 	}
@@ -24,7 +30,7 @@ func raise(objections []string, by Agent) (warning string, _ error) {
 }
 
 // objections returns what is staged without review or authority, each with its way out.
-func (w *worktree) objections(ctx context.Context, by Agent) ([]string, error) {
+func (w *worktree) objections(ctx context.Context, by Agent) ([]next.Notice, error) {
 	if w.repo == nil {
 		return nil, nil
 	}
@@ -51,22 +57,25 @@ func (w *worktree) objections(ctx context.Context, by Agent) ([]string, error) {
 		}
 	}
 	if files, err = by.Unauthorized(w.repo, by.Session, files); len(files) > 0 {
-		objections = append(objections, fmt.Sprintf("No plan authorized the changes to %s. Add them to the plan, or unstage them with '%s'", fault.Some(files), unstage(files)))
+		objections = append(objections, next.Notice{
+			Text:    "No plan authorized the changes to " + fault.Some(files),
+			Actions: []next.Action{next.Do("add them to the plan"), next.Do("unstage them with " + unstage(files))},
+		})
 	}
 	return objections, err
 }
 
 // unaccepted finds the staged content of suspects, beyond what a receipt accounts
 // for. It also returns the paths that are staged just as they were accepted.
-func (w *worktree) unaccepted(ctx context.Context, s *match.Subject, suspects []store.Delta, by Agent) (objections []string, accepted map[string]bool, _ error) {
+func (w *worktree) unaccepted(ctx context.Context, s *match.Subject, suspects []store.Delta, by Agent) (objections []next.Notice, accepted map[string]bool, _ error) {
 	drafts := map[receipt.ID]store.Delta{}
 	var records []*receipt.Record
-	for _, work := range suspects {
-		r, err := w.draft(ctx, s, work)
+	for _, suspect := range suspects {
+		r, err := w.draft(ctx, s, suspect)
 		if err != nil {
 			return nil, nil, err
 		} else if r != nil {
-			drafts[r.ID], records = work, append(records, r)
+			drafts[r.ID], records = suspect, append(records, r)
 		}
 	}
 	p, err := w.pending()
@@ -91,35 +100,40 @@ func (w *worktree) unaccepted(ctx context.Context, s *match.Subject, suspects []
 		if len(paths) == 0 {
 			continue
 		}
-		if objection := describe(drafts[c.ID], paths, by); !slices.Contains(objections, objection) {
+		objection := objectTo(drafts[c.ID], paths, by)
+		if !slices.ContainsFunc(objections, func(o next.Notice) bool { return o.Text == objection.Text }) {
 			objections = append(objections, objection)
 		}
 	}
 	return objections, accepted, err
 }
 
-// describe words an objection. A person reads it only once the commit is made.
-func describe(work store.Delta, paths []string, by Agent) string {
-	text := fmt.Sprintf("What is staged in %s is from %s, which ", fault.Some(paths), work.Ref)
-	switch person := by.Session == ""; {
-	case work.TurnedDown && person:
-		return text + fmt.Sprintf("was turned down. To leave it out, undo this commit and run '%s'", unstage(paths))
-	case work.TurnedDown:
-		return text + fmt.Sprintf("was turned down. Unstage it with '%s', or run 'git dst rework %s'", unstage(paths), work.Ref)
-	case person:
-		return text + fmt.Sprintf("nobody has reviewed. To give this commit its receipt, run 'git dst accept %s', then 'git commit --amend --no-edit'", work.Ref)
+// objectTo objects to staged paths that come from a result that was not accepted.
+// A person reads the objection only once the commit is made, so their way out differs.
+func objectTo(result store.Delta, paths []string, by Agent) next.Notice {
+	objection := func(which string, actions ...next.Action) next.Notice {
+		return next.Notice{Text: fmt.Sprintf("What is staged in %s is from %s, which %s", fault.Some(paths), result.Ref, which), Actions: actions}
 	}
-	return text + fmt.Sprintf("nobody has reviewed. Run 'git dst accept %s', or unstage it with '%s'", work.Ref, unstage(paths))
+	switch person := by.Session == ""; {
+	case result.TurnedDown && person:
+		return objection("was turned down", next.Do("to leave it out, undo this commit and run "+unstage(paths)))
+	case result.TurnedDown:
+		return objection("was turned down", next.Do("unstage it with "+unstage(paths)), next.Rework.On(result.Ref))
+	case person:
+		return objection("nobody has reviewed",
+			next.Accept.On(result.Ref).Introduced("to give this commit its receipt,"), next.Do("'git commit --amend --no-edit'").Then())
+	}
+	return objection("nobody has reviewed", next.Accept.On(result.Ref), next.Do("unstage it with "+unstage(paths)))
 }
 
-// unstage is the command that unstages paths from any directory. It spells out only a few that need no quoting.
+// unstage is the quoted command that unstages paths from any directory. It spells out only a few that need no quoting.
 func unstage(paths []string) string {
-	const command, most = "git restore --staged ", 5
+	const command, most = "'git restore --staged ", 5
 	special := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-/", r)
 	}
 	if len(paths) > most || strings.ContainsFunc(strings.Join(paths, ""), special) {
-		return command + "FILE..."
+		return command + "FILE...'"
 	}
-	return command + ":/" + strings.Join(paths, " :/")
+	return command + ":/" + strings.Join(paths, " :/") + "'"
 }

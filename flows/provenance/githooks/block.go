@@ -3,6 +3,8 @@ package githooks
 import (
 	"fmt"
 	"strings"
+
+	"git-dst/flows/fault/next"
 )
 
 // Our lines stand between these, in shell scripts and in YAML.
@@ -26,7 +28,8 @@ func withoutBlock(text string) (string, bool) {
 func call(name Name, args string) string {
 	command := fmt.Sprintf(`if command -v git-dst >/dev/null; then git-dst git-hook %s %s`, name, args)
 	if name == PostCommit {
-		command += `; elif git config dst.id >/dev/null; then echo "git-dst is not on PATH, so no receipt was recorded. Run 'git dst verify --repair' when it is." >&2`
+		repair := next.Verify.On().With(next.Repair).Command()
+		command += `; elif git config dst.id >/dev/null; then echo "git-dst is not on PATH, so no receipt was recorded. Run '` + repair + `' when it is." >&2`
 	}
 	return command + "; fi"
 }

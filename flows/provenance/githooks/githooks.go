@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // Name is one of Git's hooks.
@@ -92,11 +93,12 @@ func Install(ctx context.Context, dir string, opts Options) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
-	if err := s.mayAlter(opts, "install"); err != nil {
+	if err := s.mayAlter(opts, next.HooksInstall); err != nil {
 		return s.state(), err
 	}
 	if err := os.MkdirAll(s.dir, 0o755); err != nil {
-		return s.state(), fault.Setup.Errorf("core.hooksPath names no directory for hooks: %w.\nRun 'git config --show-origin core.hooksPath' to see where it is set", err)
+		return s.state(), fault.Setup.Errorf("core.hooksPath names no directory for hooks: %w", err).
+			Next(next.Do("run 'git config --show-origin core.hooksPath' to see where it is set"))
 	}
 	hooks := s.state().Hooks
 	if slices.ContainsFunc(hooks, func(h Hook) bool { return h.Manager == Lefthook }) {
@@ -107,12 +109,15 @@ func Install(ctx context.Context, dir string, opts Options) (State, error) {
 	for _, hook := range hooks {
 		if hook.Manager != Lefthook {
 			if err := hook.script().add(); err != nil {
-				return s.state(), fault.Setup.Errorf("install the %s hook: %w.\nMend that, then run 'git dst hooks install --git' again", hook.Name, err)
+				return s.state(), fault.Setup.Errorf("install the %s hook: %w", hook.Name, err).Next(next.Do("mend that"), installAgain())
 			}
 		}
 	}
 	return s.state(), nil
 }
+
+// installAgain is the step after mending whatever stopped Install.
+func installAgain() next.Action { return next.HooksInstall.On().With(next.Git).Saying("again").Then() }
 
 // Remove undoes Install, leaving other hooks as they were before it.
 func Remove(ctx context.Context, dir string, opts Options) (State, error) {
@@ -122,7 +127,7 @@ func Remove(ctx context.Context, dir string, opts Options) (State, error) {
 	}
 	before := s.state()
 	if before.Any() {
-		if err := s.mayAlter(opts, "remove"); err != nil {
+		if err := s.mayAlter(opts, next.HooksRemove); err != nil {
 			return before, err
 		}
 	} else if s.shared {

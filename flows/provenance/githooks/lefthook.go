@@ -12,6 +12,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // lefthookJobs is our configuration for lefthook, which rewrites its scripts at
@@ -59,8 +60,8 @@ func (s site) extendLefthook() error {
 	}
 	isYAML := strings.HasSuffix(local, "ml") && !strings.HasSuffix(local, ".toml")
 	if !isYAML || strings.Contains(text, "extends:") || strings.Contains(text, "---") || strings.HasPrefix(text, "\uFEFF") {
-		return fault.Setup.Errorf("lefthook runs this repository's hooks, and %s cannot be extended safely by a program.\n"+
-			"Add %q to its 'extends' list, then run 'git dst hooks install --git' again", local, rel)
+		return fault.Setup.Errorf("lefthook runs this repository's hooks, and %s cannot be extended safely by a program", local).
+			Next(next.Do(fmt.Sprintf("add %q to its 'extends' list", rel)), installAgain())
 	}
 	return os.WriteFile(local, fmt.Appendf(nil, "%sextends: [%q]\n%s%s", begin, filepath.ToSlash(rel), end, text), 0o644)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // A probe is a commit message that our hook answers instead of editing.
@@ -23,7 +24,7 @@ func Probe(ctx context.Context, dir string) error {
 		return err
 	}
 	if missing := s.state().Missing(); len(missing) > 0 {
-		return fault.Setup.Errorf("these hooks in %s do not call git dst: %s.\nRun 'git dst hooks install --git'", s.dir, fault.Some(missing))
+		return fault.Setup.Errorf("these hooks in %s do not call git dst: %s", s.dir, fault.Some(missing)).Next(next.HooksInstall.On().With(next.Git))
 	}
 	scratch, err := os.MkdirTemp("", "git-dst-probe-")
 	if err != nil {
@@ -41,8 +42,8 @@ func Probe(ctx context.Context, dir string) error {
 	case err != nil:
 		return fault.Setup.Errorf("the %s hook failed before it reached git dst: %w", PrepareCommitMsg, err)
 	}
-	return fault.Setup.Errorf("Git ran the %s hook, but it did not reach git dst.\n"+
-		"Check that git-dst is on PATH, and that HUSKY=0 or LEFTHOOK=0 is not set", PrepareCommitMsg)
+	return fault.Setup.Errorf("Git ran the %s hook, but it did not reach git dst", PrepareCommitMsg).
+		Next(next.Do("check that git-dst is on PATH, and that HUSKY=0 or LEFTHOOK=0 is not set"))
 }
 
 // AnswerProbe answers if the message file is a probe, and reports whether it was.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/gitstate/project"
 )
 
@@ -35,10 +36,10 @@ func locate(ctx context.Context, dir string) (site, error) {
 	return site{p, hooks, everywhere || !inside}, err
 }
 
-func (s site) mayAlter(opts Options, verb string) error {
+func (s site) mayAlter(opts Options, verb next.Verb) error {
 	if s.shared && !opts.Shared {
-		return fault.Setup.Errorf("Git takes this repository's hooks from %s, which other repositories may share; nothing was changed.\n"+
-			"Run 'git dst hooks %s --git --shared' to change it for all of them", s.dir, verb)
+		return fault.Setup.Errorf("Git takes this repository's hooks from %s, which other repositories may share; nothing was changed", s.dir).
+			Next(verb.On().With(next.Git, next.Shared).Saying("to change it for all of them"))
 	}
 	return nil
 }

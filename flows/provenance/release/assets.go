@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-github/v60/github"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // checkAssets holds every asset of a release against the checksums published beside it.
@@ -100,7 +101,7 @@ func (h *hub) download(ctx context.Context, asset *github.ReleaseAsset, to io.Wr
 	defer resp.Body.Close()
 	// One byte more than GitHub says there is will do for a mismatch.
 	if _, err := io.Copy(to, io.LimitReader(resp.Body, int64(asset.GetSize())+1)); err != nil {
-		return fault.NoCapacity.Errorf("download %s: %w.\nTry again", asset.GetName(), err)
+		return fault.NoCapacity.Errorf("download %s: %w", asset.GetName(), err).Next(next.Do("try again"))
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-github/v60/github"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance"
 	"git-dst/gitstate/notes"
 )
@@ -29,7 +30,7 @@ func (h *hub) String() string { return h.owner + "/" + h.name }
 func connect(ctx context.Context, b *provenance.Book, req Request) (*hub, error) {
 	base, err := url.Parse(strings.TrimRight(cmp.Or(strings.TrimSpace(req.APIURL), "https://"+publicAPI), "/") + "/")
 	if err != nil || base.Host == "" || base.Scheme != "https" && (base.Scheme != "http" || !net.ParseIP(base.Hostname()).IsLoopback() && base.Hostname() != "localhost") {
-		return nil, fault.Setup.Errorf("GITHUB_API_URL is not an https address.\nSet it like https://HOST/api/v3, or unset it for github.com")
+		return nil, fault.Setup.Errorf("GITHUB_API_URL is not an https address").Next(next.Do("set it like https://HOST/api/v3, or unset it for github.com"))
 	}
 	repo := strings.TrimSpace(req.Repo)
 	if repo == "" {
@@ -39,7 +40,7 @@ func connect(ctx context.Context, b *provenance.Book, req Request) (*hub, error)
 	}
 	owner, name, _ := strings.Cut(repo, "/")
 	if !isName(owner) || !isName(name) {
-		return nil, fault.BadInput.Errorf("cannot tell which GitHub repository is meant by %q.\nAdd --repo OWNER/NAME", repo)
+		return nil, fault.BadInput.Errorf("cannot tell which GitHub repository is meant by %q", repo).Next(next.Do("add --repo OWNER/NAME"))
 	}
 	network := http.DefaultTransport.(*http.Transport).Clone()
 	network.ResponseHeaderTimeout = longestWait
@@ -60,9 +61,11 @@ func remoteRepo(ctx context.Context, b *provenance.Book, api *url.URL) (string, 
 	case err != nil:
 		return "", err
 	case len(names) < 3 || !strings.Contains(address, ":") || names[0] == "file":
-		return "", fault.BadInput.Errorf("cannot tell which GitHub repository is meant: the default remote is local, or there is none.\nAdd --repo OWNER/NAME")
+		return "", fault.BadInput.Errorf("cannot tell which GitHub repository is meant: the default remote is local, or there is none").
+			Next(next.Do("add --repo OWNER/NAME"))
 	case api.Host == publicAPI && !strings.Contains(strings.ToLower(address), "github.com"): // the token may be another server's
-		return "", fault.BadInput.Errorf("%s does not seem to be on github.com.\nSet GITHUB_API_URL to its server's https://HOST/api/v3, or add --repo OWNER/NAME", remote)
+		return "", fault.BadInput.Errorf("%s does not seem to be on github.com", remote).
+			Next(next.Do("set GITHUB_API_URL to its server's https://HOST/api/v3, or add --repo OWNER/NAME"))
 	}
 	return strings.Join(names[len(names)-2:], "/"), nil
 }
@@ -102,16 +105,18 @@ func (h *hub) explain(err error) error {
 		if fault.KindOf(e.Err) != fault.Internal {
 			return e.Err
 		}
-		return fault.Setup.Errorf("cannot reach GitHub: %w.\nCheck the network and GITHUB_API_URL, then try again", e.Err)
+		return fault.Setup.Errorf("cannot reach GitHub: %w", e.Err).Next(next.Do("check the network and GITHUB_API_URL, then try again"))
 	}
 	e, ok := errors.AsType[*github.ErrorResponse](err)
 	switch {
 	case !ok:
 		return err
 	case answered(err, http.StatusNotFound):
-		return fault.NotFound.Errorf("GitHub does not show %s, or a part of its release.\nCheck --repo; for a private repository set GITHUB_TOKEN", h)
+		return fault.NotFound.Errorf("GitHub does not show %s, or a part of its release", h).
+			Next(next.Do("check --repo; for a private repository set GITHUB_TOKEN"))
 	case e.Response.StatusCode >= http.StatusInternalServerError:
-		return fault.NoCapacity.Errorf("GitHub answered %s.\nTry again later", e.Response.Status)
+		return fault.NoCapacity.Errorf("GitHub answered %s", e.Response.Status).Next(next.Do("try again later"))
 	}
-	return fault.Setup.Errorf("GitHub answered %s: %s.\nSet GITHUB_TOKEN to a token that can read the contents and pull requests of %s", e.Response.Status, e.Message, h)
+	return fault.Setup.Errorf("GitHub answered %s: %s", e.Response.Status, e.Message).
+		Next(next.Do("set GITHUB_TOKEN to a token that can read the contents and pull requests of " + h.String()))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-github/v60/github"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance"
 	"git-dst/flows/provenance/verify"
 	"git-dst/gitstate/history"
@@ -67,7 +68,8 @@ func (r *Report) Err() error {
 		}
 	}
 	if len(failed) > 0 {
-		return fault.Unverified.Errorf("the release %s failed verification at %s.\nMend it on GitHub, then run this again", r.Tag, fault.Some(failed))
+		return fault.Unverified.Errorf("the release %s failed verification at %s", r.Tag, fault.Some(failed)).
+			Next(next.Do("mend it on GitHub, then run this again"))
 	}
 	return r.Commits.Err()
 }
@@ -97,7 +99,8 @@ func (h *hub) verify(ctx context.Context, b *provenance.Book, req Request) (*Rep
 	}
 	release := find(releases, req.Tag)
 	if release == nil {
-		return nil, fault.NotFound.Errorf("%s has no release for the tag %q.\nCheck the tag; to see a draft, set GITHUB_TOKEN to a token that may push", h, req.Tag)
+		return nil, fault.NotFound.Errorf("%s has no release for the tag %q", h, req.Tag).
+			Next(next.Do("check the tag; to see a draft, set GITHUB_TOKEN to a token that may push"))
 	}
 	report := &Report{Repo: h.String(), Tag: req.Tag, Draft: release.GetDraft(), Prerelease: release.GetPrerelease()}
 	var r history.Range

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-github/v60/github"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance"
 	"git-dst/gitstate/history"
 	"git-dst/gitstate/object"
@@ -41,7 +42,7 @@ func previous(ctx context.Context, b *provenance.Book, releases []*github.Reposi
 		id, ok := tags[r.GetTagName()]
 		if !ok && !r.GetCreatedAt().After(this.GetCreatedAt().Time) {
 			// Passing over it would also pass over its policy.
-			return "", "", fault.Setup.Errorf("this clone lacks the tag of the earlier release %q.\nRun 'git fetch --tags'", r.GetTagName())
+			return "", "", fault.Setup.Errorf("this clone lacks the tag of the earlier release %q", r.GetTagName()).Next(next.Do("run 'git fetch --tags'"))
 		}
 		released[id] = r.GetTagName()
 	}

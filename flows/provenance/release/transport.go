@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // longestWait is how long we wait for an answer, or for a rate limit to lift.
@@ -38,7 +39,8 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	for attempt := 1; ; attempt++ {
 		wait := time.Until(t.quiet)
 		if wait > longestWait || attempt > attempts {
-			return nil, fault.NoCapacity.Errorf("GitHub's rate limit lifts in %s.\nTry again then, or set GITHUB_TOKEN for a higher limit", wait.Round(time.Second))
+			return nil, fault.NoCapacity.Errorf("GitHub's rate limit lifts in %s", wait.Round(time.Second)).
+				Next(next.Do("try again then, or set GITHUB_TOKEN for a higher limit"))
 		}
 		select {
 		case <-time.After(wait):

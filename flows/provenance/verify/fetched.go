@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance"
 	"git-dst/gitstate/notes"
 )
@@ -19,11 +20,11 @@ func checkFetched(ctx context.Context, b *provenance.Book) (unreached string, _ 
 	if err != nil && b.HasNotes() {
 		return remote.String(), ctx.Err()
 	} else if err != nil {
-		return "", fault.Setup.Errorf("this clone has no receipts, and %s cannot say whether there are any: %w\n"+
-			"Run 'git dst fetch' when it can be reached, or add --offline if the project has none", remote, err)
+		return "", fault.Setup.Errorf("this clone has no receipts, and %s cannot say whether there are any: %w", remote, err).
+			Next(next.Fetch.On().Saying("when it can be reached"), next.Do("add --offline if the project has none"))
 	}
 	if merged, err := b.Merged(ctx, offer); err != nil || merged {
 		return "", err
 	}
-	return "", fault.Setup.Errorf("%s has receipts that this clone has not fetched.\nRun 'git dst fetch'", remote)
+	return "", fault.Setup.Errorf("%s has receipts that this clone has not fetched", remote).Next(next.Fetch.On())
 }

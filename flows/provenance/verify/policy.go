@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance"
 	"git-dst/flows/scope"
 	"git-dst/flows/settings"
@@ -76,7 +77,8 @@ func loadPolicy(b *provenance.Book, start object.ID, opts Options) (*Policy, err
 		err = p.complete(opts.Flags, read)
 	}
 	if err != nil {
-		return nil, fault.Setup.Errorf("cannot use the policy (%s): %w.\nGive a sound one with --policy FILE or --allowed-signers FILE", p.Source, err)
+		return nil, fault.Setup.Errorf("cannot use the policy (%s): %w", p.Source, err).
+			Next(next.Do("give a sound one with --policy FILE or --allowed-signers FILE"))
 	}
 	return p, nil
 }
@@ -87,7 +89,7 @@ func (p *Policy) decode(data []byte, named string) error {
 	rules, found, err := settings.ReadVerify(data, cmp.Or(named, settings.CommittedFile))
 	switch {
 	case err != nil:
-		return errors.New(fault.Problem(err)) // a commit's file cannot be corrected, so the advice differs
+		return err
 	case named != "" && !found:
 		return errors.New("it has no [verify] table")
 	}

@@ -3,9 +3,9 @@ package verify
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/history"
@@ -100,16 +100,27 @@ const (
 )
 
 // remedy says how findings of this kind are mended. It is empty if only a waiver helps.
-func (r Rule) remedy() string {
-	return map[Rule]string{
-		MissingReceipt: "For a missing receipt, run 'git dst fetch'. Whoever accepted it may have to run 'git dst verify --repair' and 'git dst push'.",
-		UnknownFormat:  "A receipt in an unknown format may need a newer git dst.",
-		FailedChecks:   "Redo work that failed its checks, and accept a result that passes.",
-		Unchecked:      "Redo unchecked work with a --check.",
-		ForbiddenPath:  "Take workers' changes to forbidden paths out of the commits.",
-		UnknownSigner:  "A maintainer can add an unknown signer's key to the allowed signers.",
-		Unsigned:       "Receipts are signed when gpg.format is ssh and user.signingKey is set.",
-	}[r]
+func (r Rule) remedy() []next.Action {
+	switch r {
+	case MissingReceipt:
+		return []next.Action{
+			next.Fetch.On().Introduced("for a missing receipt,"),
+			next.Verify.On().With(next.Repair).Introduced("whoever accepted it may have to"), next.Push.On().Then(),
+		}
+	case UnknownFormat:
+		return []next.Action{next.Do("a receipt in an unknown format may need a newer git dst").Also()}
+	case FailedChecks:
+		return []next.Action{next.Do("redo work that failed its checks, and accept a result that passes").Also()}
+	case Unchecked:
+		return []next.Action{next.Do("redo unchecked work with a --check").Also()}
+	case ForbiddenPath:
+		return []next.Action{next.Do("take workers' changes to forbidden paths out of the commits").Also()}
+	case UnknownSigner:
+		return []next.Action{next.Do("a maintainer can add an unknown signer's key to the allowed signers").Also()}
+	case Unsigned:
+		return []next.Action{next.Do("receipts are signed when gpg.format is ssh and user.signingKey is set").Also()}
+	}
+	return nil
 }
 
 // count returns how many commits failed, and how many would have but for a waiver.
@@ -140,14 +151,15 @@ func (r *Report) Err() error {
 		return nil
 	}
 	failed, _ := r.count()
-	var advice string
+	var actions []next.Action
+	advised := map[Rule]bool{}
 	for _, c := range r.Commits {
 		for _, f := range c.Findings {
-			if line := f.Rule.remedy(); c.Failed() && !strings.Contains(advice, line) {
-				advice += line + "\n"
+			if c.Failed() && !advised[f.Rule] {
+				advised[f.Rule], actions = true, append(actions, f.Rule.remedy()...)
 			}
 		}
 	}
-	return fault.Unverified.Errorf("%d of %d commits failed verification.\n%s"+
-		"A maintainer can run 'git dst verify --waive COMMIT --reason TEXT'", failed, r.Total, advice)
+	waive := next.Verify.On().Set(next.Waive, "COMMIT").Set(next.Reason, "TEXT").Introduced("a maintainer can")
+	return fault.Unverified.Errorf("%d of %d commits failed verification", failed, r.Total).Next(append(actions, waive)...)
 }

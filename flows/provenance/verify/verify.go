@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance"
 	"git-dst/gitstate/history"
 	"git-dst/gitstate/object"
@@ -46,7 +47,8 @@ func Open(ctx context.Context, dir string, opts Options) (*provenance.Book, erro
 	if shallow, err := b.Shallow(ctx); err != nil {
 		return nil, err
 	} else if shallow {
-		return nil, fault.Setup.Errorf("this clone is shallow, so its commits cannot be verified.\nRun 'git fetch --unshallow --tags', or check out with fetch-depth: 0")
+		return nil, fault.Setup.Errorf("this clone is shallow, so its commits cannot be verified").
+			Next(next.Do("run 'git fetch --unshallow --tags', or check out with fetch-depth: 0"))
 	}
 	if !b.HasNotes() && !opts.Offline {
 		_, err = checkFetched(ctx, b)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/history"
@@ -18,7 +19,7 @@ import (
 // Waive notes on a commit that its findings are to fail no verification.
 func Waive(ctx context.Context, dir, commit, reason string) (*receipt.Waiver, error) {
 	if reason = strings.TrimSpace(reason); reason == "" {
-		return nil, fault.BadInput.Errorf("a waiver needs a reason, which every report will show.\nAdd --reason TEXT")
+		return nil, fault.BadInput.Errorf("a waiver needs a reason, which every report will show").Next(next.Do("add --reason TEXT"))
 	}
 	b, err := provenance.Open(ctx, dir)
 	if err != nil {

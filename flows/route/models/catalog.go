@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"git-dst/flows/fault"
 	"git-dst/flows/settings"
 	"git-dst/flows/settings/auth"
 	"git-dst/flows/task/plan"
@@ -53,7 +52,7 @@ func List(ctx context.Context, s *settings.Settings) (Catalog, error) {
 	for i, name := range slices.Sorted(maps.Keys(s.Providers)) {
 		asking.Go(func() {
 			offered, err := modelsOf(ctx, s, name)
-			c.Providers[i] = Provider{name, offered, fault.Problem(err)}
+			c.Providers[i] = Provider{name, offered, problem(err)}
 		})
 	}
 	asking.Wait()
@@ -61,16 +60,24 @@ func List(ctx context.Context, s *settings.Settings) (Catalog, error) {
 		r := roster[name]
 		r.Provider, r.Model = cmp.Or(r.Provider, s.Provider), cmp.Or(r.Model, s.Model)
 		b, err := For(s, plan.Deliverable{Role: name})
-		c.Roles = append(c.Roles, Offer{r, cmp.Or(fault.Problem(err), c.lack(r), fault.Problem(b.CheckPrice()))})
+		c.Roles = append(c.Roles, Offer{r, cmp.Or(problem(err), c.lack(r), problem(b.CheckPrice()))})
 	}
 	return c, nil
+}
+
+// problem is the text of err, or "" for nil.
+func problem(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
 }
 
 // lack says what r needs and its provider does not offer, if anything.
 func (c Catalog) lack(r role.Role) string {
 	for _, p := range c.Providers {
 		m, err := role.Find(p.Models, r.Model)
-		if why := cmp.Or(p.Problem, fault.Problem(err), fault.Problem(m.CheckEffort(r.Effort))); p.Name == r.Provider && why != "" {
+		if why := cmp.Or(p.Problem, problem(err), problem(m.CheckEffort(r.Effort))); p.Name == r.Provider && why != "" {
 			return p.Name + ": " + why
 		}
 	}

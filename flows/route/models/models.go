@@ -7,8 +7,10 @@ package models
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/settings"
 	"git-dst/flows/settings/auth"
 	"git-dst/flows/task/plan"
@@ -39,7 +41,8 @@ func For(s *settings.Settings, planned plan.Deliverable) (b Binding, err error) 
 		return b, err
 	}
 	if planned.Kind.Writes() && !r.MayWrite() {
-		return b, fault.BadInput.Errorf("role %s cannot change files, and %s work does.\nGive it another role, or no scope", r.Name, planned.Kind)
+		return b, fault.BadInput.Errorf("role %s cannot change files, and %s work does", r.Name, planned.Kind).
+			Next(next.Do("give it another role, or no scope"))
 	}
 	r.Model, r.Effort = cmp.Or(planned.Model, r.Model), s.EffortOf(r, planned.Effort)
 	return caller(s).bind(s, r)
@@ -53,7 +56,8 @@ func plain(s *settings.Settings, planned provider.Effort) (b Binding, err error)
 	}
 	m := b.Limits()
 	if b.Effort, err = m.Level(cmp.Or(s.EffortFor(planned), m.DefaultEffort())); err != nil {
-		return b, fault.Setup.Errorf("%s on %s: %w.\nGive --effort one of those, or run 'git dst config set effort LEVEL'", b.Model, b.Provider.Name, err)
+		return b, fault.Setup.Errorf("%s on %s: %w", b.Model, b.Provider.Name, err).
+			Next(next.Do("give --effort one of those"), next.ConfigSet.On().Given("effort", "LEVEL"))
 	}
 	return b, nil
 }
@@ -81,7 +85,8 @@ func (b Binding) bind(s *settings.Settings, r role.Role) (bound Binding, err err
 		bound.Runtime = cmp.Or(worker.Runtime(r.Runtime), b.Runtime)
 	}
 	if bound.Runtime != worker.Builtin && (r.MaxDepth > 1 || r.Advisor != "") {
-		return bound, fault.Setup.Errorf("role %s has max_depth or advisor, which the %s runtime cannot use.\nRun 'git dst config set roles.%[1]s.runtime builtin'", r.Name, bound.Runtime)
+		return bound, fault.Setup.Errorf("role %s has max_depth or advisor, which the %s runtime cannot use", r.Name, bound.Runtime).
+			Next(next.ConfigSet.On().Given("roles."+r.Name+".runtime", string(worker.Builtin)))
 	}
 	bound.Provider, err = s.ProviderNamed(cmp.Or(r.Provider, b.Provider.Name))
 	return bound, err
@@ -115,7 +120,7 @@ func (b *Binding) Confirm(ctx context.Context) (err error) {
 	if r := b.Role; r.Provider != "" || r.Model != "" || r.Effort != "" {
 		offered, err := models(ctx, b.Provider, b.key)
 		if err != nil {
-			return fault.Worker.Errorf("role %s: provider %s: %w.\nRun 'git dst doctor'", r.Name, b.Provider.Name, err)
+			return fault.Worker.Errorf("role %s: provider %s: %w", r.Name, b.Provider.Name, err).Next(next.Doctor.On())
 		}
 		m, err := role.Find(offered, b.Model)
 		if err = cmp.Or(err, m.CheckEffort(r.Effort)); err != nil {
@@ -130,7 +135,8 @@ func (b *Binding) Confirm(ctx context.Context) (err error) {
 
 // unfit explains that b's provider lacks something that the role needs.
 func (b Binding) unfit(why error) error {
-	return fault.Setup.Errorf("role %s cannot run on %s: %w.\nRun 'git dst roles', then set roles.%[1]s.model, roles.%[1]s.effort or providers.%[2]s.efforts", b.Role.Name, b.Provider.Name, why)
+	set := fmt.Sprintf("set roles.%s.model, roles.%[1]s.effort or providers.%s.efforts", b.Role.Name, b.Provider.Name)
+	return fault.Setup.Errorf("role %s cannot run on %s: %w", b.Role.Name, b.Provider.Name, why).Next(next.Roles.On(), next.Do(set).Then())
 }
 
 // ConfirmAll confirms each role that some deliverables name.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/BurntSushi/toml"
-	"mvdan.cc/sh/v3/syntax"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/settings"
 )
 
@@ -29,29 +29,39 @@ func (b Binding) CheckPrice() error {
 	if b.Limits().Price != nil || b.cappedInTokens() {
 		return nil
 	}
-	otherwise := "To run it at an unknown cost, cap its tokens with 'git dst config set max_tokens N'"
+	otherwise := next.ConfigSet.On().Given("max_tokens", "N").Introduced("to run it at an unknown cost,").Saying("to cap its tokens")
 	if b.unpriced.maxTokens > 0 {
-		otherwise = "To run it at an unknown cost, leave out --max-cost and --max-task-cost"
+		otherwise = next.Do("to run it at an unknown cost, leave out --max-cost and --max-task-cost").Also()
 	}
-	return fault.Setup.Errorf("%s has no price, so a cap in dollars cannot hold; nothing was spent.\n%s\n%s", b.Model, b.priceAdvice(), otherwise)
+	return fault.Setup.Errorf("%s has no price, so a cap in dollars cannot hold; nothing was spent", b.Model).Next(append(b.givePrice(), otherwise)...)
 }
 
-// Unpriced says that only b's tokens are capped, and how to change that. If that is not so, both are "".
-func (b Binding) Unpriced() (notice, advice string) {
+// UnpricedNotice says that only b's tokens are capped, and how to change that, if it is so.
+func (b Binding) UnpricedNotice() (_ next.Notice, unpriced bool) {
 	if !b.cappedInTokens() {
-		return "", ""
+		return next.Notice{}, false
 	}
-	return fmt.Sprintf("%s has no price, so an attempt stops at %d tokens (max_tokens), whatever they cost", b.Model, b.unpriced.maxTokens),
-		b.priceAdvice() + "\nThen the caps in dollars hold"
+	return next.Notice{
+		Text:    fmt.Sprintf("%s has no price, so an attempt stops at %d tokens (max_tokens), whatever they cost", b.Model, b.unpriced.maxTokens),
+		Actions: append(b.givePrice(), next.Do("then the caps in dollars hold").Also()),
+	}, true
+}
+
+// Unpriced is UnpricedNotice for a shell.
+func (b Binding) Unpriced() (notice, advice string) {
+	n, _ := b.UnpricedNotice()
+	return n.Text, next.Terms(next.AsCommand).Sentence(n.Actions)
 }
 
 func (b Binding) cappedInTokens() bool {
 	return b.Limits().Price == nil && b.unpriced.maxTokens > 0 && !b.unpriced.inDollars
 }
 
-func (b Binding) priceAdvice() string {
-	key, _ := syntax.Quote(toml.Key{"providers", b.Provider.Name, "models", b.Model, "price"}.String(), syntax.LangBash) // TOML has escaped any NUL
-	return fmt.Sprintf(`Check the model's name, then give its price in dollars per million tokens, or say that it is free:
-  git dst config set %s '{input = USD, cached = USD, output = USD}'
-  git dst config set %[1]s '{}'`, key)
+// givePrice returns the ways to give b's model a price.
+func (b Binding) givePrice() []next.Action {
+	set := next.ConfigSet.On().Given(toml.Key{"providers", b.Provider.Name, "models", b.Model, "price"}.String())
+	return []next.Action{
+		set.Given("{input = USD, cached = USD, output = USD}").Introduced("check the model's name, then give its price in dollars per million tokens:"),
+		set.Given("{}").Introduced("or say that it is free:"),
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/settings"
 	"git-dst/isolate/provider"
 )
@@ -42,25 +43,28 @@ func Key(p Provider) (string, error) {
 	case source == "" && p.KeyEnv == "":
 		return "", nil
 	case source == "":
-		return "", fault.Setup.Errorf("no key for %s: %s is not set and %s does not exist.\nRun '%s'", p.Name, p.KeyEnv, File(p), SetCommand(p))
+		return "", fault.Setup.Errorf("no key for %s: %s is not set and %s does not exist", p.Name, p.KeyEnv, File(p)).Next(SetAction(p))
 	case source == p.KeyEnv:
 		key, err := clean(os.Getenv(source), source)
 		return key, fault.Setup.Wrap(err)
 	}
 	key, err := readFile(File(p))
 	if err != nil {
-		return "", fault.Setup.Errorf("%w.\nRun '%s' again", err, SetCommand(p))
+		return "", fault.Setup.Errorf("%w", err).Next(SetAction(p).Saying("again"))
 	}
 	return key, nil
 }
 
-// SetCommand is the command that saves p's key.
-func SetCommand(p Provider) string {
+// SetAction is the action that saves p's key.
+func SetAction(p Provider) next.Action {
 	if p.Name == provider.DeepSeek().Name {
-		return "git dst auth set"
+		return next.AuthSet.On()
 	}
-	return "git dst auth set --provider " + p.Name
+	return next.AuthSet.On().Set(next.Provider, p.Name)
 }
+
+// SetCommand is SetAction for a shell.
+func SetCommand(p Provider) string { return SetAction(p).Command() }
 
 func readFile(file string) (string, error) {
 	info, err := os.Stat(file)
@@ -109,7 +113,7 @@ func bare(key string) string {
 func Save(p Provider, key string) error {
 	key, err := clean(key, "the input")
 	if err != nil {
-		return fault.BadInput.Errorf("%w; nothing was saved.\nGive the key alone", err)
+		return fault.BadInput.Errorf("%w; nothing was saved", err).Next(next.Do("give the key alone"))
 	}
 	if err := os.MkdirAll(filepath.Dir(File(p)), 0o700); err != nil {
 		return fault.Setup.Wrap(err)
