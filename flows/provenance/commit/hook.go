@@ -5,7 +5,6 @@ package commit
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -86,11 +85,8 @@ func Answer(ctx context.Context, c Call) (warning string, _ error) {
 
 // UnrecordedNotice tells of a failure to record a commit's receipts.
 func UnrecordedNotice(err error) next.Notice {
-	repair := []next.Action{next.Do("mend that").Also(), next.Verify.On().With(next.Repair).Then()}
-	return next.Notice{
-		Text:    fmt.Sprintf("This commit's receipts may not be recorded: %v", err),
-		Actions: slices.Concat(fault.ActionsOf(err), repair),
-	}
+	repair := []next.Action{next.Do("this commit's receipts may not be recorded. Mend that").Also(), next.Verify.On().With(next.Repair).Then()}
+	return next.Notice{Text: err.Error(), Actions: slices.Concat(fault.ActionsOf(err), repair)}
 }
 
 // Unrecorded is UnrecordedNotice for a shell.
