@@ -21,7 +21,7 @@ func lockExchange(ctx context.Context, dir string) (unlock func(), _ error) {
 		return nil, err
 	}
 	defer r.Close()
-	lock := flock.New(r.Path("exchange.lock"))
+	lock := flock.New(r.ExchangeLock())
 	_, _ = lock.TryLockContext(ctx, 20*time.Millisecond) // with no state to write to, Git's own locks must do
 	return func() { _ = lock.Unlock() }, context.Cause(ctx)
 }

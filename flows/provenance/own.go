@@ -37,7 +37,7 @@ func (b *Book) adoptAll(ctx context.Context) error {
 	}
 	defer r.Close()
 	if r.Exists() {
-		b.pushedFile = r.Path(pushedFile)
+		b.pushedFile = r.PushedFile()
 	}
 	lines, err := ownLines(ctx, r)
 	for _, line := range lines {

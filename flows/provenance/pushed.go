@@ -10,10 +10,8 @@ import (
 	"git-dst/gitstate/notes"
 )
 
-// pushedFile lists, a line each, the project's own receipts that some remote is known to have.
+// readPushed reads the list, a line each, of the project's own receipts that some remote is known to have.
 // The repository knows that too, but the list must outlive it. Losing it only overstates what is unpushed.
-const pushedFile = "pushed"
-
 func readPushed(file string) map[receipt.ID]bool {
 	data, _ := os.ReadFile(file) // there is none before the first push
 	pushed := map[receipt.ID]bool{}
@@ -47,7 +45,7 @@ func (b *Book) notePushed(sets ...notes.Set) {
 // Unpushed counts the receipts in a project's state that no remote is known to have. It needs no work tree.
 func Unpushed(ctx context.Context, rep *repo.Repo) (n int, err error) {
 	lines, err := ownLines(ctx, rep)
-	counted := readPushed(rep.Path(pushedFile))
+	counted := readPushed(rep.PushedFile())
 	for _, line := range lines {
 		if r, err := receipt.Parse(line); err == nil && !counted[r.ID] { // other notes describe results
 			counted[r.ID] = true

@@ -9,18 +9,9 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
-	"git-dst/flows/settings"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/object"
 	"git-dst/gitstate/project"
-)
-
-const (
-	// originFile has a digest of where the repository was cloned from.
-	originFile = "origin"
-	// witnessFile is a hard link to a file of the repository's. Its count of names
-	// tells a repository that was moved, wherever to, from one that was deleted.
-	witnessFile = "witness"
 )
 
 // ID names the project's state.
@@ -28,7 +19,7 @@ func (r *Repo) ID() string { return filepath.Base(r.Dir) }
 
 // keepWitness links a state directory to its repository, where they are on one file system.
 func keepWitness(stateDir, commonDir string) {
-	witness, stable := filepath.Join(stateDir, witnessFile), project.StableFile(commonDir)
+	witness, stable := witnessFile(stateDir), project.StableFile(commonDir)
 	if !sameFile(witness, stable) {
 		_ = os.Remove(witness)
 		_ = os.Link(stable, witness) // without it, Gone looks only near the old place
@@ -56,15 +47,15 @@ func Gone() []*Repo {
 }
 
 func unclaimed() (repos []*Repo) {
-	entries, _ := os.ReadDir(settings.StateDir()) // no directory, no state
+	entries, _ := os.ReadDir(StateDir()) // no directory, no state
 	var states []string
 	for _, entry := range entries {
 		if validID(entry.Name()) {
-			states = append(states, filepath.Join(settings.StateDir(), entry.Name()))
+			states = append(states, stateOf(entry.Name()))
 		}
 	}
 	for _, dir := range states {
-		data, err := os.ReadFile(filepath.Join(dir, homeFile))
+		data, err := os.ReadFile(homeFile(dir))
 		home, id := string(data), filepath.Base(dir)
 		if err != nil || home == "" || project.MayHaveID(home, id) || witnessed(dir, home, states) || movedNearby(home, id) {
 			continue
@@ -85,14 +76,14 @@ func rootOf(commonDir string) string {
 
 // witnessed reports whether the repository of a state directory still exists, away from home.
 func witnessed(stateDir, home string, allStates []string) bool {
-	witness := filepath.Join(stateDir, witnessFile)
+	witness := witnessFile(stateDir)
 	info, err := os.Stat(witness)
 	if err != nil || sameFile(witness, project.StableFile(home)) { // then it has stayed, and taken other state
 		return false
 	}
 	names := links(info)
 	for _, dir := range allStates {
-		if sameFile(witness, filepath.Join(dir, witnessFile)) {
+		if sameFile(witness, witnessFile(dir)) {
 			names--
 		}
 	}
@@ -119,7 +110,7 @@ func (r *Repo) Replaced(ctx context.Context, gone []*Repo) []*Repo {
 	origin := r.Project.Origin(ctx)
 	trees, _ := r.Project.RecentTrees(ctx) // the other signs remain
 	return slices.DeleteFunc(slices.Clone(gone), func(old *Repo) bool {
-		theirs, _ := os.ReadFile(old.Path(originFile))
+		theirs, _ := os.ReadFile(originFile(old.Dir))
 		akin := old.Project.CommonDir == r.Project.CommonDir || origin != "" && origin == string(theirs) ||
 			slices.ContainsFunc(old.Clone.Imported(), func(tree object.ID) bool { return slices.Contains(trees, tree) })
 		return !akin || old.Project.Format != r.Project.Format
@@ -152,8 +143,8 @@ func Discard(id string, remove func(dir string) error) error {
 		// What says that it is gone goes last, so that a removal that was cut short can be repeated.
 		entries, err := os.ReadDir(old.Dir)
 		for _, entry := range entries {
-			if entry.Name() != homeFile {
-				err = errors.Join(err, remove(old.Path(entry.Name())))
+			if file := old.path(entry.Name()); file != homeFile(old.Dir) {
+				err = errors.Join(err, remove(file))
 			}
 		}
 		if err != nil {

@@ -2,9 +2,7 @@ package repo
 
 import (
 	"os"
-	"path/filepath"
 
-	"git-dst/flows/settings"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/project"
 )
@@ -16,8 +14,8 @@ func OpenWithoutGit(path string) (*Repo, bool) {
 	if err != nil || !validID(p.ID) {
 		return nil, false
 	}
-	r := &Repo{Project: p, Dir: filepath.Join(settings.StateDir(), p.ID)}
-	home, err := os.ReadFile(r.Path(homeFile))
+	r := &Repo{Project: p, Dir: stateOf(p.ID)}
+	home, err := os.ReadFile(homeFile(r.Dir))
 	if err != nil {
 		return nil, false
 	}

@@ -7,13 +7,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
-	"sync"
 
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/task"
-	"git-dst/flows/task/store"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/land"
 	"git-dst/gitstate/ledger"
@@ -64,33 +61,14 @@ func (r *Repo) MemoPath(names ...string) string {
 	return r.CachePath(append([]string{"memos"}, names...)...)
 }
 
-// OldCaches lists the caches from before the machine last restarted.
-func (r *Repo) OldCaches() (dirs []string) {
-	entries, _ := os.ReadDir(r.Path("cache")) // no directory, no caches
-	for _, entry := range entries {
-		if entry.Name() != bootID() {
-			dirs = append(dirs, r.Path("cache", entry.Name()))
-		}
-	}
-	return dirs
-}
-
-var bootID = sync.OnceValue(func() string {
-	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id") // without Linux there are no caches
-	return "boot-" + strings.TrimSpace(string(id))
-})
-
-// SettingsFile is the user's own settings for this project.
-func (r *Repo) SettingsFile() string { return r.Path("config.toml") }
-
 // Site is the work tree as a place to land results.
 func (r *Repo) Site() land.Site {
-	return land.Site{Project: r.Project, Clone: r.Clone, Dir: r.Path("landing", store.WorktreeFile(r.Project.Worktree()))}
+	return land.Site{Project: r.Project, Clone: r.Clone, Dir: r.landingDir()}
 }
 
 // Views is the project's cache of checkouts.
 func (r *Repo) Views() view.Cache {
-	return view.Cache{Dir: r.CachePath("views"), Clone: r.Clone, Project: r.Project}
+	return view.Cache{Dir: r.viewsDir(), Clone: r.Clone, Project: r.Project}
 }
 
 // CheckIdle fails while Git is stopped in the middle of a merge, rebase or the like.

@@ -6,20 +6,15 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/gofrs/flock"
 
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
-	"git-dst/flows/settings"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/project"
 )
-
-// homeFile names the repository that a state directory belongs to.
-const homeFile = "home"
 
 // bind finds the project's state, or chooses a place for it.
 func (r *Repo) bind(ctx context.Context) {
@@ -27,7 +22,7 @@ func (r *Repo) bind(ctx context.Context) {
 	if !validID(id) || r.isCopy(ctx) {
 		id = strings.ToLower(rand.Text()[:idLength])
 	}
-	r.Dir = filepath.Join(settings.StateDir(), id)
+	r.Dir = stateOf(id)
 	r.Clone = clone.Open(cloneDir(r.Dir), r.Project.Format)
 	r.Ledger = r.Clone.Ledger
 	if id == r.Project.ID {
@@ -42,13 +37,10 @@ func validID(id string) bool {
 	return len(id) == idLength && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz234567") == ""
 }
 
-// cloneDir is the clone in a state directory.
-func cloneDir(stateDir string) string { return filepath.Join(stateDir, "clone.git") }
-
 // isCopy reports whether the project's ID came with a copy of another
 // repository that still uses it. One that was moved keeps its state.
 func (r *Repo) isCopy(ctx context.Context) bool {
-	file := filepath.Join(settings.StateDir(), r.Project.ID, homeFile)
+	file := homeFile(stateOf(r.Project.ID))
 	home, err := os.ReadFile(file)
 	if err != nil || string(home) == r.Project.CommonDir {
 		return false
@@ -81,17 +73,17 @@ func (r *Repo) Create(ctx context.Context) error {
 
 // lockStates holds off others who would make, take or remove a project's state.
 func lockStates() (unlock func(), err error) {
-	if err := os.MkdirAll(settings.StateDir(), 0o700); err != nil {
+	if err := os.MkdirAll(StateDir(), 0o700); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(settings.StateDir(), "create.lock"))
+	lock := flock.New(statesLock())
 	return func() { _ = lock.Unlock() }, lock.Lock()
 }
 
 // settleAt records that the state belongs to p.
 func (r *Repo) settleAt(ctx context.Context, p *project.Project) error {
 	keepWitness(r.Dir, p.CommonDir)
-	return errors.Join(os.WriteFile(r.Path(homeFile), []byte(p.CommonDir), 0o600), os.WriteFile(r.Path(originFile), []byte(p.Origin(ctx)), 0o600))
+	return errors.Join(os.WriteFile(homeFile(r.Dir), []byte(p.CommonDir), 0o600), os.WriteFile(originFile(r.Dir), []byte(p.Origin(ctx)), 0o600))
 }
 
 func (r *Repo) create(ctx context.Context) error {

@@ -11,7 +11,7 @@ import (
 // LockVerdicts holds off other verdicts while an accept writes files and then
 // records that it did. Calling unlock twice is harmless.
 func (r *Repo) LockVerdicts() (unlock func(), err error) {
-	lock := flock.New(r.Path("verdicts.lock"))
+	lock := flock.New(r.verdictsLock())
 	return func() { _ = lock.Unlock() }, lock.Lock()
 }
 

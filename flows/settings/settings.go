@@ -141,15 +141,16 @@ func Load(from Sources) (*Settings, error) {
 }
 
 // ConfigDir holds the user's global settings and keys.
-func ConfigDir() string { return baseDir("XDG_CONFIG_HOME", ".config") }
+func ConfigDir() string { return XDGDir("XDG_CONFIG_HOME", ".config") }
 
 // StateDir holds every project's private state.
-func StateDir() string { return baseDir("XDG_STATE_HOME", ".local/state") }
+func StateDir() string { return XDGDir("XDG_STATE_HOME", ".local/state") }
 
 // GlobalFile is the user's settings for all projects.
 func GlobalFile() string { return filepath.Join(ConfigDir(), "config.toml") }
 
-func baseDir(variable, fallback string) string {
+// XDGDir is our directory in the one that an XDG variable names, or else in fallback under the home directory.
+func XDGDir(variable, fallback string) string {
 	dir := os.Getenv(variable)
 	if !filepath.IsAbs(dir) { // the XDG specification says to ignore a relative path
 		home, _ := os.UserHomeDir() // without one, the first write fails and names the path

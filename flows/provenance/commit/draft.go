@@ -51,7 +51,7 @@ func (w *worktree) draft(ctx context.Context, s *match.Subject, work store.Delta
 
 // cached returns what find says of some work. It is kept, since finding it starts Git, and every commit asks.
 func (w *worktree) cached(kind string, work store.Delta, find func() (string, error)) (string, error) {
-	file := w.repo.MemoPath(kind, work.Ref, string(work.Base+"-"+work.Result))
+	file := w.repo.ResultMemoFile(kind, work)
 	if data, err := os.ReadFile(file); err == nil {
 		return string(data), nil
 	}

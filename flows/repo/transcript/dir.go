@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 
 // Dir holds what belongs to an attempt while it runs.
 func Dir(r *repo.Repo, id task.ID, name string, n int) string {
-	return r.Path("attempts", string(id)+"+"+name+"+"+strconv.Itoa(n))
+	return filepath.Join(r.AttemptsDir(), string(id)+"+"+name+"+"+strconv.Itoa(n))
 }
 
 // Place names an attempt that has a directory.
@@ -23,7 +24,7 @@ type Place struct {
 
 // Dirs lists the attempts that have a directory.
 func Dirs(r *repo.Repo) (places []Place) {
-	entries, _ := os.ReadDir(r.Path("attempts")) // no directory, no attempts
+	entries, _ := os.ReadDir(r.AttemptsDir()) // no directory, no attempts
 	for _, entry := range entries {
 		if parts := strings.Split(entry.Name(), "+"); len(parts) == 3 {
 			if n, _ := strconv.Atoi(parts[2]); n > 0 {
