@@ -13,6 +13,7 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 	"git-dst/routing"
 )
 
@@ -26,7 +27,7 @@ func (s *Settings) ProviderNamed(name string) (provider.Provider, error) {
 		return p, fault.Setup.Errorf("provider %q is unknown; %s", name, fault.Choices(slices.Sorted(maps.Keys(s.Providers)))).
 			Next(next.ConfigSet.On().Given("providers."+name+".base_url", "URL").Introduced("to add it,"))
 	}
-	if err := p.Validate(); err != nil {
+	if err := wire.ValidateProvider(p); err != nil {
 		return p, fault.Setup.Errorf("%w", err).Next(next.ConfigSet.On().Saying("to correct it"))
 	}
 	return p, nil
@@ -55,5 +56,5 @@ func (s *Settings) checkProvider(name string) error {
 	if s.origins["providers."+name+".base_url"] == "" {
 		p.BaseURL = cmp.Or(p.BaseURL, "http://localhost")
 	}
-	return p.Validate()
+	return wire.ValidateProvider(p)
 }

@@ -10,6 +10,7 @@ import (
 
 	"git-dst/integration/harness"
 	"git-dst/isolate/scripted"
+	"git-dst/isolate/wire"
 )
 
 const leads = `
@@ -125,7 +126,7 @@ func TestAChildMayRunOnAnotherRuntime(t *testing.T) {
 	agents := filepath.Dir(harness.Need(t, harness.Tools()+"/agents/node_modules/.bin/codex"))
 	u.Env = append(u.Env, "PATH="+agents+":"+os.Getenv("PATH"))
 	u.Dst(0, "^1\n2\n3\n", "ask", "-w", "lead", "Lead\n$ echo 1 >a"+delegate("codex", "Two\n$ echo 2 >>a")+delegate("claude", "Three\n$ echo 3 >>a")+"\n$ cat a")
-	if two, three := u.about("Two")[0].Wire, u.about("Three")[0].Wire; two != scripted.Responses || three != scripted.Anthropic {
+	if two, three := u.about("Two")[0].Wire, u.about("Three")[0].Wire; two != wire.Responses || three != wire.Anthropic {
 		t.Errorf("the children spoke %s and %s", two, three)
 	}
 }

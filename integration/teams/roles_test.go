@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"git-dst/isolate/scripted"
+	"git-dst/isolate/wire"
 )
 
 func TestARequestNamesItsRolesModelAndEffort(t *testing.T) {
@@ -144,7 +145,7 @@ func TestTheBuiltInTeamSpeaksItsProvidersWire(t *testing.T) {
 	u.asked(u.other, "gpt-5.6-sol max", "gpt-5.6-sol high", luna, luna, luna, luna, luna, "gpt-5.6-sol medium", luna)
 	u.Dst(0, `3 files \+3`, "rework", "More\n$ cp b c")
 	for _, r := range u.other.Requests() {
-		if r.Wire != scripted.Responses || !strings.Contains(string(r.Body), `"store":false`) {
+		if r.Wire != wire.Responses || !strings.Contains(string(r.Body), `"store":false`) {
 			t.Errorf("a request on the %s wire: %s", r.Wire, r.Body)
 		}
 	}

@@ -18,6 +18,13 @@ func Do(req *http.Request) (*http.Response, error) {
 // Endpoint joins a base URL, as a user may write it, and a path.
 func Endpoint(base, path string) string { return strings.TrimRight(base, "/") + path }
 
+// SetBearer authorizes a request to a provider's base_url, unless key is empty.
+func SetBearer(h http.Header, key string) {
+	if key != "" {
+		h.Set("Authorization", "Bearer "+key)
+	}
+}
+
 // Listing is a model as its provider lists it. Most state only the ID.
 type Listing struct {
 	ID     string `json:"id"`
@@ -32,9 +39,7 @@ func ListModels(ctx context.Context, p Provider, key string) ([]Listing, error) 
 	if err != nil {
 		return nil, fmt.Errorf("list models: %w", err)
 	}
-	if key != "" {
-		req.Header.Set("Authorization", "Bearer "+key)
-	}
+	SetBearer(req.Header, key)
 	resp, err := Do(req)
 	if err != nil {
 		return nil, fmt.Errorf("list models: %w", err)

@@ -13,7 +13,7 @@ func OpenAI() Provider {
 		Name:           "openai",
 		BaseURL:        "https://api.openai.com/v1",
 		KeyEnv:         "OPENAI_API_KEY",
-		Wire:           Responses,
+		Wire:           "responses",
 		MaxTokensField: MaxCompletionTokens,
 		Models: map[string]Model{
 			"gpt-5.6-sol":  reasoning(Price{Cached: new(0.50), Input: 5, CacheWrite: 6.25, Output: 30}),

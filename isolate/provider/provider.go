@@ -1,5 +1,5 @@
-// Package provider owns what a model service is: its address, models and
-// prices, and the wires on which the built-in worker talks to it.
+// Package provider describes a model service: its address, models, prices and
+// refusals. Package wire has the protocols in which it is asked for a reply.
 package provider
 
 import (
@@ -14,14 +14,8 @@ const (
 	MaxCompletionTokens = "max_completion_tokens"
 )
 
-// Wire is a protocol that the built-in worker speaks.
-type Wire string
-
-// The wires.
-const (
-	Chat      Wire = "chat"
-	Responses Wire = "responses"
-)
+// WireName names one of the protocols that package wire describes.
+type WireName string
 
 // What is assumed of a model that no setting describes.
 const (
@@ -31,13 +25,13 @@ const (
 
 // Provider is a model service, as a [providers.NAME] table describes it.
 type Provider struct {
-	Name           string `toml:"-"`
-	BaseURL        string `toml:"base_url"`         // Chat Completions and Responses
-	AnthropicURL   string `toml:"anthropic_url"`    // empty: it cannot serve Claude Code
-	Wire           Wire   `toml:"wire"`             // empty: Chat
-	KeyEnv         string `toml:"key_env"`          // empty: keyless
-	Concurrency    int    `toml:"concurrency"`      // requests at once; 0: no limit
-	MaxTokensField string `toml:"max_tokens_field"` // empty: MaxTokens
+	Name           string   `toml:"-"`
+	BaseURL        string   `toml:"base_url"`         // Chat Completions and Responses
+	AnthropicURL   string   `toml:"anthropic_url"`    // empty: it cannot serve Claude Code
+	Wire           WireName `toml:"wire"`             // the built-in worker's; empty: Chat Completions
+	KeyEnv         string   `toml:"key_env"`          // empty: keyless
+	Concurrency    int      `toml:"concurrency"`      // requests at once; 0: no limit
+	MaxTokensField string   `toml:"max_tokens_field"` // empty: MaxTokens
 
 	// These apply to each model that does not state its own.
 	Price     *Price   `toml:"price"`
@@ -72,7 +66,7 @@ func (p Provider) Model(name string) Model {
 	return m
 }
 
-// Validate reports the first setting of p that cannot work.
+// Validate reports the first setting of p that cannot work. It does not know the wires; wire.ValidateProvider does.
 func (p Provider) Validate() error {
 	switch {
 	case !isHTTP(p.BaseURL):
@@ -81,8 +75,6 @@ func (p Provider) Validate() error {
 		return fmt.Errorf("providers.%s.anthropic_url must be a URL such as \"https://api.deepseek.com/anthropic\"", p.Name)
 	case p.MaxTokensField != "" && p.MaxTokensField != MaxTokens && p.MaxTokensField != MaxCompletionTokens:
 		return fmt.Errorf("providers.%s.max_tokens_field must be %q or %q", p.Name, MaxTokens, MaxCompletionTokens)
-	case p.Wire != "" && p.Wire != Chat && p.Wire != Responses:
-		return fmt.Errorf("providers.%s.wire must be %q or %q", p.Name, Chat, Responses)
 	case p.Concurrency < 0 || !p.Model("").valid():
 		return fmt.Errorf("providers.%s: price, context, max_output and concurrency must be numbers from 0 up", p.Name)
 	}

@@ -24,9 +24,9 @@ func reporting(t *testing.T, fields string) string {
 		whole := `{"choices":[{"finish_reason":"stop"}],` + usage + "}"
 		stream := whole + "\n" + wire.EndOfStream
 		switch r.URL.Path {
-		case responses.path:
+		case wire.Responses.Path:
 			whole, stream = "{"+usage+"}", `{"type":"response.completed","response":{`+usage+"}}"
-		case messages.path:
+		case wire.Anthropic.Path:
 			whole, stream = `{"type":"message",`+usage+"}", `{"type":"message_delta",`+usage+"}\n"+`{"type":"message_stop"}`
 		}
 		if asked.Stream {
@@ -65,7 +65,7 @@ func TestEveryBilledTokenIsCountedOnce(t *testing.T) {
 	}
 	eachWire(t, func(t *testing.T, path, body string) {
 		ownWire := cacheWithin
-		if path == messages.path {
+		if path == wire.Anthropic.Path {
 			ownWire = cacheApart
 		}
 		for _, cases := range []map[string]provider.Usage{anyWire, ownWire} {

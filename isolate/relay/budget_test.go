@@ -11,6 +11,7 @@ import (
 
 	"git-dst/isolate/provider"
 	"git-dst/isolate/scripted"
+	"git-dst/isolate/wire"
 )
 
 // greedy uses a token for every byte, and all the output that it may.
@@ -101,11 +102,11 @@ func TestCountedPrefixIsReservedAtItsCount(t *testing.T) {
 	r := New(config(serve(t, scripted.Steps()).URL))
 	post(t.Context(), r, chatPath, conversation("a", ""))
 	for first, counted := range map[string]bool{"a": true, "b": false} {
-		c, err := vet(&chat, []byte(conversation(first, `,{"role":"user","content":"more"}`)))
+		c, err := wire.Route{Wire: wire.Chat, Path: wire.Chat.Path}.Vet([]byte(conversation(first, `,{"role":"user","content":"more"}`)))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := r.worstCase(c).Input; got < 10_000 || (got < 12_000) != counted {
+		if got := r.worstCase(&call{Call: c}).Input; got < 10_000 || (got < 12_000) != counted {
 			t.Errorf("%s: reserved %d tokens of input", first, got)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 )
 
 // forward sends c until the provider answers it or trying again is pointless.
@@ -19,7 +20,7 @@ func (r *Relay) forward(ctx context.Context, w http.ResponseWriter, c *call) err
 		switch {
 		case !failed:
 			return err
-		case f.tries() == 0 || c.route.free || ctx.Err() != nil:
+		case f.tries() == 0 || c.Free() || ctx.Err() != nil:
 			return f.cause
 		case try >= f.tries():
 			return r.stop(f.cause)
@@ -41,7 +42,7 @@ func (r *Relay) exchange(ctx context.Context, w http.ResponseWriter, c *call) er
 	if err := r.Err(); err != nil {
 		return err
 	}
-	url, err := c.route.url(r.config.Provider)
+	url, err := c.Wire.URL(r.config.Provider, c.Path)
 	if err != nil {
 		return r.stop(err)
 	}
@@ -50,8 +51,8 @@ func (r *Relay) exchange(ctx context.Context, w http.ResponseWriter, c *call) er
 		return err
 	}
 	defer leave()
-	if c.route.free {
-		return r.send(ctx, w, c, url, 0, func(*meter) {})
+	if c.Free() {
+		return r.send(ctx, w, c, url, 0, func(*wire.Meter) {})
 	}
 
 	// Reserve at the peak price: the peak may begin while the request waits.
@@ -69,7 +70,7 @@ func (r *Relay) exchange(ctx context.Context, w http.ResponseWriter, c *call) er
 		}
 	}
 	price := r.model.PriceAt(time.Now())
-	return r.send(ctx, w, c, url, held.limit, func(m *meter) { settled(r.charge(c, held, price, m)) })
+	return r.send(ctx, w, c, url, held.limit, func(m *wire.Meter) { settled(r.charge(c, held, price, m)) })
 }
 
 // estimate is what a request is charged if its usage never comes.
@@ -80,18 +81,20 @@ func estimate(worst provider.Usage, price *provider.Price) Spend {
 }
 
 // charge settles a reservation by what m read, and returns that; m is nil if nothing was billed.
-func (r *Relay) charge(c *call, held reservation, price *provider.Price, m *meter) Spend {
+func (r *Relay) charge(c *call, held reservation, price *provider.Price, m *wire.Meter) Spend {
 	if m == nil {
 		held.settle(Spend{})
 		return Spend{}
 	}
-	usage, reported := m.reported()
+	usage, reported := m.Usage()
 	used := spendOf(usage, price)
 	if worst := held.worst.Usage; !reported { // running totals may have passed the worst case already
 		used = estimate(provider.Usage{Input: max(worst.Input, usage.Cached+usage.Input), Output: max(worst.Output, usage.Output)}, price)
 	}
-	used.Models = m.models()
-	if n := m.unbounded(held.limit); n > 0 {
+	if model := m.Model(); model != "" {
+		used.Models = []string{model}
+	}
+	if n := m.Unbounded(held.limit); n > 0 {
 		used.Unbounded = map[string]int64{r.config.Model: n}
 	}
 	held.settle(used)
@@ -101,7 +104,7 @@ func (r *Relay) charge(c *call, held reservation, price *provider.Price, m *mete
 	r.mu.Lock()
 	r.spend = r.spend.Add(used)
 	if reported {
-		r.last = measure(c.prompt(), usage)
+		r.last = measure(c.Prompt(), usage)
 	}
 	r.mu.Unlock()
 	if r.config.OnSpend != nil {

@@ -9,6 +9,7 @@ import (
 
 	"git-dst/isolate/scripted"
 	"git-dst/isolate/secret"
+	"git-dst/isolate/wire"
 )
 
 var (
@@ -18,12 +19,13 @@ var (
 
 func masked(t testing.TB, path, body string) string {
 	t.Helper()
-	c, err := vet(routeFor(path), []byte(strings.ReplaceAll(body, "TOKEN", token)))
+	route, _ := wire.RouteAt(path)
+	c, err := route.Vet([]byte(strings.ReplaceAll(body, "TOKEN", token)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	c.mask(&secret.Masker{Key: "test"})
-	sent := string(c.text()) + "}"
+	mask(c, &secret.Masker{Key: "test"})
+	sent := string(c.Body(wire.Pins{}))
 	if !json.Valid([]byte(sent)) {
 		t.Fatalf("not JSON: %s", sent)
 	}
@@ -86,14 +88,15 @@ func BenchmarkMask(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	turn := fmt.Sprintf(`{"role":"assistant","content":"Reading."},{"role":"tool","content":%s},`, quote(string(source)))
+	quoted, _ := json.Marshal(string(source))
+	turn := fmt.Sprintf(`{"role":"assistant","content":"Reading."},{"role":"tool","content":%s},`, quoted)
 	body := []byte(`{"messages":[` + strings.Repeat(turn, 80) + `{"role":"user","content":"Go on."}]}`)
-	c, err := vet(&chat, body)
+	c, err := wire.Route{Wire: wire.Chat, Path: wire.Chat.Path}.Vet(body)
 	if err != nil {
 		b.Fatal(err)
 	}
 	b.SetBytes(int64(len(body)))
 	for b.Loop() {
-		c.mask(&secret.Masker{})
+		mask(c, &secret.Masker{})
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"git-dst/isolate/provider"
 	"git-dst/isolate/secret"
+	"git-dst/isolate/wire"
 )
 
 // Where a worker finds the relay, inside its own network namespace. The port
@@ -52,7 +53,7 @@ type Config struct {
 type Relay struct {
 	config   Config
 	model    provider.Model
-	pins     pins
+	pins     wire.Pins
 	inFlight chan struct{}
 	open     context.Context
 	close    context.CancelFunc
@@ -75,8 +76,8 @@ func New(c Config) *Relay {
 	}
 	r := &Relay{config: c, model: c.Provider.Model(c.Model), inFlight: make(chan struct{}, maxInFlight)}
 	r.open, r.close = context.WithCancel(context.Background())
-	r.pins = pins{model: c.Model, maxTokensField: c.Provider.MaxTokensField}
-	r.pins.effort, r.err = r.model.Level(c.Effort)
+	r.pins = wire.Pins{Model: c.Model, MaxTokensField: c.Provider.MaxTokensField}
+	r.pins.Effort, r.err = r.model.Level(c.Effort)
 	return r
 }
 
@@ -137,26 +138,31 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 }
 
+// call is a request that may be sent.
+type call struct {
+	*wire.Call
+	header http.Header // with the key
+}
+
 // admit turns a worker's request into one that may be sent.
 func (r *Relay) admit(w http.ResponseWriter, req *http.Request) (*call, error) {
-	route := routeFor(req.URL.Path)
-	if route == nil || req.Method != http.MethodPost {
+	route, ok := wire.RouteAt(req.URL.Path)
+	if !ok || req.Method != http.MethodPost {
 		return nil, &provider.StatusError{Status: http.StatusNotFound, Reason: "the relay serves model requests only"}
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, req.Body, maxBody))
 	if err != nil {
 		return nil, &provider.StatusError{Status: http.StatusRequestEntityTooLarge, Reason: fmt.Sprintf("the relay takes at most %d MiB: %v", maxBody>>20, err)}
 	}
-	call, err := vet(route, body)
+	vetted, err := route.Vet(body)
 	if err != nil {
 		return nil, &provider.StatusError{Status: http.StatusBadRequest, Reason: "the relay allows no such request: " + err.Error()}
 	}
-	call.mask(r.config.Masker)
-	call.betas = req.Header.Get("Anthropic-Beta")
-	return call, nil
+	mask(vetted, r.config.Masker)
+	return &call{vetted, route.Wire.Header(r.config.Key, req.Header)}, nil
 }
 
-// refuse answers with an error body that clients of all three wires can read.
+// refuse answers with an error body that clients of every wire can read.
 func refuse(w http.ResponseWriter, err error) {
 	type detail struct {
 		Type    string `json:"type"`

@@ -32,7 +32,7 @@ const (
 // send posts c and copies the reply to w. It calls charge exactly once, before
 // the worker can know that the reply is over: with nil if the provider cannot
 // have billed it.
-func (r *Relay) send(ctx context.Context, w http.ResponseWriter, c *call, url string, output int64, charge func(*meter)) error {
+func (r *Relay) send(ctx context.Context, w http.ResponseWriter, c *call, url string, output int64, charge func(*wire.Meter)) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	silence := time.AfterFunc(maxSilence, func() { cancel(errors.New("it went silent")) })
@@ -40,16 +40,19 @@ func (r *Relay) send(ctx context.Context, w http.ResponseWriter, c *call, url st
 	var sent atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }})
 
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(c.encode(r.pins, output)))
+	pins := r.pins
+	pins.MaxOutput = output
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(c.Body(pins)))
 	if err != nil {
 		charge(nil)
 		return r.stop(err)
 	}
-	req.Header = c.header(r.config.Key)
+	req.Header = c.header
+	m := c.Wire.NewMeter()
 	resp, err := provider.Do(req)
 	if err != nil {
 		if sent.Load() {
-			charge(&meter{})
+			charge(m)
 		} else {
 			charge(nil)
 		}
@@ -61,31 +64,30 @@ func (r *Relay) send(ctx context.Context, w http.ResponseWriter, c *call, url st
 		return &failure{provider.ReadError(resp, r.config.Key), resp.Header}
 	}
 
-	var m meter
 	var tail []byte
 	body := io.LimitReader(watched{resp.Body, silence}, maxReply)
-	if c.stream && !strings.Contains(resp.Header.Get("Content-Type"), "json") {
+	if c.Streams() && !strings.Contains(resp.Header.Get("Content-Type"), "json") {
 		w.Header().Set("Content-Type", "text/event-stream")
-		tail = r.stream(w, body, c.route, &m)
+		tail = r.stream(w, body, m)
 	} else {
 		w.Header().Set("Content-Type", "application/json")
 		tail, _ = io.ReadAll(io.LimitReader(body, wire.MaxEvent)) // the worker notices a cut body
 		tail = r.redact(tail)
-		c.route.meter(&m, tail)
+		m.Add(tail)
 	}
-	charge(&m)
+	charge(m)
 	_ = deliver(w, tail) // the worker may be gone
 	return nil
 }
 
 // stream meters and passes on events as they come, but returns the last one.
-func (r *Relay) stream(w http.ResponseWriter, body io.Reader, rt *route, m *meter) []byte {
+func (r *Relay) stream(w http.ResponseWriter, body io.Reader, m *wire.Meter) []byte {
 	for lines := wire.Lines(body); lines.Scan(); {
 		line := r.redact(lines.Bytes())
 		if data := wire.EventData(line); len(data) > 0 {
-			rt.meter(m, data)
+			m.Add(data)
 		}
-		if m.ended {
+		if m.Ended() {
 			return fmt.Appendf(nil, "%s\n\n", line)
 		}
 		if deliver(w, fmt.Appendf(nil, "%s\n", line)) != nil || len(line) == 0 && http.NewResponseController(w).Flush() != nil {

@@ -30,13 +30,6 @@ type measured struct {
 	tokens int64
 }
 
-// prompt returns the call's text without the bracket that closes the
-// conversation, so that it is a prefix of any call that continues it.
-func (c *call) prompt() []byte {
-	text := c.text()
-	return text[:len(text)-1]
-}
-
 func measure(prompt []byte, u provider.Usage) measured {
 	return measured{len(prompt), sha256.Sum256(prompt), u.Cached + u.Input}
 }
@@ -48,13 +41,13 @@ func (r *Relay) worstCase(c *call) provider.Usage {
 	r.mu.Lock()
 	last := r.last
 	r.mu.Unlock()
-	prompt := c.prompt()
+	prompt := c.Prompt()
 	input := int64(len(prompt))
 	if last.size <= len(prompt) && sha256.Sum256(prompt[:last.size]) == last.sum {
 		input += last.tokens - int64(last.size)
 	}
 	return provider.Usage{
-		Input:  input + templateTokens + c.images*imageTokens,
-		Output: min(cmp.Or(c.output, int64(DefaultOutput(r.pins.effort))), int64(r.model.MaxOutput)),
+		Input:  input + templateTokens + c.Images*imageTokens,
+		Output: min(cmp.Or(c.MaxOutput, int64(DefaultOutput(r.pins.Effort))), int64(r.model.MaxOutput)),
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 )
 
 // reasoning is what the model thinks before each reply.
@@ -18,7 +19,7 @@ const reasoning = "I follow the script."
 type reply struct {
 	Step
 	id     int
-	wire   Wire
+	wire   *wire.Wire
 	model  string // quoted
 	stream bool
 	sealed bool // its reasoning comes encrypted
@@ -37,9 +38,9 @@ func newReply(id int, r Request, step Step) reply {
 	if step.Shell != "" {
 		args := `{"command":%s}`
 		switch {
-		case r.Wire == Chat, slices.Contains(r.Tools, "shell"):
+		case r.Wire == wire.Chat, slices.Contains(r.Tools, "shell"):
 			step.Tool = "shell"
-		case r.Wire == Responses:
+		case r.Wire == wire.Responses:
 			step.Tool, args = "exec_command", `{"cmd":%s,"yield_time_ms":30000}`
 		default:
 			step.Tool = "Bash"
@@ -60,16 +61,7 @@ func newReply(id int, r Request, step Step) reply {
 }
 
 func (r reply) write(w http.ResponseWriter) {
-	var whole string
-	var events []event
-	switch r.wire {
-	case Chat:
-		whole, events = r.chat()
-	case Responses:
-		whole, events = r.responses()
-	case Anthropic:
-		whole, events = r.anthropic()
-	}
+	whole, events := encoders[r.wire](r)
 	pieces := []string{"\n", whole[:len(whole)/2], whole[len(whole)/2:]}
 	if r.stream {
 		w.Header().Set("Content-Type", "text/event-stream")

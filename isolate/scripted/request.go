@@ -5,21 +5,13 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-)
 
-// Wire is a protocol.
-type Wire string
-
-// The wires.
-const (
-	Chat      Wire = "chat"
-	Responses Wire = "responses"
-	Anthropic Wire = "anthropic"
+	"git-dst/isolate/wire"
 )
 
 // Request is what the provider was asked.
 type Request struct {
-	Wire       Wire
+	Wire       *wire.Wire
 	Model      string
 	Effort     string
 	Key        string
@@ -105,7 +97,7 @@ func (r *Request) parse() error {
 			r.Turn++
 			r.messages = append(r.messages, message{assistant: true})
 		}
-		replying = reply && r.Wire == Responses
+		replying = reply && r.Wire == wire.Responses
 		r.read(it)
 	}
 	return b.check(r)

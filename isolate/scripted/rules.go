@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"git-dst/isolate/wire"
 )
 
 // check refuses what the real provider of the request's model is known to refuse.
@@ -11,7 +13,7 @@ func (b *body) check(r *Request) error {
 	switch {
 	case isOpenAI(r.Model):
 		return b.checkOpenAI(r)
-	case r.Wire == Chat:
+	case r.Wire == wire.Chat:
 		return b.checkChat()
 	case isDeepSeek(r.Model):
 		return b.checkThinking(r)
@@ -25,7 +27,7 @@ func isOpenAI(model string) bool { return strings.HasPrefix(model, "gpt-5.6") }
 
 // checkOpenAI applies the rules of OpenAI's reasoning models, and demands their reasoning back.
 func (b *body) checkOpenAI(r *Request) error {
-	if r.Wire == Chat && (len(b.Tools) > 0 || b.MaxTokens > 0 || r.Effort == "max") {
+	if r.Wire == wire.Chat && (len(b.Tools) > 0 || b.MaxTokens > 0 || r.Effort == "max") {
 		return errors.New("function tools, max_tokens and the effort max need /v1/responses")
 	}
 	open, sealed := map[string]bool{}, 0
@@ -39,7 +41,7 @@ func (b *body) checkOpenAI(r *Request) error {
 			sealed++
 		}
 	}
-	if len(open) > 0 || r.Wire == Responses && sealed != r.Turn {
+	if len(open) > 0 || r.Wire == wire.Responses && sealed != r.Turn {
 		return errors.New("each function call needs its output, and each reply its reasoning")
 	}
 	return nil

@@ -1,6 +1,10 @@
 // Package scripted is a model provider that follows a script, for the demo and
 // the tests. It speaks Chat Completions, Responses and Anthropic messages on
 // loopback, and refuses what DeepSeek and OpenAI are known to refuse.
+//
+// It takes only names and paths from package wire. It reads requests and writes
+// replies with code of its own, because it is the tests' independent witness:
+// a mistake that both ends shared, such as a misspelt field, would pass unseen.
 package scripted
 
 import (

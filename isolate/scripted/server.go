@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"git-dst/isolate/provider"
+	"git-dst/isolate/wire"
 )
 
 // Server is a running scripted provider.
@@ -61,23 +62,20 @@ func (s *Server) serve(w http.ResponseWriter, req *http.Request) {
 		return
 	}
 	r := Request{Body: body, Key: cmp.Or(req.Header.Get("X-Api-Key"), strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "))}
-	switch strings.TrimPrefix(req.URL.Path, "/v1") {
-	case "/models":
+	path := strings.TrimPrefix(req.URL.Path, "/v1")
+	route, ok := wire.RouteAt("/v1" + path)
+	switch {
+	case path == "/models":
 		s.list(w)
 		return
-	case "/messages/count_tokens":
-		fmt.Fprintf(w, `{"input_tokens":%d}`, tokens(len(body)))
-		return
-	case "/chat/completions":
-		r.Wire = Chat
-	case "/responses":
-		r.Wire = Responses
-	case "/messages":
-		r.Wire = Anthropic
-	default:
+	case !ok || encoders[route.Wire] == nil:
 		refuse(w, Step{Status: http.StatusNotFound})
 		return
+	case route.Free():
+		fmt.Fprintf(w, `{"input_tokens":%d}`, tokens(len(body)))
+		return
 	}
+	r.Wire = route.Wire
 	err = r.parse()
 	s.mu.Lock()
 	s.requests = append(s.requests, r)

@@ -7,7 +7,12 @@ import (
 	"git-dst/isolate/wire"
 )
 
-// Each method returns the reply as one body and as a stream.
+// encoders has the wires that the provider speaks. Each returns the reply as one body and as a stream.
+var encoders = map[*wire.Wire]func(reply) (string, []event){
+	wire.Chat:      reply.chat,
+	wire.Responses: reply.responses,
+	wire.Anthropic: reply.anthropic,
+}
 
 func (r reply) chat() (string, []event) {
 	finish := "stop"
@@ -38,7 +43,7 @@ func (r reply) chat() (string, []event) {
 	for _, delta := range deltas {
 		events = append(events, event{data: choice("delta", delta, "null", "")})
 	}
-	events = append(events, event{data: choice("delta", "", quote(finish), usage)}, event{data: wire.EndOfStream})
+	events = append(events, event{data: choice("delta", "", quote(finish), usage)}, event{data: "[DONE]"})
 	return choice("message", strings.Join(fields, ","), quote(finish), usage), events
 }
 

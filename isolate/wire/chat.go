@@ -10,6 +10,61 @@ import (
 	"git-dst/isolate/provider"
 )
 
+// Chat is the Chat Completions wire, which nearly every server speaks.
+var Chat = &Wire{
+	Name:      "chat",
+	Path:      "/chat/completions",
+	BasePath:  "/v1",
+	baseURL:   mainURL,
+	authorize: bearer,
+	allowed: rules{
+		conversation: "messages",
+		passed:       "tools tool_choice parallel_tool_calls stream stop temperature top_p seed response_format",
+		limits:       provider.MaxTokens + " " + provider.MaxCompletionTokens,
+		items:        "- text",
+		tools:        "function",
+	},
+	pin:    pinChat,
+	meter:  meterChat,
+	encode: encodeChat,
+	decode: decodeChat,
+}
+
+func pinChat(fields object, p Pins) {
+	fields[cmp.Or(p.MaxTokensField, provider.MaxTokens)] = fmt.Append(nil, p.MaxOutput)
+	if p.Effort != "" {
+		fields["reasoning_effort"] = quote(string(p.Effort))
+	}
+	if fields.streams() {
+		fields["stream_options"] = json.RawMessage(`{"include_usage":true}`)
+	}
+}
+
+func meterChat(m *Meter, data []byte) {
+	if string(data) == EndOfStream {
+		m.ended = true
+		return
+	}
+	var event struct {
+		Model   string
+		Usage   json.RawMessage
+		Choices []struct {
+			FinishReason string `json:"finish_reason"`
+		}
+	}
+	if json.Unmarshal(data, &event) != nil {
+		return
+	}
+	m.model = cmp.Or(event.Model, m.model)
+	for _, choice := range event.Choices {
+		m.stopped = m.stopped || choice.FinishReason != ""
+	}
+	if m.tally.add(event.Usage) {
+		// Some servers send running totals, which are no use if the stream is cut.
+		m.final = m.stopped
+	}
+}
+
 func encodeChat(r Request, model provider.Model) ([]byte, error) {
 	type tool struct {
 		Type     string   `json:"type"`
@@ -43,11 +98,11 @@ type chunk struct {
 	Error *json.RawMessage
 }
 
-func readChat(body io.Reader) (Reply, error) {
+func decodeChat(body io.Reader) (Reply, error) {
 	var (
 		message draft
 		finish  string
-		tally   Tally
+		counts  tally
 	)
 	for data := range events(body) {
 		var c chunk
@@ -57,7 +112,7 @@ func readChat(body io.Reader) (Reply, error) {
 		if c.Error != nil {
 			return Reply{}, lateError(*c.Error)
 		}
-		tally.Add(c.Usage)
+		counts.add(c.Usage)
 		for _, choice := range c.Choices {
 			message.add(choice.Delta)
 			finish = cmp.Or(choice.FinishReason, finish)
@@ -71,6 +126,6 @@ func readChat(body io.Reader) (Reply, error) {
 	case "content_filter":
 		return Reply{}, errFiltered
 	}
-	usage, _ := tally.Usage() // the relay judges it
+	usage, _ := counts.usage() // the relay judges it
 	return Reply{Message: message.whole(), Truncated: finish == "length", Usage: usage}, nil
 }

@@ -34,7 +34,7 @@ data: [DONE]
 `
 
 func TestReplyIsAssembledFromItsPieces(t *testing.T) {
-	reply, err := readChat(strings.NewReader(wholeStream))
+	reply, err := decodeChat(strings.NewReader(wholeStream))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +61,7 @@ func TestIncompleteReplyIsAskedForAgain(t *testing.T) {
 		bodies <- wholeStream
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, <-bodies) }))
 		var cause error
-		reply, err := Client{BaseURL: server.URL, Do: provider.Do, OnRetry: func(err error) { cause = err }}.Complete(t.Context(), Request{})
+		reply, err := Client{RelayURL: server.URL, Do: provider.Do, OnRetry: func(err error) { cause = err }}.Complete(t.Context(), Request{})
 		if err != nil || reply.Message.Content != "Both." || !errors.Is(cause, errIncomplete) {
 			t.Errorf("%s: %+v, %v after %v", name, reply, err, cause)
 		}
@@ -92,7 +92,7 @@ var thinking = map[string]struct{ stream, want string }{
 
 func TestReasoningGoesBackAsItCame(t *testing.T) {
 	for name, test := range thinking {
-		reply, err := readChat(strings.NewReader(test.stream))
+		reply, err := decodeChat(strings.NewReader(test.stream))
 		if body, _ := encodeChat(Request{Messages: []Message{reply.Message}}, provider.Model{}); !strings.Contains(string(body), test.want) {
 			t.Errorf("%s: %s, %v", name, body, err)
 		}
@@ -116,18 +116,18 @@ func TestServerThatWantsReasoningGetsItOnEveryReply(t *testing.T) {
 func TestHopelessErrorAfterStatus200IsARefusal(t *testing.T) {
 	const long = `{"code":"context_length_exceeded","message":"Your input exceeds the context window of this model."}`
 	for _, test := range []struct {
-		wire       provider.Wire
+		wire       *Wire
 		kind, body string
 		overflow   bool
 	}{
-		{provider.Chat, "text/event-stream", `data: {"error":` + long + `}`, true},
-		{provider.Chat, "application/json", "\n\n{\n" + `"error":` + long + `}`, true},
-		{provider.Responses, "text/event-stream", `data: {"type":"error","error":` + long + `}`, true},
-		{provider.Responses, "text/event-stream", `data: {"type":"response.failed","response":{"error":` + long + `}}`, true},
-		{provider.Responses, "text/event-stream", `data: {"type":"error","code":"insufficient_quota","message":"You exceeded your quota."}`, false},
+		{Chat, "text/event-stream", `data: {"error":` + long + `}`, true},
+		{Chat, "application/json", "\n\n{\n" + `"error":` + long + `}`, true},
+		{Responses, "text/event-stream", `data: {"type":"error","error":` + long + `}`, true},
+		{Responses, "text/event-stream", `data: {"type":"response.failed","response":{"error":` + long + `}}`, true},
+		{Responses, "text/event-stream", `data: {"type":"error","code":"insufficient_quota","message":"You exceeded your quota."}`, false},
 	} {
 		asked := 0
-		_, err := Client{Wire: test.wire, Do: func(*http.Request) (*http.Response, error) {
+		_, err := Client{Wire: test.wire.Name, Do: func(*http.Request) (*http.Response, error) {
 			asked++
 			return &http.Response{StatusCode: http.StatusOK, Header: http.Header{"Content-Type": {test.kind}}, Body: io.NopCloser(strings.NewReader(test.body))}, nil
 		}}.Complete(t.Context(), Request{})
@@ -146,10 +146,12 @@ func FuzzReadReply(f *testing.F) {
 		f.Add(test.stream)
 	}
 	f.Fuzz(func(t *testing.T, stream string) {
-		for _, wire := range []provider.Wire{provider.Chat, provider.Responses} {
-			codec := Client{Wire: wire}.codec()
-			reply, err := codec.read(strings.NewReader(stream))
-			padded, paddedErr := codec.read(strings.NewReader(strings.ReplaceAll(stream, "\n", "\r\n\n: keep-alive\n")))
+		for _, w := range All {
+			if w.decode == nil {
+				continue
+			}
+			reply, err := w.decode(strings.NewReader(stream))
+			padded, paddedErr := w.decode(strings.NewReader(strings.ReplaceAll(stream, "\n", "\r\n\n: keep-alive\n")))
 			if !reflect.DeepEqual(reply, padded) || fmt.Sprint(err) != fmt.Sprint(paddedErr) {
 				t.Errorf("keep-alives changed %+v, %v to %+v, %v", reply, err, padded, paddedErr)
 			}
@@ -167,8 +169,8 @@ func FuzzReadReply(f *testing.F) {
 			var stored Message
 			saved, _ := json.Marshal(reply.Message)
 			err = json.Unmarshal(saved, &stored)
-			now, nowErr := codec.encode(Request{Messages: []Message{reply.Message}}, provider.Model{})
-			later, laterErr := codec.encode(Request{Messages: []Message{stored}}, provider.Model{})
+			now, nowErr := w.encode(Request{Messages: []Message{reply.Message}}, provider.Model{})
+			later, laterErr := w.encode(Request{Messages: []Message{stored}}, provider.Model{})
 			if err := errors.Join(err, nowErr, laterErr); err != nil || string(now) != string(later) {
 				t.Errorf("%s became %s: %v", now, later, err)
 			}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -15,36 +14,26 @@ import (
 
 // Client holds a streaming conversation with a relay.
 type Client struct {
-	BaseURL string
-	Wire    provider.Wire // empty: Chat
-	Model   provider.Model
-	Do      func(*http.Request) (*http.Response, error)
-	OnRetry func(cause error) // optional
-}
-
-// codec is what differs between the wires.
-type codec struct {
-	path   string
-	encode func(Request, provider.Model) ([]byte, error)
-	read   func(io.Reader) (Reply, error)
-}
-
-func (c Client) codec() codec {
-	if c.Wire == provider.Responses {
-		return codec{"/responses", encodeResponses, readResponse}
-	}
-	return codec{"/chat/completions", encodeChat, readChat}
+	RelayURL string
+	Wire     provider.WireName // as Builtin takes it
+	Model    provider.Model
+	Do       func(*http.Request) (*http.Response, error)
+	OnRetry  func(cause error) // optional
 }
 
 // Complete returns the model's next message, asking again a few times after
 // an incomplete reply. Refusals are final: the relay has already waited out
 // those that pass.
 func (c Client) Complete(ctx context.Context, r Request) (Reply, error) {
-	body, err := c.codec().encode(r, c.Model)
+	w, err := Builtin(c.Wire)
+	if err != nil {
+		return Reply{}, err
+	}
+	body, err := w.encode(r, c.Model)
 	if err != nil {
 		return Reply{}, fmt.Errorf("encode request: %w", err)
 	}
-	reply, err := c.send(ctx, body)
+	reply, err := c.send(ctx, w, body)
 	for _, pause := range []time.Duration{0, 500 * time.Millisecond, 2 * time.Second} {
 		if !errors.Is(err, errIncomplete) || ctx.Err() != nil {
 			break
@@ -54,7 +43,7 @@ func (c Client) Complete(ctx context.Context, r Request) (Reply, error) {
 		}
 		select {
 		case <-time.After(pause):
-			reply, err = c.send(ctx, body)
+			reply, err = c.send(ctx, w, body)
 		case <-ctx.Done():
 		}
 	}
@@ -64,8 +53,8 @@ func (c Client) Complete(ctx context.Context, r Request) (Reply, error) {
 	return reply, err
 }
 
-func (c Client) send(ctx context.Context, body []byte) (Reply, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, provider.Endpoint(c.BaseURL, c.codec().path), bytes.NewReader(body))
+func (c Client) send(ctx context.Context, w *Wire, body []byte) (Reply, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, provider.Endpoint(c.RelayURL, w.BasePath+w.Path), bytes.NewReader(body))
 	if err != nil {
 		return Reply{}, err
 	}
@@ -81,5 +70,5 @@ func (c Client) send(ctx context.Context, body []byte) (Reply, error) {
 	case strings.Contains(resp.Header.Get("Content-Type"), "json"): // an error in place of the stream
 		return Reply{}, lateError(provider.ErrorBody(resp))
 	}
-	return c.codec().read(resp.Body)
+	return w.decode(resp.Body)
 }

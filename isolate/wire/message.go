@@ -1,4 +1,3 @@
-// Package wire describes the protocols in which a model is asked for a reply.
 package wire
 
 import (

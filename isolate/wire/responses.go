@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -8,6 +9,58 @@ import (
 
 	"git-dst/isolate/provider"
 )
+
+// Responses is OpenAI's newer wire, which Codex speaks.
+var Responses = &Wire{
+	Name:      "responses",
+	Path:      "/responses",
+	BasePath:  "/v1",
+	baseURL:   mainURL,
+	authorize: bearer,
+	allowed: rules{
+		conversation: "input",
+		system:       "instructions",
+		passed:       "tools tool_choice parallel_tool_calls stream temperature top_p text include prompt_cache_key",
+		limits:       "max_output_tokens",
+		items: "- message input_text output_text refusal reasoning reasoning_text text " +
+			"additional_tools function_call function_call_output custom_tool_call custom_tool_call_output",
+		modelItems: "reasoning function_call custom_tool_call",
+		tools:      "function custom namespace",
+	},
+	pin:    pinResponses,
+	meter:  meterResponses,
+	encode: encodeResponses,
+	decode: decodeResponses,
+}
+
+func pinResponses(fields object, p Pins) {
+	fields["max_output_tokens"] = fmt.Append(nil, p.MaxOutput)
+	fields["store"] = json.RawMessage("false")
+	if p.Effort != "" {
+		fields["reasoning"] = fmt.Appendf(nil, `{"effort":%s}`, quote(string(p.Effort)))
+	}
+}
+
+func meterResponses(m *Meter, data []byte) {
+	type response struct {
+		Model string
+		Usage json.RawMessage
+	}
+	var event struct {
+		Type     string
+		Response *response
+		response // a reply that is not streamed
+	}
+	if json.Unmarshal(data, &event) != nil {
+		return
+	}
+	r := cmp.Or(event.Response, &event.response)
+	m.model = cmp.Or(r.Model, m.model)
+	m.ended = listed("response.completed response.incomplete response.failed", event.Type)
+	if m.tally.add(r.Usage) {
+		m.final = m.ended || event.Type == ""
+	}
+}
 
 // item is an entry of a Responses conversation. Ours have no IDs, which would name stored items.
 type item struct {
@@ -70,8 +123,8 @@ type response struct {
 	Incomplete struct{ Reason string } `json:"incomplete_details"`
 }
 
-// readResponse needs only the last event, which repeats the whole reply.
-func readResponse(body io.Reader) (Reply, error) {
+// decodeResponses needs only the last event, which repeats the whole reply.
+func decodeResponses(body io.Reader) (Reply, error) {
 	for data := range events(body) {
 		var event struct {
 			Type     string
@@ -88,9 +141,9 @@ func readResponse(body io.Reader) (Reply, error) {
 		case r.Incomplete.Reason == "content_filter":
 			return Reply{}, errFiltered
 		case event.Type == "response.completed", event.Type == "response.incomplete":
-			var tally Tally
-			tally.Add(r.Usage)
-			usage, _ := tally.Usage() // the relay judges it
+			var counts tally
+			counts.add(r.Usage)
+			usage, _ := counts.usage() // the relay judges it
 			return Reply{Message: r.message(), Truncated: event.Type == "response.incomplete", Usage: usage}, nil
 		}
 	}

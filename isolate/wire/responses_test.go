@@ -11,7 +11,7 @@ import (
 func TestHowAResponseEnds(t *testing.T) {
 	const said = `"output":[{"type":"reasoning","encrypted_content":"x"},{"type":"message","content":[{"text":"Hel"},{"text":"lo"}]}]`
 	read := func(event string) (Reply, error) {
-		return readResponse(strings.NewReader(": waiting\n\ndata: {\"type\":\"response.created\"}\n\nevent: last\ndata: " + event + "\n\n"))
+		return decodeResponses(strings.NewReader(": waiting\n\ndata: {\"type\":\"response.created\"}\n\nevent: last\ndata: " + event + "\n\n"))
 	}
 	reply, err := read(`{"type":"response.completed","response":{` + said + `,"usage":{"input_tokens":10,"input_tokens_details":{"cached_tokens":4},"output_tokens":2}}}`)
 	if err != nil || reply.Truncated || reply.Message.Content != "Hello" || len(reply.Message.Items) != 1 || reply.Usage != (provider.Usage{Cached: 4, Input: 6, Output: 2}) {
@@ -42,7 +42,7 @@ const output = `{"type":"reasoning","id":"rs_1","summary":[],"content":null,"enc
 	`{"type":"function_call","id":"fc_1","call_id":"a","name":"read","arguments":"{}"}`
 
 func TestResponseGoesBackWithItsReasoningAndPhase(t *testing.T) {
-	reply, err := readResponse(strings.NewReader(`data: {"type":"response.completed","response":{"output":[` + output + `]}}`))
+	reply, err := decodeResponses(strings.NewReader(`data: {"type":"response.completed","response":{"output":[` + output + `]}}`))
 	body, _ := encodeResponses(Request{Messages: []Message{reply.Message}}, provider.Model{})
 	const want = `{"input":[{"type":"reasoning","encrypted_content":"x","summary":[]},` +
 		`{"type":"reasoning","content":[{"type":"reasoning_text","text":"Hm"}],"summary":[]},` +

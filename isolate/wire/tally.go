@@ -8,11 +8,11 @@ import (
 	"git-dst/isolate/provider"
 )
 
-// Tally works out what one reply is billed for, from the usage objects in its
+// tally works out what one reply is billed for, from the usage objects in its
 // events. It knows the fields of all three wires, which gateways mix.
-type Tally struct {
-	// CacheApart is for Anthropic's wire, whose count of input leaves out what was read from or written to the cache.
-	CacheApart bool
+type tally struct {
+	// cacheApart is for Anthropic's wire, whose count of input leaves out what was read from or written to the cache.
+	cacheApart bool
 
 	prompt                       promptCounts
 	completion, reasoning, total count
@@ -58,9 +58,9 @@ type reasoningCounts struct {
 	Thinking  count `json:"thinking_tokens"`
 }
 
-// Add takes the usage object of an event, and reports whether there was one.
+// add takes the usage object of an event, and reports whether there was one.
 // Its counts are running totals, of which it may leave out any or give them as zero.
-func (t *Tally) Add(usage json.RawMessage) bool {
+func (t *tally) add(usage json.RawMessage) bool {
 	if len(usage) == 0 || string(usage) == "null" {
 		return false
 	}
@@ -80,8 +80,8 @@ func (t *Tally) Add(usage json.RawMessage) bool {
 	return true
 }
 
-// Usage returns the tokens counted so far, and whether those could be the counts of a whole reply.
-func (t *Tally) Usage() (u provider.Usage, believable bool) {
+// usage returns the tokens counted so far, and whether those could be the counts of a whole reply.
+func (t *tally) usage() (u provider.Usage, believable bool) {
 	const most = 1 << 30 // more than any request can use
 	u = t.input()
 	u.Output = int64(t.completion)
@@ -96,20 +96,20 @@ func (t *Tally) Usage() (u provider.Usage, believable bool) {
 	return u, u.Cached+u.Input > 0 && u.Output > 0
 }
 
-// Hidden returns the output that is billed although the server's count of output leaves it out.
-func (t *Tally) Hidden() int64 {
-	u, _ := t.Usage()
+// hidden returns the output that is billed although the server's count of output leaves it out.
+func (t *tally) hidden() int64 {
+	u, _ := t.usage()
 	return max(u.Output-int64(t.completion), 0)
 }
 
 // input returns the usage of the prompt alone.
-func (t *Tally) input() (u provider.Usage) {
+func (t *tally) input() (u provider.Usage) {
 	p := t.prompt
 	for _, c := range []cacheCounts{p.cacheCounts, p.PromptDetails, p.InputDetails} {
 		u.Cached = max(u.Cached, int64(max(c.Cached, c.Hits, c.Read)))
 		u.Written = max(u.Written, int64(max(c.Written, c.Created)), int64(c.ByLifetime.Minutes)+int64(c.ByLifetime.Hour))
 	}
-	if t.CacheApart {
+	if t.cacheApart {
 		u.Input = int64(p.Input) + u.Written
 		return u
 	}

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"git-dst/isolate/provider"
 	"git-dst/isolate/scripted"
+	"git-dst/isolate/wire"
 	"git-dst/isolate/worker"
 )
 
@@ -141,7 +141,7 @@ func TestPastCallsAreWellFormed(t *testing.T) {
 
 func TestDeepSeekGetsItsReasoningBackOnTheResponsesWire(t *testing.T) {
 	f := setUp(t, worker.Builtin, scripted.FromBrief)
-	f.provider.Wire = provider.Responses
+	f.provider.Wire = wire.Responses.Name
 	job := worker.Job{Brief: "$ echo one"}
 	job.Conversation, job.Feedback = f.mustRun(job).Conversation, "$ echo two"
 	f.wantIn(f.mustRun(job).Report, "two")

@@ -10,6 +10,7 @@ import (
 
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
+	"git-dst/isolate/wire"
 	"git-dst/isolate/worker/tool"
 )
 
@@ -35,7 +36,7 @@ func claudeCommand(job Job, tree survey) (args, env []string, err error) {
 		"--model=" + job.Model, "--append-system-prompt", job.system(tree.Instructions),
 	}
 	env = []string{
-		"ANTHROPIC_BASE_URL=" + relay.URL,
+		"ANTHROPIC_BASE_URL=" + relay.URL + wire.Anthropic.BasePath,
 		"ANTHROPIC_API_KEY=the-relay-adds-the-key",
 		"API_TIMEOUT_MS=3600000", // the relay may hold a request for long
 		"CLAUDE_STREAM_IDLE_TIMEOUT_MS=3600000",

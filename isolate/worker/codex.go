@@ -9,6 +9,7 @@ import (
 
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
+	"git-dst/isolate/wire"
 	"git-dst/isolate/worker/tool"
 )
 
@@ -16,8 +17,9 @@ var codex = agent{command: codexCommand, reader: codexReader}
 
 // codexSettings makes Codex a leaf whose only server is the relay. The relay
 // retries refusals and may hold a request for long; Codex retries cut streams.
-const codexSettings = `model_provider="relay"
-model_providers.relay={name="relay",base_url="` + relay.URL + `/v1",request_max_retries=0,stream_max_retries=2,stream_idle_timeout_ms=3600000}
+func codexSettings() string {
+	return `model_provider="relay"
+model_providers.relay={name="relay",base_url="` + relay.URL + wire.Responses.BasePath + `",request_max_retries=0,stream_max_retries=2,stream_idle_timeout_ms=3600000}
 approval_policy="never"
 web_search="disabled"
 check_for_update_on_startup=false
@@ -34,6 +36,7 @@ features.goals=false
 features.view_image=false
 features.shell_snapshot=false
 features.unbounded_connection_retries=false`
+}
 
 func codexCommand(job Job, tree survey) (args, env []string, err error) {
 	if !slices.Equal(job.tools(), tool.Names(job.ReadOnly)) {
@@ -41,7 +44,7 @@ func codexCommand(job Job, tree survey) (args, env []string, err error) {
 	}
 	// Its own sandbox is off because it is in ours, which allows no nesting.
 	args = []string{"exec", "--json", "--ephemeral", "--ignore-rules", "--skip-git-repo-check", "--sandbox", "danger-full-access"}
-	for _, setting := range append(strings.Split(codexSettings, "\n"),
+	for _, setting := range append(strings.Split(codexSettings(), "\n"),
 		"model="+tomlString(job.Model),
 		fmt.Sprint("model_context_window=", job.Limits.Context),
 		"developer_instructions="+tomlString(job.system(tree.Instructions)),

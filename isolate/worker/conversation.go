@@ -18,9 +18,9 @@ const maxRecap = 16 << 10
 type conversation struct {
 	// Messages is the built-in worker's own conversation with Model. Another
 	// model's provider may refuse it, for the reasoning that it has or lacks.
-	Model    string         `json:"model"`
-	Wire     provider.Wire  `json:"wire,omitempty"`
-	Messages []wire.Message `json:"messages,omitempty"`
+	Model    string            `json:"model"`
+	Wire     provider.WireName `json:"wire,omitempty"`
+	Messages []wire.Message    `json:"messages,omitempty"`
 	// Recap tells any runtime what was done. Codex and Claude Code keep their
 	// sessions in private formats, inside a box that is gone after a cancel.
 	Recap []string `json:"recap,omitempty"`

@@ -23,7 +23,7 @@ type Job struct {
 	Model  string
 	Limits provider.Model  // as Provider.Model gives them
 	Effort provider.Effort // the relay, not the worker, puts it in each request
-	Wire   provider.Wire
+	Wire   provider.WireName
 
 	PlaceholderKey secret.Key // the relay's, so that edit and write understand its placeholders
 
@@ -56,5 +56,5 @@ func (j Job) answerLimit() int { return min(32_000, j.Limits.Context/2) }
 
 // client returns a client of the relay, which it reaches through do.
 func (j Job) client(do func(*http.Request) (*http.Response, error)) wire.Client {
-	return wire.Client{BaseURL: relay.URL + "/v1", Wire: j.Wire, Model: j.Limits, Do: do}
+	return wire.Client{RelayURL: relay.URL, Wire: j.Wire, Model: j.Limits, Do: do}
 }

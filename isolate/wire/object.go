@@ -1,4 +1,4 @@
-package relay
+package wire
 
 import (
 	"bytes"
@@ -14,7 +14,7 @@ type object map[string]json.RawMessage
 
 // parseObject reads valid JSON that every parser reads alike. Parsers differ
 // on which duplicate wins and on whether letter case matters, so it refuses
-// both: the keys of all three wires are lower-case ASCII.
+// both: the keys of every wire are lower-case ASCII.
 func parseObject(raw []byte) (object, error) {
 	dec := json.NewDecoder(bytes.NewReader(raw))
 	if open, _ := dec.Token(); open != json.Delim('{') {
@@ -67,6 +67,9 @@ func eachObject(raw json.RawMessage, visit func(object) error) error {
 func (o object) has(key string) bool {
 	return o[key] != nil && string(o[key]) != "null" && string(o[key]) != "false"
 }
+
+// streams reports whether o, a request, asks for a stream of events.
+func (o object) streams() bool { return string(o["stream"]) == "true" }
 
 // kind returns o's type, if it is one of those allowed.
 func (o object) kind(allowed string) (string, error) {

@@ -1,15 +1,15 @@
-package relay
+package wire
 
 import (
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
+// These hold on every wire, since gateways accept the fields of one wire on another.
 const (
 	// Requests for the provider to act, or to draw on what it has stored.
 	// Dropping them would be safe, but would hide that they are refused.
@@ -22,18 +22,23 @@ const (
 	maxDepth = 3
 )
 
-// call is a request that has passed vetting, holding only what may be sent.
-type call struct {
-	route  *route
-	fields object
-	stream bool
-	output int64 // the output limit asked for; 0 if none
-	images int64
-	betas  string
+// rules say what a request on one wire may hold. Lists of names are separated by spaces.
+type rules struct {
+	conversation string // the field that holds the messages
+	system       string // the field, if any, that holds the system prompt apart from them
+	passed       string // other fields that go through; the rest are dropped
+	limits       string // fields in which a worker may ask for an output limit
+	items        string // types of message and content part; "-" is no type
+	modelItems   string // those of them that a model writes although they have no role
+	tools        string // types of tool that the worker itself runs
 }
 
-// vet checks a request body against a route's rules.
-func vet(rt *route, body []byte) (*call, error) {
+func (r rules) passes(field string) bool {
+	return field != "" && (field == r.conversation || field == r.system || listed(r.passed, field))
+}
+
+// Vet checks the body of a worker's request against the rules of r's wire.
+func (r Route) Vet(body []byte) (*Call, error) {
 	if !utf8.Valid(body) || !json.Valid(body) {
 		return nil, errors.New("the body is not JSON")
 	}
@@ -44,20 +49,19 @@ func vet(rt *route, body []byte) (*call, error) {
 	if all.has("n") && string(all["n"]) != "1" {
 		return nil, errors.New("more than one completion")
 	}
-	c := &call{route: rt, fields: maps.Clone(all), stream: string(all["stream"]) == "true"}
+	c, allowed := &Call{Route: r, fields: maps.Clone(all)}, r.Wire.allowed
 	maps.DeleteFunc(c.fields, func(key string, _ json.RawMessage) bool {
-		return key != rt.conversation && !listed(rt.passed, key) || key == "stream" && !c.stream
+		return !allowed.passes(key) || key == "stream" && !all.streams()
 	})
-	for key := range strings.FieldsSeq(rt.limits) {
-		if all.has(key) && (json.Unmarshal(all[key], &c.output) != nil || c.output < 1) {
+	for key := range strings.FieldsSeq(allowed.limits) {
+		if all.has(key) && (json.Unmarshal(all[key], &c.MaxOutput) != nil || c.MaxOutput < 1) {
 			return nil, fmt.Errorf("%s is not a positive integer", key)
 		}
 	}
 	for _, err := range []error{
 		all.without(refusedFields),
-		c.vetItems(c.fields[rt.conversation], 1),
-		c.vetItems(c.fields["system"], 1),
-		c.vetItems(c.fields["instructions"], 1),
+		c.vetItems(c.fields[allowed.conversation], 1),
+		c.vetItems(c.fields[allowed.system], 1),
 		c.vetTools(c.fields["tools"], 1),
 		vetToolChoice(c.fields["tool_choice"]),
 	} {
@@ -68,9 +72,9 @@ func vet(rt *route, body []byte) (*call, error) {
 	return c, nil
 }
 
-func (c *call) vetItems(list json.RawMessage, depth int) error {
+func (c *Call) vetItems(list json.RawMessage, depth int) error {
 	return eachObject(list, func(item object) error {
-		kind, err := item.kind(c.route.items)
+		kind, err := item.kind(c.Wire.allowed.items)
 		switch {
 		case err != nil:
 			return fmt.Errorf("content of %w", err)
@@ -79,7 +83,7 @@ func (c *call) vetItems(list json.RawMessage, depth int) error {
 		case kind == "-" && !item.has("role"):
 			return errors.New("content has neither type nor role") // an id alone names a stored item
 		case kind == "image" || item.has("source"):
-			c.images++
+			c.Images++
 			err = vetImage(item["source"])
 		}
 		return errors.Join(err, item.without(refusedInItems), c.vetTools(item["tools"], 1),
@@ -99,12 +103,12 @@ func vetImage(raw json.RawMessage) error {
 	return source.without(refusedInItems)
 }
 
-func (c *call) vetTools(list json.RawMessage, depth int) error {
+func (c *Call) vetTools(list json.RawMessage, depth int) error {
 	if len(list) > 0 && list[0] == '"' {
 		return errors.New("tools are not a list")
 	}
 	return eachObject(list, func(tool object) error {
-		if _, err := tool.kind(c.route.tools); err != nil {
+		if _, err := tool.kind(c.Wire.allowed.tools); err != nil {
 			return fmt.Errorf("a provider-side tool of %w", err)
 		}
 		if depth > maxDepth {
@@ -126,30 +130,4 @@ func vetToolChoice(raw json.RawMessage) error {
 		return fmt.Errorf("tool_choice: %w", err)
 	}
 	return nil
-}
-
-// encode pins the call and returns its body.
-func (c *call) encode(p pins, output int64) []byte {
-	pinned := *c
-	pinned.fields = maps.Clone(c.fields)
-	pinned.fields["model"] = quote(p.model)
-	c.route.pin(&pinned, p, output)
-	return append(pinned.text(), '}')
-}
-
-// text writes the fields in a fixed order with the conversation last, and
-// leaves the object open.
-func (c *call) text() []byte {
-	keys := slices.Sorted(maps.Keys(c.fields))
-	if i := slices.Index(keys, c.route.conversation); i >= 0 {
-		keys = append(slices.Delete(keys, i, i+1), c.route.conversation)
-	}
-	text := []byte{'{'}
-	for i, key := range keys {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		text = fmt.Appendf(text, "%q:%s", key, c.fields[key])
-	}
-	return text
 }
