@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"git-dst/cmd/terminal"
+	"git-dst/cmd/trace"
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/maintain"
@@ -39,6 +40,7 @@ func Main(args []string) int {
 	}
 
 	a := &app{out: terminal.NewStream(os.Stdout), err: terminal.NewStream(os.Stderr), dir: "."}
+	trace.Start(a.err.Writer())
 	err := a.dispatch(ctx, args)
 	if a.repo != nil {
 		a.repo.Close()

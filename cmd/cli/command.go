@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"io"
+	"log/slog"
 	"slices"
 	"strings"
 
@@ -76,6 +77,7 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	slog.LogAttrs(ctx, slog.LevelDebug, "command", slog.String("name", name))
 	if c.setup == nil {
 		asked := slices.Contains(args, "-h") || slices.Contains(args, "--help")
 		if len(args) > 0 && !asked {

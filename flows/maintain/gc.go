@@ -16,6 +16,7 @@ import (
 	"git-dst/flows/task"
 	"git-dst/flows/task/routingstore"
 	"git-dst/flows/task/store"
+	"git-dst/gitstate/lockwait"
 	"git-dst/isolate/workspace"
 )
 
@@ -54,7 +55,7 @@ func Collect(ctx context.Context, r *repo.Repo, o Options) (c Collection, err er
 	defer func() { _ = lock.Unlock() }()
 	if ours, err := lock.TryLock(); err != nil || !ours && o.Auto {
 		return c, err
-	} else if err := lock.Lock(); err != nil {
+	} else if err := lockwait.Lock(lock); err != nil {
 		return c, err
 	}
 	var refs []string

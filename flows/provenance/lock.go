@@ -8,6 +8,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"git-dst/flows/repo"
+	"git-dst/gitstate/lockwait"
 	"git-dst/gitstate/project"
 )
 
@@ -22,6 +23,6 @@ func lockExchange(ctx context.Context, dir string) (unlock func(), _ error) {
 	}
 	defer r.Close()
 	lock := flock.New(r.ExchangeLock())
-	_, _ = lock.TryLockContext(ctx, 20*time.Millisecond) // with no state to write to, Git's own locks must do
+	_ = lockwait.Poll(ctx, lock, 20*time.Millisecond) // with no state to write to, Git's own locks must do
 	return func() { _ = lock.Unlock() }, context.Cause(ctx)
 }

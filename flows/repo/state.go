@@ -13,6 +13,7 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/gitstate/clone"
+	"git-dst/gitstate/lockwait"
 	"git-dst/gitstate/project"
 )
 
@@ -77,7 +78,7 @@ func lockStates() (unlock func(), err error) {
 		return nil, err
 	}
 	lock := flock.New(statesLock())
-	return func() { _ = lock.Unlock() }, lock.Lock()
+	return func() { _ = lock.Unlock() }, lockwait.Lock(lock)
 }
 
 // settleAt records that the state belongs to p.

@@ -6,13 +6,14 @@ import (
 	"git-dst/flows/task"
 	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
+	"git-dst/gitstate/lockwait"
 )
 
 // LockVerdicts holds off other verdicts while an accept writes files and then
 // records that it did. Calling unlock twice is harmless.
 func (r *Repo) LockVerdicts() (unlock func(), err error) {
 	lock := flock.New(r.verdictsLock())
-	return func() { _ = lock.Unlock() }, lock.Lock()
+	return func() { _ = lock.Unlock() }, lockwait.Lock(lock)
 }
 
 // Judge is store.Update for a change that gives verdicts. It waits for any accept that is writing files.

@@ -12,6 +12,7 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
+	"git-dst/gitstate/lockwait"
 )
 
 // Save sets keys in one of the user's files, leaving its other lines as they are.
@@ -96,7 +97,7 @@ func edit(file string, change func(text string) (string, error)) error {
 		return fault.Setup.Wrap(err)
 	}
 	lock := flock.New(filepath.Join(filepath.Dir(file), "config.lock"))
-	if err := lock.Lock(); err != nil {
+	if err := lockwait.Lock(lock); err != nil {
 		return fault.Setup.Wrap(err)
 	}
 	defer func() { _ = lock.Unlock() }()

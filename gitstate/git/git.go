@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"log/slog"
 	"os"
 	"os/exec"
 	"slices"
@@ -75,8 +76,15 @@ func (r Repo) Borrowing(objectDir string) Repo {
 	return r.With(`GIT_ALTERNATE_OBJECT_DIRECTORIES="` + quoted + `"`)
 }
 
-// Command returns a Git command, for callers that connect its streams themselves.
+// Command returns a Git command, for a caller that keeps it running and connects its streams.
 func (r Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
+	if tracing(ctx) {
+		slog.Debug("git stream", "args", outline(args), "dir", r.dir)
+	}
+	return r.command(ctx, args...)
+}
+
+func (r Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, binary(), slices.Concat(r.options, args)...)
 	cmd.Dir, cmd.Env = r.dir, r.env
 	if r.private {
@@ -109,10 +117,16 @@ func (r Repo) Line(ctx context.Context, args ...string) (string, error) {
 
 // Feed is Run with input.
 func (r Repo) Feed(ctx context.Context, input io.Reader, args ...string) ([]byte, error) {
+	out, _, err := r.Exchange(ctx, input, args...)
+	return out, err
+}
+
+// Exchange is Feed that also returns Git's warnings, for a command that succeeds in spite of them.
+func (r Repo) Exchange(ctx context.Context, input io.Reader, args ...string) (out, warnings []byte, err error) {
 	var stdout, stderr bytes.Buffer
-	cmd := r.Command(ctx, args...)
+	cmd := r.command(ctx, args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, &stdout, &stderr
-	err := cmd.Run()
+	err = traced(ctx, cmd, args)
 	switch {
 	case err == nil:
 	case ctx.Err() != nil:
@@ -120,5 +134,5 @@ func (r Repo) Feed(ctx context.Context, input io.Reader, args ...string) ([]byte
 	case cmd.ProcessState != nil:
 		err = &Error{Command: args[0], Exit: cmd.ProcessState.ExitCode(), Stderr: strings.TrimSpace(stderr.String())}
 	}
-	return stdout.Bytes(), err
+	return stdout.Bytes(), stderr.Bytes(), err
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 
 	"git-dst/gitstate/git"
 	"git-dst/gitstate/object"
@@ -27,14 +26,11 @@ func (s Site) encode(ctx context.Context, repo git.Repo, change object.Change) (
 
 // checkOut reads Git's complaint, since Git succeeds all the same and leaves the whole file in UTF-8.
 func (s Site) checkOut(ctx context.Context, repo git.Repo, path string, blob object.ID) ([]byte, error) {
-	var complaint bytes.Buffer
-	cmd := repo.Borrowing(s.Clone.ObjectDir()).With("LANGUAGE=C").Command(ctx, "cat-file", "--filters", "--path="+path, string(blob))
-	cmd.Stderr = &complaint
-	data, err := cmd.Output()
+	data, complaint, err := repo.Borrowing(s.Clone.ObjectDir()).With("LANGUAGE=C").Exchange(ctx, nil, "cat-file", "--filters", "--path="+path, string(blob))
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("git cat-file: %w: %s", err, bytes.TrimSpace(complaint.Bytes()))
-	case bytes.Contains(complaint.Bytes(), []byte("failed to encode")):
+		return nil, err
+	case bytes.Contains(complaint, []byte("failed to encode")):
 		return data, ErrUnencodable
 	}
 	return data, nil

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"git-dst/gitstate/lockwait"
+
 	"github.com/gofrs/flock"
 )
 
@@ -25,7 +27,7 @@ func (s Site) Lock(wait bool) (unlock func(), err error) {
 
 func take(lock *flock.Flock, wait bool) (held bool, err error) {
 	if wait {
-		return true, lock.Lock()
+		return true, lockwait.Lock(lock)
 	}
 	return lock.TryLock()
 }

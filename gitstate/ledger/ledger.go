@@ -15,6 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"git-dst/gitstate/lockwait"
 	"git-dst/gitstate/object"
 )
 
@@ -93,7 +94,7 @@ func (s *Snapshot) List(dir string) ([]string, error) {
 func (l *Ledger) Lock() (unlock func(), err error) {
 	l.turn.Lock()
 	lock := flock.New(filepath.Join(l.gitDir, "ledger.lock"))
-	if err := lock.Lock(); err != nil {
+	if err := lockwait.Lock(lock); err != nil {
 		l.turn.Unlock()
 		return nil, fmt.Errorf("lock the ledger: %w", err)
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"git-dst/gitstate/lockwait"
+
 	"github.com/gofrs/flock"
 )
 
@@ -47,7 +49,7 @@ func (c Cache) lock() (unlock func(), err error) {
 		return nil, err
 	}
 	lock := flock.New(filepath.Join(c.Dir, "lock"))
-	return func() { _ = lock.Unlock() }, lock.Lock()
+	return func() { _ = lock.Unlock() }, lockwait.Lock(lock)
 }
 
 func (c Cache) read(key string) (record, bool) {
@@ -72,7 +74,7 @@ func (c Cache) hold(key string) *View {
 	for now := time.Now(); key != ""; now = now.Add(-time.Microsecond) {
 		lease := flock.New(c.path(key, recordName), flock.SetFlag(os.O_RDONLY))
 		v.leases = append(v.leases, lease)
-		err := lease.RLock()
+		err := lockwait.RLock(lease)
 		r, ok := c.read(key) // after the lock: it may have been evicted meanwhile
 		if err != nil || !ok {
 			v.Close()

@@ -141,7 +141,8 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 // call is a request that may be sent.
 type call struct {
 	*wire.Call
-	header http.Header // with the key
+	header   http.Header // with the key
+	admitted time.Time
 }
 
 // admit turns a worker's request into one that may be sent.
@@ -159,7 +160,7 @@ func (r *Relay) admit(w http.ResponseWriter, req *http.Request) (*call, error) {
 		return nil, &provider.StatusError{Status: http.StatusBadRequest, Reason: "the relay allows no such request: " + err.Error()}
 	}
 	mask(vetted, r.config.Masker)
-	return &call{vetted, route.Wire.Header(r.config.Key, req.Header)}, nil
+	return &call{vetted, route.Wire.Header(r.config.Key, req.Header), time.Now()}, nil
 }
 
 // refuse answers with an error body that clients of every wire can read.
@@ -173,6 +174,7 @@ func refuse(w http.ResponseWriter, err error) {
 		// 400 is the one status that no runtime tries again.
 		refusal = &provider.StatusError{Status: http.StatusBadRequest, Reason: err.Error()}
 	}
+	traceRefusal(refusal.Status, err)
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Should-Retry", "false")
 	w.WriteHeader(refusal.Status)

@@ -42,15 +42,18 @@ func (r *Relay) send(ctx context.Context, w http.ResponseWriter, c *call, url st
 
 	pins := r.pins
 	pins.MaxOutput = output
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(c.Body(pins)))
+	text := c.Body(pins)
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(text))
 	if err != nil {
 		charge(nil)
 		return r.stop(err)
 	}
 	req.Header = c.header
 	m := c.Wire.NewMeter()
+	trace := r.traceRequest(ctx, c, len(text), output)
 	resp, err := provider.Do(req)
 	if err != nil {
+		trace.ended(0, m)
 		if sent.Load() {
 			charge(m)
 		} else {
@@ -59,6 +62,7 @@ func (r *Relay) send(ctx context.Context, w http.ResponseWriter, c *call, url st
 		return &failure{cause: fmt.Errorf("no answer from provider %s: %s", r.config.Provider.Name, r.redact([]byte(err.Error())))}
 	}
 	defer resp.Body.Close()
+	defer trace.ended(resp.StatusCode, m)
 	if resp.StatusCode >= http.StatusMultipleChoices {
 		charge(nil)
 		return &failure{provider.ReadError(resp, r.config.Key), resp.Header}

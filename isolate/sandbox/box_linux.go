@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"os"
 	"os/exec"
@@ -35,6 +36,14 @@ type Box struct {
 
 // Start starts a box and returns once it can run commands. The box dies with this process.
 func Start(ctx context.Context, spec Spec) (*Box, error) {
+	began := time.Now()
+	b, err := start(ctx, spec)
+	slog.LogAttrs(ctx, slog.LevelDebug, "sandbox start", slog.String("dir", spec.Dir), slog.Int("mounts", len(spec.Mounts)),
+		slog.Int("ports", len(spec.Ports)), slog.Bool("ok", err == nil), slog.Duration("took", time.Since(began)))
+	return b, err
+}
+
+func start(ctx context.Context, spec Spec) (*Box, error) {
 	spec.Limits.Processes = cmp.Or(spec.Limits.Processes, DefaultProcesses)
 	spec.Limits.Memory = cmp.Or(spec.Limits.Memory, DefaultMemory)
 	b := &Box{listeners: map[int]net.Listener{}}

@@ -10,6 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"git-dst/gitstate/ledger"
+	"git-dst/gitstate/lockwait"
 	"git-dst/isolate/relay"
 	"git-dst/routing/blocker"
 )
@@ -50,7 +51,7 @@ func (c Client) open(ctx context.Context, sig blocker.Signature) (rec record, re
 		return rec, nil, err
 	}
 	lock := flock.New(c.Repo.CachePath("consults", c.Name))
-	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+	if err := lockwait.Poll(ctx, lock, 100*time.Millisecond); err != nil {
 		return rec, nil, err
 	}
 	release = func() { _ = lock.Unlock() }

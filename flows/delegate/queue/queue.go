@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"time"
@@ -78,10 +79,15 @@ func (p *place) pass(ctx context.Context, full func(holders []string) string, be
 			return err
 		}
 	}
-	if err := heldUp(cmp.Or(reason, "earlier work is waiting for a slot")); err != nil {
+	reason = cmp.Or(reason, "earlier work is waiting for a slot")
+	if err := heldUp(reason); err != nil {
 		return err
 	}
-	return p.wait(ctx, isFull)
+	slog.LogAttrs(ctx, slog.LevelDebug, "queue wait", slog.String("reason", reason))
+	began := time.Now()
+	err = p.wait(ctx, isFull)
+	slog.LogAttrs(ctx, slog.LevelDebug, "queue wait over", slog.Duration("took", time.Since(began)), slog.Bool("ok", err == nil))
+	return err
 }
 
 func (l Limits) projectFull(holders []string) string {

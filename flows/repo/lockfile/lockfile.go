@@ -8,6 +8,8 @@ import (
 	"os"
 	"sync"
 
+	"git-dst/gitstate/lockwait"
+
 	"github.com/gofrs/flock"
 )
 
@@ -32,7 +34,7 @@ func Released(file string) <-chan struct{} {
 	if !watched {
 		go func() {
 			lock := observer(file)
-			_ = lock.RLock() // it fails if the file is gone, which is a release too
+			_ = lockwait.RLock(lock) // it fails if the file is gone, which is a release too
 			_ = lock.Unlock()
 			watches.Delete(file)
 			close(released)
