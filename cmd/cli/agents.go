@@ -7,9 +7,11 @@ import (
 
 	"git-dst/cmd/hook"
 	"git-dst/cmd/mcp"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 func agentCommands() []command {
@@ -17,51 +19,51 @@ func agentCommands() []command {
 }
 
 // agentsFlag declares a flag that names one coordinator, or both.
-func agentsFlag(fs *flag.FlagSet, name string) *[]agent.Runtime {
-	var runtimes []agent.Runtime
-	fs.Func(name, "the `AGENT`: claude, codex or both", func(value string) (err error) {
-		runtimes, err = agent.ParseRuntimes(value)
+func agentsFlag(fs *flag.FlagSet, name string) *[]agent.Coordinator {
+	var agents []agent.Coordinator
+	fs.Func(name, "the `AGENT`: "+coordinator.Choices(), func(value string) (err error) {
+		agents, err = coordinator.Parse(value)
 		return err
 	})
-	return &runtimes
+	return &agents
 }
 
 // agentsFlags is agentsFlag under two names.
-func agentsFlags(fs *flag.FlagSet, name, other string) *[]agent.Runtime {
-	runtimes := agentsFlag(fs, name)
+func agentsFlags(fs *flag.FlagSet, name, other string) *[]agent.Coordinator {
+	agents := agentsFlag(fs, name)
 	fs.Var(fs.Lookup(name).Value, other, "the same as --"+name+" `AGENT`")
-	return runtimes
+	return agents
 }
 
 // agentOperand takes a first argument that names an agent as if it were the flag, and returns the rest.
-func agentOperand(args []string, runtimes *[]agent.Runtime) []string {
-	if len(args) == 0 || len(*runtimes) > 0 {
+func agentOperand(args []string, agents *[]agent.Coordinator) []string {
+	if len(args) == 0 || len(*agents) > 0 {
 		return args
 	}
-	named, err := agent.ParseRuntimes(args[0])
+	named, err := coordinator.Parse(args[0])
 	if err != nil {
 		return args
 	}
-	*runtimes = named
+	*agents = named
 	return args[1:]
 }
 
-func orBoth(runtimes []agent.Runtime) []agent.Runtime {
-	if len(runtimes) == 0 {
-		return agent.Runtimes()
+func orAll(agents []agent.Coordinator) []agent.Coordinator {
+	if len(agents) == 0 {
+		return coordinator.All()
 	}
-	return runtimes
+	return agents
 }
 
 func hookCommand() command {
 	return command{name: "hook", usage: "--runtime AGENT", summary: "Answer the agent's hook event on standard input",
 		setup: func(_ *app, fs *flag.FlagSet) runner {
-			runtimes := agentsFlag(fs, "runtime")
+			agents := agentsFlag(fs, "runtime")
 			return func(ctx context.Context, _ []string) error {
-				if len(*runtimes) != 1 {
-					return fault.BadInput.Errorf("the hook must know which agent calls it.\nGive --runtime claude or --runtime codex")
+				if len(*agents) != 1 {
+					return fault.BadInput.Errorf("the hook must know which agent calls it").Next(next.Do("name one with --runtime"))
 				}
-				return hook.Serve(ctx, (*runtimes)[0], os.Stdin, os.Stdout)
+				return hook.Serve(ctx, gate.Gate{Agent: (*agents)[0]}, os.Stdin, os.Stdout)
 			}
 		}}
 }
@@ -71,14 +73,14 @@ func mcpCommand() command {
 		help: "With --runtime there are tools only in a project that is attached to that agent.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.pathFlag(fs)
-			runtimes, wait := agentsFlag(fs, "runtime"), durationFlag(fs, "wait", "let a call wait for workers for at most `TIME`")
+			agents, wait := agentsFlag(fs, "runtime"), durationFlag(fs, "wait", "let a call wait for workers for at most `TIME`")
 			return func(ctx context.Context, args []string) error {
 				if err := atMost(0, args, fs); err != nil {
 					return err
 				}
 				server := mcp.Server{Dir: a.dir, Version: version(), Wait: *wait}
-				if len(*runtimes) == 1 {
-					server.Runtime = (*runtimes)[0]
+				if len(*agents) == 1 {
+					server.Agent = (*agents)[0]
 				}
 				return server.Serve(ctx)
 			}
@@ -96,7 +98,7 @@ func soloCommand() command {
 				if err != nil {
 					return err
 				}
-				answer, err := gate.Solo(ctx, r, agent.Session(), gate.Claim{Why: *why, Scope: args, Users: *users})
+				answer, err := gate.Solo(ctx, r, coordinator.Session(), gate.Claim{Why: *why, Scope: args, Users: *users})
 				if err != nil {
 					return err
 				}

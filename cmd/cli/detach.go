@@ -15,9 +15,9 @@ func detachCommand() command {
 		help: "Tasks and settings stay. So do your agents' hooks, which other projects may use; 'git dst hooks remove' takes them out.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
-			runtimes := agentsFlags(fs, "coordinator", "runtime")
+			agents := agentsFlags(fs, "coordinator", "runtime")
 			return func(ctx context.Context, args []string) (err error) {
-				args = agentOperand(args, runtimes)
+				args = agentOperand(args, agents)
 				if err := atMost(1, args, fs); err != nil {
 					return err
 				}
@@ -25,7 +25,7 @@ func detachCommand() command {
 				if a.repo, err = repo.Open(ctx, append(args, a.dir)[0]); err != nil {
 					return err
 				}
-				changed, err := install.Detach(a.repo, orBoth(*runtimes))
+				changed, err := install.Detach(a.repo, orAll(*agents))
 				if err != nil {
 					return err
 				}

@@ -15,7 +15,7 @@ func hooksCommand() command {
 	return command{name: "hooks", summary: "Manage the agents' hooks and MCP server, and the Git hooks", sub: []command{
 		hooksVerb("install", "Add them to your agents' settings, or with --git to this repository", install.Install, githooks.Install),
 		hooksVerb("status", "Say what is installed, and what is left to you",
-			func([]agent.Runtime) ([]string, error) { return nil, nil },
+			func([]agent.Coordinator) ([]string, error) { return nil, nil },
 			func(ctx context.Context, dir string, _ githooks.Options) (githooks.State, error) {
 				return githooks.Status(ctx, dir)
 			}),
@@ -24,26 +24,26 @@ func hooksCommand() command {
 }
 
 // hooksVerb is a command that acts on the agents' hooks, the Git hooks or both, and reports how they then stand.
-func hooksVerb(name, summary string, forAgents func([]agent.Runtime) ([]string, error),
+func hooksVerb(name, summary string, forAgents func([]agent.Coordinator) ([]string, error),
 	forGit func(context.Context, string, githooks.Options) (githooks.State, error),
 ) command {
 	return command{name: name, usage: "[--runtime AGENT] [--git]", summary: summary, setup: func(a *app, fs *flag.FlagSet) runner {
 		a.commonFlags(fs)
 		var options githooks.Options
-		runtimes, git := agentsFlags(fs, "runtime", "coordinator"), fs.Bool("git", false, "this repository's Git hooks")
+		agents, git := agentsFlags(fs, "runtime", "coordinator"), fs.Bool("git", false, "this repository's Git hooks")
 		fs.BoolVar(&options.Shared, "shared", false, "with --git, also in a hooks directory that other repositories use")
 		return func(ctx context.Context, args []string) (err error) {
-			if err := atMost(0, agentOperand(args, runtimes), fs); err != nil {
+			if err := atMost(0, agentOperand(args, agents), fs); err != nil {
 				return err
 			}
 			if !*git {
-				*runtimes = orBoth(*runtimes)
+				*agents = orAll(*agents)
 			}
 			var now hooksState
-			if now.Changed, err = forAgents(*runtimes); err != nil {
+			if now.Changed, err = forAgents(*agents); err != nil {
 				return err
 			}
-			if now.Agents, err = statuses(*runtimes); err != nil {
+			if now.Agents, err = statuses(*agents); err != nil {
 				return err
 			}
 			if *git {
@@ -81,11 +81,11 @@ func (a *app) printHooks(now hooksState, removed bool) {
 	for _, s := range now.Agents {
 		switch {
 		case !s.Hooks && !s.Server:
-			a.out.Printf("%s: not installed.\n", s.Runtime.Title())
+			a.out.Printf("%s: not installed.\n", s.Agent.Title())
 		case s.Left != "":
-			a.out.Paint(terminal.Yellow, "%s: not in effect yet. %s\n", s.Runtime.Title(), s.Left)
+			a.out.Paint(terminal.Yellow, "%s: not in effect yet. %s\n", s.Agent.Title(), s.Left)
 		default:
-			a.out.Printf("%s: installed.\n", s.Runtime.Title())
+			a.out.Printf("%s: installed.\n", s.Agent.Title())
 		}
 	}
 	switch {
@@ -99,9 +99,9 @@ func (a *app) printHooks(now hooksState, removed bool) {
 	}
 }
 
-func statuses(runtimes []agent.Runtime) (all []install.Status, err error) {
-	for _, r := range runtimes {
-		s, err := install.StatusOf(r)
+func statuses(agents []agent.Coordinator) (all []install.Status, err error) {
+	for _, c := range agents {
+		s, err := install.StatusOf(c)
 		if err != nil {
 			return nil, err
 		}

@@ -9,10 +9,12 @@ import (
 	"golang.org/x/term"
 
 	"git-dst/cmd/terminal"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/coordinator/install"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/githooks"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
@@ -36,7 +38,7 @@ AGENTS.md or CLAUDE.md. The first time, on a terminal, it asks what the flags
 have not said. 'git dst detach' undoes it.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
-			runtimes, choices := agentsFlags(fs, "coordinator", "runtime"), settingFlags(fs, "access")
+			agents, choices := agentsFlags(fs, "coordinator", "runtime"), settingFlags(fs, "access")
 			fs.Func("gate", "whether the gate denies or reminds, a `MODE` of enforce or advise", func(mode string) error {
 				choices["gate"] = mode
 				return nil
@@ -44,15 +46,16 @@ have not said. 'git dst detach' undoes it.`,
 			var git, answered bool
 			switchFlag(fs, "git", "install the Git hooks too", func(on bool) { git, answered = on, true })
 			return func(ctx context.Context, args []string) error {
-				r, err := a.openOperand(ctx, agentOperand(args, runtimes), fs)
+				r, err := a.openOperand(ctx, agentOperand(args, agents), fs)
 				if err != nil {
 					return err
 				}
 				before := gate.Coordinators(r)
-				if len(*runtimes)+len(before) == 0 {
-					return fault.BadInput.Errorf("which agent coordinates?\nRun 'git dst init --coordinator claude', or codex, or both")
-				} else if len(*runtimes) == 0 {
-					runtimes = &before
+				if len(*agents)+len(before) == 0 {
+					return fault.BadInput.Errorf("which agent coordinates?").
+						Next(next.Init.On().Set(next.Coordinator, coordinator.All()[0].Name()), next.Do("choose among "+coordinator.Choices()))
+				} else if len(*agents) == 0 {
+					agents = &before
 				}
 				if len(before) == 0 && !a.json && term.IsTerminal(int(os.Stdin.Fd())) {
 					wantsGit, err := a.interview(ctx, r, choices, !answered)
@@ -61,7 +64,7 @@ have not said. 'git dst detach' undoes it.`,
 					}
 					git = git || wantsGit
 				}
-				return a.attach(ctx, r, *runtimes, choices, git)
+				return a.attach(ctx, r, *agents, choices, git)
 			}
 		},
 	}
@@ -75,8 +78,8 @@ func (a *app) openOperand(ctx context.Context, args []string, fs *flag.FlagSet) 
 	return a.open(ctx)
 }
 
-func (a *app) attach(ctx context.Context, r *repo.Repo, runtimes []agent.Runtime, choices settings.Flags, git bool) error {
-	changed, err := install.Attach(ctx, r, runtimes, choices)
+func (a *app) attach(ctx context.Context, r *repo.Repo, agents []agent.Coordinator, choices settings.Flags, git bool) error {
+	changed, err := install.Attach(ctx, r, agents, choices)
 	if err != nil {
 		return err
 	}
@@ -85,7 +88,7 @@ func (a *app) attach(ctx context.Context, r *repo.Repo, runtimes []agent.Runtime
 		return err
 	}
 	done := attachment{Changed: changed, MayWrite: s.MayWrite(), Gate: s.Gate}
-	if done.Agents, err = statuses(runtimes); err != nil {
+	if done.Agents, err = statuses(agents); err != nil {
 		return err
 	}
 	hooks, gitErr := githooks.Status(ctx, a.dir)
@@ -93,15 +96,18 @@ func (a *app) attach(ctx context.Context, r *repo.Repo, runtimes []agent.Runtime
 		hooks, gitErr = githooks.Install(ctx, a.dir, githooks.Options{})
 	}
 	done.GitHooks = gitErr == nil && len(hooks.Missing()) == 0
-	return cmp.Or(a.report(ctx, done, func() { a.printAttachment(done, s) }), gitErr)
+	if err := a.report(ctx, done, func() { a.printAttachment(done, s) }); err != nil {
+		return err
+	}
+	return gitErr
 }
 
 func (a *app) printAttachment(done attachment, s *settings.Settings) {
 	a.printChanged(done.Changed)
 	for _, status := range done.Agents {
-		a.out.Printf("%s coordinates this project from its next start. %s\n", status.Runtime.Title(), cmp.Or(status.Left, "Allow the dst tools if it asks."))
-		if status.Runtime == agent.Codex {
-			a.out.Printf("The review tool changes your files, and 'codex exec' cannot ask. To approve it for a run: codex exec -c %s\n", install.CodexApproval)
+		a.out.Printf("%s coordinates this project from its next start. %s\n", status.Agent.Title(), cmp.Or(status.Left, "Allow the dst tools if it asks."))
+		if hint := status.Agent.Traits().Hint; hint != "" {
+			a.out.Printf("%s\n", hint)
 		}
 	}
 	for _, hint := range []struct {

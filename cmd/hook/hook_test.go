@@ -11,7 +11,11 @@ import (
 	"unicode/utf8"
 
 	"git-dst/cmd/hook"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/claude"
+	"git-dst/flows/coordinator/codex"
+	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/coordinator/install"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/repo"
@@ -26,7 +30,7 @@ func TestMain(m *testing.M) {
 func attached(t testing.TB) {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("DEEPSEEK_API_KEY", "dummy")
-	for _, name := range []string{"XDG_STATE_HOME", "XDG_CONFIG_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR", "DEEPSEEK_TEAM_DISABLED"} {
+	for _, name := range []string{"XDG_STATE_HOME", "XDG_CONFIG_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR", "GIT_DST_DISABLED", "DEEPSEEK_TEAM_DISABLED"} {
 		t.Setenv(name, "")
 	}
 	t.Chdir(t.TempDir())
@@ -38,14 +42,14 @@ func attached(t testing.TB) {
 		t.Fatal(err)
 	}
 	defer r.Close()
-	if _, err := install.Attach(t.Context(), r, agent.Runtimes(), nil); err != nil {
+	if _, err := install.Attach(t.Context(), r, coordinator.All(), nil); err != nil {
 		t.Fatal(err)
 	}
 }
 
-func serve(t *testing.T, r agent.Runtime, event string) string {
+func serve(t *testing.T, r agent.Coordinator, event string) string {
 	var out bytes.Buffer
-	if err := hook.Serve(t.Context(), r, strings.NewReader(event), &out); err != nil {
+	if err := hook.Serve(t.Context(), gate.Gate{Agent: r}, strings.NewReader(event), &out); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -56,9 +60,9 @@ func event(moment agent.Moment, more string) string {
 }
 
 func TestStopSendsEachAgentBackInItsOwnWay(t *testing.T) {
-	for r, want := range map[agent.Runtime]string{
-		agent.Claude: `{"hookSpecificOutput":{"hookEventName":"Stop","additionalContext":"git dst: Before you finish`,
-		agent.Codex:  `{"decision":"block","reason":"git dst: Before you finish`,
+	for r, want := range map[agent.Coordinator]string{
+		claude.Agent{}: `{"hookSpecificOutput":{"hookEventName":"Stop","additionalContext":"git dst: Before you finish`,
+		codex.Agent{}:  `{"decision":"block","reason":"git dst: Before you finish`,
 	} {
 		attached(t)
 		serve(t, r, event(agent.Prompt, ""))
@@ -66,7 +70,7 @@ func TestStopSendsEachAgentBackInItsOwnWay(t *testing.T) {
 			t.Fatal(err)
 		}
 		if got := serve(t, r, event(agent.Stop, "")); !strings.HasPrefix(got, want) {
-			t.Errorf("%s: %s", r, got)
+			t.Errorf("%s: %s", r.Name(), got)
 		}
 	}
 }
@@ -89,10 +93,10 @@ func FuzzServe(f *testing.F) {
 	f.Add(event(agent.SessionStart, `,"source":"resume"`), false)
 	f.Add(event(agent.Prompt, `,"prompt":"<task-notification>"`), true)
 	f.Add(event(agent.Stop, `,"stop_hook_active":false,"permission_mode":"plan","background_tasks":[{"type":"shell"}]`), true)
-	f.Fuzz(func(t *testing.T, text string, codex bool) {
-		r := agent.Claude
-		if codex {
-			r = agent.Codex
+	f.Fuzz(func(t *testing.T, text string, isCodex bool) {
+		var r agent.Coordinator = claude.Agent{}
+		if isCodex {
+			r = codex.Agent{}
 		}
 		out := serve(t, r, text)
 		if out == "" {
@@ -108,7 +112,7 @@ func FuzzServe(f *testing.F) {
 		decoder := json.NewDecoder(strings.NewReader(out))
 		decoder.DisallowUnknownFields()
 		err := decoder.Decode(&reply)
-		e, _ := agent.Decode(strings.NewReader(text))
+		e, _ := r.DecodeEvent(strings.NewReader(text))
 		specific := reply.HookSpecificOutput
 		said := reply.Reason + reply.SystemMessage + specific.PermissionDecisionReason + specific.AdditionalContext
 		for rule, holds := range map[string]bool{

@@ -1,11 +1,11 @@
 package mcp
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
 	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/fault/next"
 )
 
 // forAgent rewords the advice in a message for a model that has our tools, and
@@ -29,22 +29,12 @@ func forAgent(message string) string {
 
 // toolCall returns the call that does what a command does to some TASK/NAME, or "".
 func toolCall(verb, flag string, refs []string) string {
-	var id string
-	names := make([]string, len(refs))
-	for i, ref := range refs {
-		id, names[i], _ = strings.Cut(ref, "/")
+	a := next.Verb(verb).On(refs...)
+	if flag != "" {
+		a = a.With(next.OptionName(strings.TrimPrefix(flag, " --")))
 	}
-	switch {
-	case verb == "wait":
-		return agent.WaitCall(id)
-	case names[0] == "":
-		return ""
-	case verb == "show" || verb == "diff":
-		return fmt.Sprintf(`show {"task":%q,"id":%q}`, id, names[0])
-	case flag != "":
-		return fmt.Sprintf(`%s,%q:true}`, strings.TrimSuffix(agent.ReviewCall(id, verb, names...), "}"), strings.ReplaceAll(strings.TrimPrefix(flag, " --"), "-", "_"))
-	case verb == "accept" || verb == "rework" || verb == "cancel" || verb == "done":
-		return agent.ReviewCall(id, verb, names...)
+	if how, what := agent.AsToolCall(a); how == "call" {
+		return what
 	}
 	return ""
 }

@@ -16,6 +16,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"git-dst/cmd/terminal"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/coordinator/tools"
@@ -35,8 +36,8 @@ const instructions = "git dst delegates coding and research to cheap workers: pl
 type Server struct {
 	Dir     string
 	Version string
-	Runtime agent.Runtime // if set, there are tools only in a project that is attached to it
-	Wait    time.Duration // 0 suits the runtime
+	Agent   agent.Coordinator // if set, there are tools only in a project that is attached to it
+	Wait    time.Duration     // 0 suits the agent
 
 	session string // for a client that names none
 }
@@ -45,14 +46,14 @@ type Server struct {
 func (s Server) Serve(ctx context.Context) error {
 	var tools []*sdk.Tool
 	options := sdk.ServerOptions{Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}}
-	if s.Runtime == "" || gate.Attached(s.Dir, s.Runtime) {
+	if s.Agent == nil || gate.Attached(s.Dir, s.Agent) {
 		if err := json.Unmarshal(schemas, &tools); err != nil {
 			return err
 		}
 		tools, options.Instructions = append(tools, s.roleTools(ctx)...), instructions
 	}
-	s.session = cmp.Or(agent.Session(), "mcp-"+rand.Text())
-	s.Wait = cmp.Or(s.Wait, s.Runtime.Patience())
+	s.session = cmp.Or(coordinator.Session(), "mcp-"+rand.Text())
+	s.Wait = cmp.Or(s.Wait, s.patience())
 	server := sdk.NewServer(&sdk.Implementation{Name: "git-dst", Version: s.Version}, &options)
 	for _, tool := range tools {
 		// A tool that does not say otherwise only adds to our own state, and reaches only what the user's settings name.
@@ -60,6 +61,14 @@ func (s Server) Serve(ctx context.Context) error {
 		server.AddTool(tool, requiring(tool, s.handle))
 	}
 	return server.Run(ctx, &sdk.StdioTransport{})
+}
+
+// patience is how long a call may wait before the client gives up on it.
+func (s Server) patience() time.Duration {
+	if s.Agent == nil {
+		return 50 * time.Second // other clients commonly give up after 60
+	}
+	return s.Agent.Traits().Patience
 }
 
 // requiring refuses a call that lacks an argument which the tool's schema requires.
@@ -107,10 +116,15 @@ func (s Server) caller(meta sdk.Meta) gate.Caller {
 		value, _ := meta[key].(string)
 		return value
 	}
-	if who, ok := gate.CallerOf(cmp.Or(text("claudecode/toolUseId"), text("callId"))); ok {
+	var callID, session string
+	for _, c := range coordinator.All() { // the server may not have been told which is its client
+		traits := c.Traits()
+		callID, session = cmp.Or(callID, text(traits.CallKey)), cmp.Or(session, text(traits.SessionKey))
+	}
+	if who, ok := gate.CallerOf(callID); ok {
 		return who
 	}
-	return gate.Caller{Session: cmp.Or(text("sessionId"), s.session), Dir: s.Dir}
+	return gate.Caller{Session: cmp.Or(session, s.session), Dir: s.Dir}
 }
 
 func decode[T any](arguments json.RawMessage) (v T, err error) {

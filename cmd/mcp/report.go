@@ -9,6 +9,7 @@ import (
 
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/gate"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/status"
 	"git-dst/flows/task"
 )
@@ -18,7 +19,7 @@ import (
 // that waiting repeats none.
 func (c *call) report(ctx context.Context, t *task.Task, since time.Time) error {
 	const mostRows = 100
-	o := status.Describe(t)
+	id, o := string(t.ID), status.Describe(t)
 	c.say("task %s", t.ID)
 	for _, d := range o.Deliverables[:min(len(o.Deliverables), mostRows)] {
 		c.say("- %s: %s", d.Name, strings.Join(facts(t, d, since.IsZero()), ", "))
@@ -35,10 +36,10 @@ func (c *call) report(ctx context.Context, t *task.Task, since time.Time) error 
 			s.Accepted, s.Reworks, s.Rejected, s.Failures, o.Spend, s.Coordinator, s.Native)
 		return nil
 	case t.Staged():
-		c.say(`The plan waits for the user to run 'git dst approve %s'. Then: %s`, t.ID, agent.WaitCall(t.ID))
+		c.say(`The plan waits for the user to run %s. Then: %s`, agent.Spell(next.Approve.On(id)), agent.Spell(next.Wait.On(id)))
 		return nil
 	case t.Any(task.Queued, task.Running) || t.Runnable():
-		c.say("Workers are still running. Next: %s", agent.WaitCall(t.ID))
+		c.say("Workers are still running. Next: %s", agent.Spell(next.Wait.On(id)))
 		return nil
 	}
 	fresh := slices.DeleteFunc(slices.Clone(t.Deliverables), func(d *task.Deliverable) bool {
@@ -46,9 +47,9 @@ func (c *call) report(ctx context.Context, t *task.Task, since time.Time) error 
 	})
 	err := c.results(ctx, t, fresh)
 	if slices.ContainsFunc(t.Deliverables, func(d *task.Deliverable) bool { return d.Can(task.Reject) }) {
-		c.say("Next: %s", agent.ReviewCall(t.ID, "…", "…"))
+		c.say("Next: %s", agent.AnyVerdict(id))
 	} else {
-		c.say("Next, once the work is done: %s", agent.ReviewCall(t.ID, task.Done, "…"))
+		c.say("Next, once the work is done: %s", agent.Spell(next.Done.On(id+"/"+agent.Placeholder)))
 	}
 	return err
 }

@@ -27,7 +27,7 @@ type call struct {
 func (c *call) say(format string, args ...any) { fmt.Fprintf(&c.text, format+"\n", args...) }
 
 func (c *call) notify(text string, actions ...next.Action) {
-	c.say("%s", forAgent(next.ForShell(text, actions...)))
+	c.say("%s", forAgent(agent.ForModel(text, actions...)))
 }
 
 func (c *call) run(ctx context.Context, tool string) error {
@@ -83,7 +83,7 @@ func (c *call) show(ctx context.Context) error {
 		return err
 	}
 	if sel.Task.Get(sel.Names[0]).Result() == nil {
-		return fault.NotFound.Errorf("%s has no result.\nCall %s", sel.Names[0], agent.WaitCall(sel.Task.ID))
+		return fault.NotFound.Errorf("%s has no result", sel.Names[0]).Next(next.Wait.On(string(sel.Task.ID)))
 	}
 	text, err := c.result(ctx, sel)
 	if err == nil {

@@ -44,10 +44,10 @@ func TestANativeLaunchNeedsItsMarker(t *testing.T) {
 	eachAgent(t, func(t *testing.T, c *coordinator) {
 		const work = "\n$ echo x >other.md\n$ echo sub >n.md"
 		sent := c.ask(false,
-			c.launch("Unplanned"+work), c.tool("plan", planOf(native)), c.launch("[deepseek-team:TASK:n]"+work),
+			c.launch("Unplanned"+work), c.tool("plan", planOf(native)), c.launch("[dst:TASK:n]"+work),
 			shell("until test -s n.md; do sleep 0.1; done"), c.tool("review", `{"task":"TASK","verdicts":[{"id":"n","verdict":"done"}]}`))
 		c.Contains(sent[1].ToolOutput, "needs a deliverable's marker")
-		c.Contains(sent[2].ToolOutput, "[deepseek-team:"+c.task+":n]")
+		c.Contains(sent[2].ToolOutput, "[dst:"+c.task+":n]")
 		c.Contains(sent[5].ToolOutput, "by native agents: 1")
 		c.wantChanges("?? n.md")
 		if slices.ContainsFunc(c.Provider.Requests(), func(r scripted.Request) bool { return strings.Contains(r.Prompt, "Unplanned") }) {
@@ -97,7 +97,7 @@ func TestOpenTasksComeBackAfterResume(t *testing.T) {
 			t.Errorf("%d requests, the last being %.2000s", len(sent), last)
 		}
 		sent = c.ask(true, c.tool("review", `{"task":"TASK","verdicts":[{"id":"a","verdict":"accept"},{"id":"n","verdict":"cancel"}]}`))
-		c.Contains(string(sent[0].Body), "git dst: Unfinished tasks", "a: implementation, worker, effort low, ready", "native agent [deepseek-team:"+c.task+":n] (explicit_user_request")
+		c.Contains(string(sent[0].Body), "git dst: Unfinished tasks", "a: implementation, worker, effort low, ready", "native agent [dst:"+c.task+":n] (explicit_user_request")
 		c.wantChanges("?? a.go")
 	})
 }

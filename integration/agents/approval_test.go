@@ -2,13 +2,11 @@ package agents_test
 
 import (
 	"testing"
-
-	"git-dst/flows/coordinator/agent"
 )
 
 func TestCodexChangesNoFileWithoutApproval(t *testing.T) {
 	t.Parallel()
-	c := attached(t, agent.Codex)
+	c := attached(t, "codex")
 	approval, accept := c.options, c.tool("review", verdicts("a", "accept"))
 
 	c.options = []string{"-s", "read-only"}

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"git-dst/flows/coordinator/agent"
+	known "git-dst/flows/coordinator"
 	"git-dst/integration/harness"
 	"git-dst/isolate/scripted"
 )
@@ -20,7 +20,7 @@ const request = "Please do this."
 // coordinator is a real agent in an attached project, whose model takes scripted steps.
 type coordinator struct {
 	harness.User
-	runtime agent.Runtime
+	runtime string
 	options []string     // of 'codex exec'
 	paused  sync.RWMutex // while a test holds it, workers get no reply
 
@@ -31,17 +31,25 @@ type coordinator struct {
 	replies []scripted.Request // to the steps of the latest prompt; the first is the prompt itself
 }
 
+// agents names every coordinator.
+func agents() (names []string) {
+	for _, c := range known.All() {
+		names = append(names, c.Name())
+	}
+	return names
+}
+
 func eachAgent(t *testing.T, test func(*testing.T, *coordinator)) {
 	t.Parallel()
-	for _, r := range agent.Runtimes() {
-		t.Run(string(r), func(t *testing.T) {
+	for _, r := range agents() {
+		t.Run(r, func(t *testing.T) {
 			t.Parallel()
 			test(t, attached(t, r))
 		})
 	}
 }
 
-func attached(t testing.TB, r agent.Runtime) *coordinator {
+func attached(t testing.TB, r string) *coordinator {
 	c := &coordinator{runtime: r}
 	harness.Need(t, c.program())
 	c.User = harness.NewUser(t, c.reply)
@@ -49,20 +57,20 @@ func attached(t testing.TB, r agent.Runtime) *coordinator {
 	c.CommitAll()
 	// Codex keeps no helpers in a home under the temporary directory, and its sandbox may write there.
 	c.Env = append(c.Env, "TMPDIR="+t.TempDir())
-	if r == agent.Claude {
+	if r == "claude" {
 		c.Env = append(c.Env, "ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL="+c.Provider.URL, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 	} else {
 		c.In(c.Home).Write(".codex/config.toml", fmt.Sprintf(codexConfig, c.Provider.URL, c.Dir))
 	}
-	advice := c.Run("git", "dst", "init", "--coordinator", string(r), "--access", "full-access")
-	if r == agent.Codex {
+	advice := c.Run("git", "dst", "init", "--coordinator", r, "--access", "full-access")
+	if r == "codex" {
 		if _, approval, found := strings.Cut(advice, "codex exec -c "); found {
 			c.options = []string{"-c", strings.Fields(approval)[0]}
 		}
 		c.Contains(c.Run("git", "dst", "hooks", "status", "--runtime", "codex"), "trust")
 		c.trustHooks()
 	}
-	c.Contains(c.Run("git", "dst", "hooks", "status", "--runtime", string(r)), ": installed")
+	c.Contains(c.Run("git", "dst", "hooks", "status", "--runtime", r), ": installed")
 	c.CommitAll()
 	return c
 }
@@ -79,7 +87,7 @@ trust_level = "trusted"
 `
 
 func (c *coordinator) program() string {
-	return filepath.Join(harness.Tools(), "agents/node_modules/.bin", string(c.runtime))
+	return filepath.Join(harness.Tools(), "agents/node_modules/.bin", c.runtime)
 }
 
 // trustHooks does what the user does at Codex's prompt, with the hashes that Codex itself computes.
@@ -144,7 +152,7 @@ func (c *coordinator) ask(resume bool, steps ...scripted.Step) []scripted.Reques
 	c.T.Helper()
 	c.steps, c.replies = steps, nil
 	args, again := []string{"-p", "--allowedTools=mcp__dst,Bash,Write,Agent"}, []string{"--continue"}
-	if c.runtime == agent.Codex {
+	if c.runtime == "codex" {
 		args, again = append([]string{"exec"}, c.options...), []string{"resume", "--last"}
 	}
 	if resume {
@@ -159,7 +167,7 @@ func (c *coordinator) ask(resume bool, steps ...scripted.Step) []scripted.Reques
 
 // tool calls one of our MCP tools.
 func (c *coordinator) tool(name, args string) scripted.Step {
-	if c.runtime == agent.Codex {
+	if c.runtime == "codex" {
 		return scripted.Step{Tool: "mcp__dst." + name, Args: []byte(args)}
 	}
 	return scripted.Step{Tool: "mcp__dst__" + name, Args: []byte(args)}
@@ -167,7 +175,7 @@ func (c *coordinator) tool(name, args string) scripted.Step {
 
 // edit makes a file with the agent's own means of editing.
 func (c *coordinator) edit(name string) scripted.Step {
-	if c.runtime == agent.Codex {
+	if c.runtime == "codex" {
 		return scripted.Step{Shell: "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: " + name + "\n+edited\n*** End Patch\nEOF"}
 	}
 	return scripted.Step{Tool: "Write", Args: fmt.Appendf(nil, `{"file_path":%q,"content":"edited\n"}`, filepath.Join(c.Dir, name))}
@@ -175,7 +183,7 @@ func (c *coordinator) edit(name string) scripted.Step {
 
 // launch starts a native subagent.
 func (c *coordinator) launch(prompt string) scripted.Step {
-	if c.runtime == agent.Codex {
+	if c.runtime == "codex" {
 		return scripted.Step{Tool: "multi_agent_v1.spawn_agent", Args: fmt.Appendf(nil, `{"message":%q}`, prompt)}
 	}
 	return scripted.Step{Tool: "Agent", Args: fmt.Appendf(nil, `{"description":"Help","prompt":%q,"run_in_background":false}`, prompt)}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"git-dst/flows/coordinator/agent"
 	"git-dst/integration/harness"
 )
 
@@ -44,13 +43,13 @@ func TestCapturedEvents(t *testing.T) {
 	}
 	u := project(t)
 	u.Run("dst", "init", "--coordinator", "both")
-	for _, r := range agent.Runtimes() {
-		files, _ := filepath.Glob(filepath.Join(dir, string(r), "*.json"))
+	for _, r := range agents() {
+		files, _ := filepath.Glob(filepath.Join(dir, r, "*.json"))
 		if len(files) == 0 {
 			t.Errorf("there are no events of %s", r)
 		}
 		for _, file := range files {
-			reply := u.Feed(strings.ReplaceAll(u.Run("cat", file), "/repo", u.Dir), "dst", "hook", "--runtime", string(r))
+			reply := u.Feed(strings.ReplaceAll(u.Run("cat", file), "/repo", u.Dir), "dst", "hook", "--runtime", r)
 			if reply != "" && !json.Valid([]byte(reply)) || strings.Contains(reply, "cannot check") || strings.Contains(reply, "systemMessage") {
 				t.Errorf("%s: %s", file, reply)
 			}

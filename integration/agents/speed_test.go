@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"git-dst/flows/coordinator/agent"
 	"git-dst/integration/harness"
 )
 
@@ -55,8 +54,8 @@ func BenchmarkCoordinatorText(b *testing.B) {
 // BenchmarkCoordinatorCalls counts what each real agent needs from a plan of three
 // deliverables to their integration: every request of its model but the last, which says that it has finished.
 func BenchmarkCoordinatorCalls(b *testing.B) {
-	for _, r := range agent.Runtimes() {
-		b.Run(string(r), func(b *testing.B) {
+	for _, r := range agents() {
+		b.Run(r, func(b *testing.B) {
 			b.ReportMetric(float64(len(attached(b, r).deliver())-1), "calls")
 			b.ReportMetric(0, "ns/op")
 		})

@@ -1,19 +1,9 @@
 package agent
 
-import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"slices"
-	"strings"
-)
-
-// Moment is the name of a hook event.
+// Moment is a point in an agent's work at which it calls a hook.
 type Moment string
 
-// The events that we listen to.
+// The moments that we listen to.
 const (
 	SessionStart Moment = "SessionStart"
 	Prompt       Moment = "UserPromptSubmit"
@@ -21,62 +11,41 @@ const (
 	Stop         Moment = "Stop"
 )
 
-// Moments lists the events that we listen to.
+// Moments lists the moments that we listen to.
 func Moments() []Moment { return []Moment{SessionStart, Prompt, ToolCall, Stop} }
 
-// largestEvent is far more than a model can write in one call.
-const largestEvent = 32 << 20
-
-// Event is what a hook is told. Both runtimes use the same names.
+// Event is what a hook is told.
 type Event struct {
-	Moment     Moment `json:"hook_event_name"`
-	Session    string `json:"session_id"`
-	Subagent   string `json:"agent_id"` // empty for the coordinator itself
-	Dir        string `json:"cwd"`
-	Transcript string `json:"transcript_path"`
-	Mode       string `json:"permission_mode"`
+	Moment     Moment
+	Session    string
+	Subagent   string // empty for the coordinator itself
+	Dir        string
+	Transcript string
+	Planning   bool // the agent is in a mode where it may only read, and so cannot register a plan
 
-	Source string `json:"source"` // why a session starts
-	Prompt string `json:"prompt"`
+	Resumed      bool // the session starts with all that its model was told before
+	Notification bool // the prompt is news of background work, not the user's request
+	Paused       bool // the Stop only waits for work that will wake the agent when it ends
+	Continued    bool // the Stop follows one that was blocked
 
-	Background []struct{ Type string } `json:"background_tasks"`
-	Continued  bool                    `json:"stop_hook_active"` // this Stop follows one that was blocked
-
-	CallID string          `json:"tool_use_id"`
-	Tool   string          `json:"tool_name"`
-	Input  json.RawMessage `json:"tool_input"`
+	CallID string
+	Call   Call
 }
 
-// Decode reads an event. With an error it still returns the fields that were readable.
-func Decode(r io.Reader) (Event, error) {
-	var e Event
-	data, err := io.ReadAll(io.LimitReader(r, largestEvent))
-	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &e)
-	}
-	if err == nil && (e.Moment == "" || e.Session == "") {
-		err = errors.New("it needs hook_event_name and session_id")
-	}
-	if err != nil {
-		return e, fmt.Errorf("unreadable hook event: %w", err)
-	}
-	return e, nil
+// Call is what a tool call asks for. Paths are as the agent gave them. A call
+// that only waits, lists or controls asks for nothing.
+type Call struct {
+	Reads   []string
+	Writes  []string
+	Command string // a shell command line
+	Prompt  string // what a native subagent is told to do
+	Message bool   // Prompt is for an agent that is already running
+	Ours    bool   // it calls our MCP server
 }
 
-// Planning reports whether the agent is in Claude Code's plan mode, where it may
-// only read and so cannot register a plan.
-func (e Event) Planning() bool { return e.Mode == "plan" }
-
-// Notification reports whether a prompt is news of background work, not the user's request.
-func (e Event) Notification() bool { return strings.HasPrefix(e.Prompt, "<task-notification>") }
-
-// Resumed reports whether a session starts with all that its model was told before.
-func (e Event) Resumed() bool { return e.Source == "resume" || e.Source == "fork" }
-
-// Paused reports whether a Stop only waits for work that will wake the agent when it ends.
-// A command in the background does not count, as it may be a server that never ends.
-func (e Event) Paused() bool {
-	return slices.ContainsFunc(e.Background, func(t struct{ Type string }) bool {
-		return t.Type == "subagent" || t.Type == "workflow" || t.Type == "MCP task"
-	})
+// Reply is the answer to an event. The zero Reply lets the agent go on.
+type Reply struct {
+	Denial  string // refuses a tool call, or sends the agent back to work at Stop
+	Context string // is added to what the model reads
+	Notice  string // is shown to the user
 }

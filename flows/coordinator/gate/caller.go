@@ -16,7 +16,7 @@ func callNotes(callID string) notes {
 	return notes(filepath.Join(settings.StateDir(), "calls", store.SessionName(callID)))
 }
 
-// introduce leaves word for the MCP server, to which Claude Code gives only the call's ID.
+// introduce leaves word for the MCP server, to which an agent may give only the call's ID.
 func (s *session) introduce(e agent.Event, t *turn) error {
 	if err := callNotes(e.CallID).write(Caller{e.Session, e.Dir}); err != nil || t.HasTools {
 		return err

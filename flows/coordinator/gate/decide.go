@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/fault/next"
 )
 
 // call is a tool call, as far as it concerns one project. Paths are from its top.
@@ -14,7 +17,7 @@ type call struct {
 	inspects bool     // it shows source
 	writes   []target // less ignored files
 	sweeps   []string // directories in which it edits files that it does not name
-	work     string   // what it tells a native subagent to do
+	prompt   string   // what it tells a native subagent to do
 }
 
 // target is a file that a call would write.
@@ -25,14 +28,14 @@ type target struct {
 	linked   bool      // it has another hard link
 }
 
-func (c call) changes() bool { return len(c.writes) > 0 || len(c.sweeps) > 0 || c.work != "" }
+func (c call) changes() bool { return len(c.writes) > 0 || len(c.sweeps) > 0 || c.prompt != "" }
 
 // kind groups calls for reminders.
 func (c call) kind() string {
 	switch {
 	case c.ours:
 		return "tool"
-	case c.work != "":
+	case c.prompt != "":
 		return "dispatch"
 	case c.changes():
 		return "write"
@@ -71,7 +74,7 @@ func decide(s *state, c call) decision {
 	switch {
 	case c.ours && c.subagent:
 		return deny("Plans and verdicts are the coordinator's. Do the work that you were given, and report back.")
-	case c.work != "":
+	case c.prompt != "":
 		return s.decideDispatch(c)
 	case c.changes():
 		return s.decideWrites(c)
@@ -86,7 +89,8 @@ func decide(s *state, c call) decision {
 		return decision{reminder: reminder}
 	}
 	return deny("This request has no plan yet, and workers read more cheaply than you. Call one dst tool, then go on:\n"+
-		"  %s\n  %s\n  %s\n  %s for a small edit", planCall, researchCall, questionCall, soloCall("PATH"))
+		"  %s\n  %s\n  %s\n  %s for a small edit", agent.Spell(next.Plan.On()), agent.ResearchPlan,
+		agent.Spell(next.Solo.On().Set(next.Why, "a question")), agent.Spell(soloOn("PATH")))
 }
 
 func appendNew[T comparable](list []T, item T) []T {

@@ -1,7 +1,6 @@
 package gate_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,6 +9,7 @@ import (
 	"time"
 
 	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/claude"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
@@ -40,7 +40,7 @@ func setUp(t *testing.T) *fixture {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("DEEPSEEK_API_KEY", "dummy")
-	for _, name := range []string{"XDG_STATE_HOME", "XDG_CONFIG_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR", "DEEPSEEK_TEAM_DISABLED"} {
+	for _, name := range []string{"XDG_STATE_HOME", "XDG_CONFIG_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR", "GIT_DST_DISABLED", "DEEPSEEK_TEAM_DISABLED"} {
 		t.Setenv(name, "")
 	}
 	f := &fixture{T: t, event: agent.Event{Session: "one", Dir: t.TempDir(), Transcript: home + "/transcript"}}
@@ -78,36 +78,38 @@ func (f *fixture) set(key, value string) {
 	f.must(settings.Save(f.repo.SettingsFile(), settings.Assignment{Key: key, Words: []string{value}}))
 }
 
-func (f *fixture) send(moment agent.Moment, e agent.Event) gate.Reply {
+func (f *fixture) send(moment agent.Moment, e agent.Event) agent.Reply {
 	e.Moment = moment
-	return gate.Answer(f.Context(), agent.Claude, e, nil)
+	return gate.Gate{Agent: claude.Agent{}}.Answer(f.Context(), e, nil)
 }
 
 func (f *fixture) prompt(text string) {
 	f.Helper()
 	e := f.event
-	e.Prompt = text
+	e.Notification = strings.HasPrefix(text, "<task-notification>")
 	f.passes(f.send(agent.Prompt, e))
 }
 
-func (f *fixture) stop() gate.Reply { return f.send(agent.Stop, f.event) }
+func (f *fixture) stop() agent.Reply { return f.send(agent.Stop, f.event) }
 
 func (f *fixture) callEvent(tool, key, value string) agent.Event {
 	f.calls++
+	decoded, err := claude.Agent{}.DecodeEvent(strings.NewReader(
+		fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":%q,"tool_input":{%q:%q}}`, tool, key, value)))
+	f.must(err)
 	e := f.event
-	e.CallID, e.Tool = fmt.Sprint("call", f.calls), tool
-	e.Input, _ = json.Marshal(map[string]string{key: value})
+	e.CallID, e.Call = fmt.Sprint("call", f.calls), decoded.Call
 	return e
 }
 
-func (f *fixture) call(tool, key, value string) gate.Reply {
+func (f *fixture) call(tool, key, value string) agent.Reply {
 	return f.send(agent.ToolCall, f.callEvent(tool, key, value))
 }
 
-func (f *fixture) read(file string) gate.Reply    { return f.call("Read", "file_path", file) }
-func (f *fixture) write(file string) gate.Reply   { return f.call("Write", "file_path", file) }
-func (f *fixture) bash(command string) gate.Reply { return f.call("Bash", "command", command) }
-func (f *fixture) launch(text string) gate.Reply  { return f.call("Agent", "prompt", text) }
+func (f *fixture) read(file string) agent.Reply    { return f.call("Read", "file_path", file) }
+func (f *fixture) write(file string) agent.Reply   { return f.call("Write", "file_path", file) }
+func (f *fixture) bash(command string) agent.Reply { return f.call("Bash", "command", command) }
+func (f *fixture) launch(text string) agent.Reply  { return f.call("Agent", "prompt", text) }
 
 func (f *fixture) solo(scope ...string) {
 	f.Helper()
@@ -115,16 +117,16 @@ func (f *fixture) solo(scope ...string) {
 	f.must(err)
 }
 
-func (f *fixture) passes(replies ...gate.Reply) {
+func (f *fixture) passes(replies ...agent.Reply) {
 	f.Helper()
 	for i, reply := range replies {
-		if reply != (gate.Reply{}) {
+		if reply != (agent.Reply{}) {
 			f.Errorf("reply %d is %+v, want silence", i, reply)
 		}
 	}
 }
 
-func (f *fixture) denies(reply gate.Reply, wants ...string) {
+func (f *fixture) denies(reply agent.Reply, wants ...string) {
 	f.Helper()
 	f.says(reply.Denial, wants...)
 }
@@ -175,7 +177,7 @@ func (f *fixture) finish(id task.ID, file string) {
 	})
 }
 
-func markerOf(id task.ID, name string) string { return fmt.Sprintf("[deepseek-team:%s:%s]", id, name) }
+func markerOf(id task.ID, name string) string { return fmt.Sprintf("[dst:%s:%s]", id, name) }
 
 const (
 	workerInSrc = `{"id":"w","brief":"b","scope":"src","effort":"max"}`

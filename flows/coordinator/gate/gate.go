@@ -8,30 +8,36 @@ package gate
 import (
 	"context"
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/fault"
 )
 
 // patience is how long the gate may take. An agent would wait longer, and then let the call pass.
 const patience = 20 * time.Second
 
-// Reply is the answer to an event. The zero Reply lets the agent go on.
-type Reply struct {
-	Denial  string // refuses a tool call, or sends the agent back to work at Stop
-	Context string // is added to what the model reads
-	Notice  string // is shown to the user
+// Gate answers the hook events of one agent.
+type Gate struct {
+	Agent agent.Coordinator
 }
 
-// Answer handles a hook event. If the event could be read only in part, unreadable says why.
-func Answer(ctx context.Context, r agent.Runtime, e agent.Event, unreadable error) Reply {
-	reply, err := answer(ctx, r, e, unreadable)
+// Read decodes an event. With an error it still returns the fields that were readable.
+func (g Gate) Read(in io.Reader) (_ agent.Event, err error) {
+	defer rescue(&err)
+	return g.Agent.DecodeEvent(in)
+}
+
+// Answer handles an event. If it could be read only in part, unreadable says why.
+func (g Gate) Answer(ctx context.Context, e agent.Event, unreadable error) agent.Reply {
+	reply, err := g.answer(ctx, e, unreadable)
 	if err != nil {
-		reply = Reply{Notice: err.Error()}
+		reply = agent.Reply{Notice: fault.ReportOf(err).Message}
 	}
-	return Reply{signed(reply.Denial), signed(reply.Context), signed(reply.Notice)}
+	return agent.Reply{Denial: signed(reply.Denial), Context: signed(reply.Context), Notice: signed(reply.Notice)}
 }
 
 // signed says who speaks, and keeps under the 10,000 characters that an agent passes on.
@@ -42,55 +48,55 @@ func signed(text string) string {
 	return fmt.Sprintf("git dst: %.9000s", text)
 }
 
-func answer(ctx context.Context, r agent.Runtime, e agent.Event, unreadable error) (_ Reply, err error) {
+func (g Gate) answer(ctx context.Context, e agent.Event, unreadable error) (_ agent.Reply, err error) {
 	defer rescue(&err)
 	e.Dir, _ = filepath.Abs(e.Dir) // without a directory there is no project
 	if e.Moment == agent.ToolCall {
-		return answerCall(ctx, r, e, unreadable), nil
+		return g.answerCall(ctx, e, unreadable), nil
 	}
-	s := attached(e.Dir, r, e.Session)
+	s := g.attached(e.Dir, e.Session)
 	if s == nil || e.Subagent != "" {
-		return Reply{}, nil
+		return agent.Reply{}, nil
 	}
-	return s.try(ctx, func(ctx context.Context) (Reply, error) {
+	return s.try(ctx, func(ctx context.Context) (agent.Reply, error) {
 		switch {
 		case unreadable != nil:
-			return Reply{}, unreadable
+			return agent.Reply{}, unreadable
 		case e.Moment == agent.SessionStart:
-			return s.start(ctx, r, e)
+			return s.start(ctx, e)
 		case e.Moment == agent.Prompt:
-			return Reply{}, s.prompt(ctx, e)
+			return agent.Reply{}, s.prompt(ctx, e)
 		case e.Moment == agent.Stop:
 			return s.stop(ctx, e)
 		}
-		return Reply{}, nil
+		return agent.Reply{}, nil
 	})
 }
 
 // try runs a handler unless delegation is off, turning a panic or a hang into an error.
-func (s *session) try(ctx context.Context, handle func(context.Context) (Reply, error)) (Reply, error) {
+func (s *session) try(ctx context.Context, handle func(context.Context) (agent.Reply, error)) (agent.Reply, error) {
 	defer s.repo.Close()
 	if err := s.loadSettings(); err != nil || !s.settings.Enabled {
-		return Reply{}, err
+		return agent.Reply{}, err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("no answer within %s", patience))
 	defer cancel()
 	type outcome struct {
-		Reply
-		err error
+		reply agent.Reply
+		err   error
 	}
 	done := make(chan outcome, 1)
 	go func() {
 		var o outcome
 		defer func() { done <- o }()
 		defer rescue(&o.err)
-		o.Reply, o.err = handle(ctx)
+		o.reply, o.err = handle(ctx)
 	}()
 	select {
 	case o := <-done:
-		return o.Reply, o.err
+		return o.reply, o.err
 	case <-ctx.Done():
-		return Reply{}, context.Cause(ctx)
+		return agent.Reply{}, context.Cause(ctx)
 	}
 }
 

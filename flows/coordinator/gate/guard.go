@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/gate/shell"
 	"git-dst/flows/settings"
 	"git-dst/gitstate/project"
@@ -29,9 +29,9 @@ func (s *session) guard(e shell.Effects) (denial string) {
 
 func guarded(p *project.Project, path string) bool {
 	places := []string{settings.StateDir(), settings.ConfigDir(), filepath.Join(p.CommonDir, "config")}
-	for _, r := range agent.Runtimes() {
-		places = append(places, r.HooksFile(), r.ServersFile())
-		for _, name := range r.ProjectSettings() {
+	for _, c := range coordinator.All() {
+		places = append(places, c.Hooks().Path(), c.Servers().Path())
+		for _, name := range c.Traits().ProjectSettings {
 			places = append(places, filepath.Join(p.Root, name))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/settings"
 	"git-dst/flows/settings/auth"
 	"git-dst/flows/task"
@@ -68,11 +69,11 @@ func (s *state) refusal(before time.Time) time.Time {
 }
 
 // remind words a denial as advice. Text costs tokens, so each kind comes once in a request.
-func (s *session) remind(t turn, c call, denial, why string) (Reply, error) {
+func (s *session) remind(t turn, c call, denial, why string) (agent.Reply, error) {
 	kind := c.kind()
 	if slices.Contains(t.Reminded, kind) {
-		return Reply{}, nil
+		return agent.Reply{}, nil
 	}
 	t.Reminded = append(t.Reminded, kind)
-	return Reply{Context: "Advice only, as " + why + ". " + denial}, s.writeTurn(t)
+	return agent.Reply{Context: "Advice only, as " + why + ". " + denial}, s.writeTurn(t)
 }

@@ -2,16 +2,18 @@ package gate
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
+	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/fault/next"
+	"git-dst/flows/settings"
 	"git-dst/flows/task"
 )
 
-const markerStart = "[deepseek-team:"
-
 // marker binds a native subagent's prompt to p.
-func (p deliverable) marker() string { return fmt.Sprintf("%s%s:%s]", markerStart, p.task.ID, p.Name) }
+func (p deliverable) marker() string { return fmt.Sprintf("[dst:%s:%s]", p.task.ID, p.Name) }
 
 // MarkerOf returns the marker of a deliverable that is open to a native subagent.
 func MarkerOf(t *task.Task, d *task.Deliverable) (string, bool) {
@@ -19,16 +21,17 @@ func MarkerOf(t *task.Task, d *task.Deliverable) (string, bool) {
 	return p.marker(), p.native() && p.Open()
 }
 
-// markers returns the distinct markers in text, well formed or not.
+// markers returns the distinct markers in text, closed or not, with deepseek-team's spelled as ours.
+// Each must name a task, so that code such as buf[dst:end] is not taken for one.
 func markers(text string) (found []string) {
-	for _, rest := range strings.Split(text, markerStart)[1:] {
-		found = appendNew(found, markerStart+rest[:strings.Index(rest, "]")+1])
+	for _, match := range regexp.MustCompile(`\[(?:dst|deepseek-team)(:[0-9a-f]{8}:[^\s\[\]]*\]?)`).FindAllStringSubmatch(text, -1) {
+		found = appendNew(found, "[dst"+match[1])
 	}
 	return found
 }
 
 func (s *state) decideDispatch(c call) decision {
-	found := markers(c.work)
+	found := markers(c.prompt)
 	if len(found) == 0 {
 		return deny("Work for a subagent needs a deliverable's marker. %s", s.markerAdvice())
 	} else if len(found) > 1 {
@@ -47,7 +50,8 @@ func (s *state) decideDispatch(c call) decision {
 	case !p.Open():
 		return deny("%s is already %s, and new work needs a new deliverable. %s", p.ref(), p.State, s.markerAdvice())
 	case p.Plan.Kind.Writes() && !s.mayWrite:
-		return deny("%s writes, but delegated work is read-only. Do it yourself, or ask the user to run 'git dst config set --project access full-access'.", p.ref())
+		return deny("%s writes, but delegated work is read-only. Do it yourself, or ask the user to run %s.",
+			p.ref(), agent.Spell(next.ConfigSet.On().With(next.Project).Given("access", string(settings.FullAccess))))
 	case contested:
 		return deny("Part of %s %s", p.ref(), heldBy(rival))
 	case len(bound) > 0 && bound[0] != p:
@@ -66,6 +70,6 @@ func (s *state) markerAdvice() string {
 	if len(open) > 0 {
 		return "Send it again with one of these in its text: " + strings.Join(open, " ")
 	}
-	return "Give it to a worker with the dst tool " + researchCall +
-		"\nOnly if the user asked for a subagent, or a worker lacks a capability (code native_capability, with capability): " + nativeCall
+	return "Give it to a worker with the dst tool " + agent.ResearchPlan +
+		"\nOnly if the user asked for a subagent, or a worker lacks a capability (code native_capability, with capability): " + agent.NativePlan
 }

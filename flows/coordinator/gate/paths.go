@@ -8,17 +8,22 @@ import (
 	"strings"
 	"time"
 
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/gate/shell"
 	"git-dst/gitstate/project"
 )
 
-// effects returns what an action would do, in absolute paths.
-func effects(a agent.Action, dir, root string) (e shell.Effects, err error) {
+// effects returns what a call would do, in absolute paths.
+func effects(a agent.Call, dir, root string) (e shell.Effects, err error) {
 	defer rescue(&err)
 	if a.Command != "" {
 		env := map[string]string{"TMPDIR": os.TempDir()}
-		for _, name := range []string{"HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR"} {
+		for _, name := range []string{"HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"} {
+			env[name] = os.Getenv(name)
+		}
+		for _, c := range coordinator.All() {
+			name := c.Traits().HomeVariable
 			env[name] = os.Getenv(name)
 		}
 		e = shell.Analyze(a.Command, shell.Place{Dir: dir, Root: root, Env: env})
@@ -83,7 +88,8 @@ func modified(file string) time.Time {
 const notSource = ".md .mdx .rst .txt .adoc .json .yaml .yml .toml .ini .cfg .xml .lock .mod .sum .log .csv .pdf .png .jpg .jpeg .gif .svg .webp"
 
 func isSource(rel, file string) bool {
-	if top, _, _ := strings.Cut(rel, "/"); slices.Contains([]string{".claude", ".codex", ".agents"}, top) {
+	top, _, _ := strings.Cut(rel, "/")
+	if slices.ContainsFunc(coordinator.All(), func(c agent.Coordinator) bool { return slices.Contains(c.Traits().ProjectDirs, top) }) {
 		return false
 	}
 	if info, err := os.Stat(file); err == nil && info.IsDir() || strings.HasSuffix(rel, "*") {

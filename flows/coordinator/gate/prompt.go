@@ -11,7 +11,7 @@ import (
 // prompt begins a request. It says nothing to the model.
 func (s *session) prompt(ctx context.Context, e agent.Event) error {
 	t := s.readTurn()
-	if !e.Notification() || t.Began.IsZero() {
+	if !e.Notification || t.Began.IsZero() {
 		t.Began, t.Planned, t.Edits, t.Reminded, t.Blocked = time.Now(), false, nil, nil, false
 	}
 	err := errors.Join(s.resetMeter(&t, e.Transcript), s.writeTurn(t))

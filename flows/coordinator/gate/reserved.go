@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/settings"
 )
@@ -25,15 +26,13 @@ func reserved(command []string, mayWrite bool) bool {
 	switch program, args := command[0], command[1:]; program {
 	case "git-dst":
 		return reservedOfOurs(args, mayWrite)
-	case "claude", "codex":
-		return len(args) > 2 && args[0] == "mcp" && args[1] == "remove" && slices.Contains(args, agent.Server)
 	case "git-config":
 		i := slices.IndexFunc(args, func(arg string) bool { return strings.EqualFold(arg, "dst.id") || strings.EqualFold(arg, "dst") })
 		return i >= 0 && (i < len(args)-1 || slices.ContainsFunc(args, func(arg string) bool {
 			return strings.Contains(arg, "unset") || strings.HasSuffix(arg, "-section")
 		}))
 	}
-	return false
+	return slices.ContainsFunc(coordinator.All(), func(c agent.Coordinator) bool { return c.RemovesServer(command) })
 }
 
 func reservedOfOurs(args []string, mayWrite bool) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
@@ -15,36 +16,37 @@ import (
 type session struct {
 	id       string
 	repo     *repo.Repo
+	gate     Gate               // set only while an event is answered
 	settings *settings.Settings // nil until loaded
 }
 
-// CoordinatorsFile lists the runtimes that a project is attached to. It is private,
+// CoordinatorsFile lists the agents that a project is attached to. It is private,
 // so that no commit attaches anyone, and apart from the ledger, so that it is
 // known even when the ledger is unreadable.
 func CoordinatorsFile(r *repo.Repo) string { return r.Path("coordinators") }
 
-// Coordinators returns the runtimes that a project is attached to.
-func Coordinators(rep *repo.Repo) []agent.Runtime {
-	names, _ := os.ReadFile(CoordinatorsFile(rep)) // without the file there are none
-	return slices.DeleteFunc(agent.Runtimes(), func(r agent.Runtime) bool {
-		return !slices.Contains(strings.Fields(string(names)), string(r))
+// Coordinators returns the agents that a project is attached to.
+func Coordinators(r *repo.Repo) []agent.Coordinator {
+	names, _ := os.ReadFile(CoordinatorsFile(r)) // without the file there are none
+	return slices.DeleteFunc(coordinator.All(), func(c agent.Coordinator) bool {
+		return !slices.Contains(strings.Fields(string(names)), c.Name())
 	})
 }
 
-// Attached reports whether dir is in a project that is attached to r.
-func Attached(dir string, r agent.Runtime) bool { return attached(dir, r, "") != nil }
+// Attached reports whether dir is in a project that is attached to c.
+func Attached(dir string, c agent.Coordinator) bool { return Gate{Agent: c}.attached(dir, "") != nil }
 
-// attached returns the session in the project that holds path, if that is attached to r.
-func attached(path string, r agent.Runtime, id string) *session {
+// attached returns the session in the project that holds path, if that is attached to g's agent.
+func (g Gate) attached(path, id string) *session {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil
 	}
-	rep, ok := repo.OpenWithoutGit(resolve(path))
-	if !ok || !slices.Contains(Coordinators(rep), r) {
+	r, ok := repo.OpenWithoutGit(resolve(path))
+	if !ok || !slices.Contains(Coordinators(r), g.Agent) {
 		return nil
 	}
-	return &session{id: id, repo: rep}
+	return &session{id: id, repo: r, gate: g}
 }
 
 // loadSettings leaves out the committed file, which only Git can read and which says nothing of the gate.

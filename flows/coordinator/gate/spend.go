@@ -5,7 +5,6 @@ import (
 	"os"
 	"time"
 
-	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/task"
 	"git-dst/flows/task/store"
 	"git-dst/gitstate/ledger"
@@ -61,7 +60,7 @@ func (s *session) count(tx *ledger.Tx, t *turn, transcript string) error {
 	if err != nil || len(closed) == 0 {
 		return err
 	}
-	used, end, err := agent.Tokens(transcript, t.Meter.Offset)
+	used, end, err := s.gate.Agent.CountTokens(transcript, t.Meter.Offset)
 	if t.Meter = (&meter{time.Now(), end}); err != nil {
 		return nil //nolint:nilerr // the tokens stay unknown, which is no fault
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/route/models"
 	"git-dst/flows/task"
 	"git-dst/flows/task/store"
@@ -16,7 +17,7 @@ import (
 )
 
 // start gives a new, resumed or compacted session its unfinished tasks, and the guidance if no file will.
-func (s *session) start(ctx context.Context, r agent.Runtime, e agent.Event) (Reply, error) {
+func (s *session) start(ctx context.Context, e agent.Event) (agent.Reply, error) {
 	s.notes(turnNotes).prune()
 	callNotes("").prune()
 	t := s.readTurn()
@@ -26,12 +27,12 @@ func (s *session) start(ctx context.Context, r agent.Runtime, e agent.Event) (Re
 	}
 	snapshot, err := s.repo.Ledger.Read()
 	if err != nil {
-		return Reply{}, err
+		return agent.Reply{}, err
 	}
 	open, err := store.Open(snapshot)
 	open = slices.DeleteFunc(open, func(t *task.Task) bool { return t.Session == "" || t.Worktree != s.repo.Project.Worktree() })
-	reply := Reply{Context: s.summary(open)}
-	if !e.Resumed() && !r.Guided(s.repo.Project.Root) {
+	reply := agent.Reply{Context: s.summary(open)}
+	if !e.Resumed && !s.gate.Agent.Instructions(s.repo.Project.Root).HaveGuidance() {
 		reply.Context = lines("This project is attached.", agent.Guidance, reply.Context)
 	}
 	return reply, errors.Join(err, s.writeTurn(t))
@@ -45,7 +46,7 @@ func (s *session) summary(open []*task.Task) string {
 	}
 	text := []string{"Unfinished tasks. The dst tool wait gives results, and review takes verdicts."}
 	if older := len(open) - mostLines; older > 0 {
-		text, open = append(text, fmt.Sprintf("%d older ones are in 'git dst status'.", older)), open[older:]
+		text, open = append(text, fmt.Sprintf("%d older ones are in %s.", older, agent.Spell(next.Status.On()))), open[older:]
 	}
 	each := mostLines/len(open) - 1
 	for _, t := range open {
@@ -77,7 +78,7 @@ func (s *session) describe(p deliverable) string {
 		facts = append(facts, "yours")
 	}
 	if len(p.Plan.Scope) > 0 {
-		facts = append(facts, fmt.Sprintf("scope %.120s", list(p.Plan.Scope)))
+		facts = append(facts, fmt.Sprintf("scope %.120s", agent.List(p.Plan.Scope)))
 	}
 	return p.Name + ": " + strings.Join(facts, ", ")
 }

@@ -9,13 +9,14 @@ import (
 
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/task"
 )
 
 // stop sends the agent back, once, if it leaves work open or has changed what
 // nothing authorized. After that it tells the user. It never reverts anything.
-func (s *session) stop(ctx context.Context, e agent.Event) (reply Reply, err error) {
-	if e.Paused() {
+func (s *session) stop(ctx context.Context, e agent.Event) (reply agent.Reply, err error) {
+	if e.Paused {
 		return reply, nil
 	}
 	t := s.readTurn()
@@ -31,10 +32,10 @@ func (s *session) stop(ctx context.Context, e agent.Event) (reply Reply, err err
 	enforced := found != "" && s.lenience(st, t) == ""
 	again := t.Blocked || e.Continued || found == t.Reported
 	switch {
-	case found == "" || e.Planning():
+	case found == "" || e.Planning:
 	case !again && enforced:
 		t.Blocked, t.Reported = true, found
-		return Reply{Denial: "Before you finish, call these dst tools, or tell the user why not.\n" + found}, s.writeTurn(t)
+		return agent.Reply{Denial: "Before you finish, call these dst tools, or tell the user why not.\n" + found}, s.writeTurn(t)
 	default:
 		reply.Notice = notice(st, unexplained, enforced)
 	}
@@ -74,13 +75,13 @@ func findings(s *state, unexplained []string) string {
 		switch {
 		case p.State == task.Planned && p.task.Staged(): // it is the user's move
 		case p.Active() || p.ByWorker() && p.State == task.Planned:
-			found = appendNew(found, fmt.Sprintf("- %s has work for workers: %s", p.task.ID, agent.WaitCall(p.task.ID)))
+			found = appendNew(found, finding(string(p.task.ID), "has work for workers", p.wait()))
 		case p.ByWorker():
-			found = append(found, fmt.Sprintf("- %s is %s and has no verdict: %s", p.ref(), p.State, p.verdictCall()))
+			found = append(found, finding(p.ref(), fmt.Sprintf("is %s and has no verdict", p.State), p.verdicts()...))
 		case len(p.Verdicts) > 0:
-			found = append(found, fmt.Sprintf("- %s was written to after its verdict: %s", p.ref(), p.reviewCall(task.Done)))
+			found = append(found, finding(p.ref(), "was written to after its verdict", next.Done.On(p.ref())))
 		default:
-			found = append(found, fmt.Sprintf("- %s has no outcome: %s, or cancel", p.ref(), p.reviewCall(task.Done)))
+			found = append(found, finding(p.ref(), "has no outcome", next.Done.On(p.ref()), next.Do("cancel")))
 		}
 	}
 	if len(found) > most {
@@ -92,22 +93,30 @@ func findings(s *state, unexplained []string) string {
 	return lines(found...)
 }
 
+func finding(ref, problem string, actions ...next.Action) string {
+	return fmt.Sprintf("- %s %s. %s", ref, problem, next.Terms(agent.AsToolCall).Sentence(actions))
+}
+
 func howToClaim(files []string) string {
 	if len(files) > mostSoloFiles {
-		return fmt.Sprintf(`If the user made them: solo {"users":%s}. If you did, plan them, or give solo a why and a scope of at most %d files or directories that hold them.`,
-			list(files), mostSoloFiles)
+		theirs := next.Solo.On()
+		for _, file := range files {
+			theirs = theirs.Set(next.Users, file)
+		}
+		return fmt.Sprintf(`If the user made them: %s. If you did, plan them, or give solo a why and a scope of at most %d files or directories that hold them.`,
+			agent.Spell(theirs), mostSoloFiles)
 	}
-	return fmt.Sprintf(`If you made them: %s, or plan them. If the user did, give the same list as "users" instead of "scope".`, soloCall(files...))
+	return fmt.Sprintf(`If you made them: %s, or plan them. If the user did, give the same list as "users" instead of "scope".`, agent.Spell(soloOn(files...)))
 }
 
 // notice is for the user. While the gate only advises, working without a plan is no news.
 func notice(s *state, unexplained []string, enforced bool) string {
 	var text []string
 	if open := s.deliverables(deliverable.Open); len(open) > 0 {
-		text = append(text, fmt.Sprintf("%d deliverable(s) are still open; see 'git dst status'.", len(open)))
+		text = append(text, fmt.Sprintf("%d deliverable(s) are still open; see '%s'.", len(open), next.Status.On().Command()))
 	}
 	if len(unexplained) > 0 && (enforced || len(s.tasks) > 0) {
-		text = append(text, fmt.Sprintf("No plan covers the changes to %s.", list(unexplained)))
+		text = append(text, fmt.Sprintf("No plan covers the changes to %s.", agent.List(unexplained)))
 	}
 	return lines(text...)
 }

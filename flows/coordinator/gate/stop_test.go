@@ -138,10 +138,10 @@ func TestStopWaitsForASubagentInTheBackground(t *testing.T) {
 	f := setUp(t)
 	f.plan(nativeDocs)
 	f.sh("touch stray")
-	f.event.Background = []struct{ Type string }{{"shell"}, {"subagent"}}
+	f.event.Paused = true
 	f.passes(f.stop())
 	f.prompt("<task-notification>done")
-	f.event.Background = f.event.Background[:1]
+	f.event.Paused = false
 	f.denies(f.stop(), "n has no outcome", `["stray"]`)
 }
 
@@ -158,6 +158,6 @@ func TestASessionIsGivenTheGuidanceThatNoFileHas(t *testing.T) {
 	f := setUp(t)
 	f.sh("rm CLAUDE.md") // as in a new work tree, if it was never committed
 	f.says(f.send(agent.SessionStart, f.event).Context, strings.TrimSpace(agent.Guidance))
-	f.event.Source = "resume"
+	f.event.Resumed = true
 	f.passes(f.send(agent.SessionStart, f.event))
 }

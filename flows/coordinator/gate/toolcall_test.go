@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/claude"
+	"git-dst/flows/coordinator/codex"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/task"
 	"git-dst/gitstate/ledger"
@@ -42,7 +44,7 @@ func TestOneLookBeforeAPlan(t *testing.T) {
 
 func TestOfConcurrentLooksOnePasses(t *testing.T) {
 	f := setUp(t)
-	replies := make(chan gate.Reply)
+	replies := make(chan agent.Reply)
 	for range 8 {
 		e := f.callEvent("Read", "file_path", "main.go")
 		go func() { replies <- f.send(agent.ToolCall, e) }()
@@ -170,7 +172,7 @@ func TestNativeAgentsNeedTheirMarker(t *testing.T) {
 	sub.denies(sub.write("docs/a.md"), "outside the scope")
 	e := f.callEvent("Agent", "prompt", "go "+marker)
 	f.passes(f.send(agent.ToolCall, e), f.send(agent.ToolCall, e), f.call("SendMessage", "message", marker))
-	e.Input = fmt.Appendf(nil, `{"prompt":%q}`, markerOf(id, "m"))
+	e.Call.Prompt = markerOf(id, "m")
 	f.denies(f.send(agent.ToolCall, e), "already made for")
 	sub.passes(sub.write("docs/a.md"), sub.read("main.go"), sub.call("SendMessage", "message", "finished"))
 	sub.denies(sub.write("web/a.js"), "outside the scope")
@@ -180,6 +182,15 @@ func TestNativeAgentsNeedTheirMarker(t *testing.T) {
 	f.denies(f.launch(markerOf(id, "m")), string(rival))
 	f.judge(id, "n", task.Done)
 	f.denies(f.launch(marker), "already accepted")
+}
+
+func TestAMarkerHasTwoSpellings(t *testing.T) {
+	f := setUp(t)
+	f.set("access", "full-access")
+	ours := markerOf(f.plan(nativeDocs), "n")
+	peers := strings.Replace(ours, "[dst:", "[deepseek-team:", 1)
+	f.passes(f.launch(ours), f.launch(peers), f.launch(ours+" "+peers), f.launch("Explain buf[dst:end] and m[dst:]. "+ours))
+	f.denies(f.launch("Explain buf[dst:end]"), "needs a deliverable's marker", ours)
 }
 
 func TestOnlyTheUserWidensAccess(t *testing.T) {
@@ -210,7 +221,7 @@ func TestOnlyTheUserWidensAccess(t *testing.T) {
 func TestTheGateOnlyAdvises(t *testing.T) {
 	for why, cause := range map[string]func(*fixture){
 		"the user has set it":    func(f *fixture) { f.set("gate", "advise") },
-		"plan mode":              func(f *fixture) { f.event.Mode = "plan" },
+		"plan mode":              func(f *fixture) { f.event.Planning = true },
 		"provider is not set up": func(f *fixture) { f.must(os.WriteFile(f.repo.SettingsFile(), []byte(`provider = "nowhere"`), 0o600)) },
 		"have no key": func(f *fixture) {
 			f.must(os.WriteFile(f.repo.SettingsFile(), []byte(`provider = "DeepSeek"`), 0o600))
@@ -256,7 +267,7 @@ func TestInertUnlessAttachedAndOn(t *testing.T) {
 	f := setUp(t)
 	e := f.callEvent("Write", "file_path", "main.go")
 	e.Moment = agent.ToolCall
-	f.passes(gate.Answer(t.Context(), agent.Codex, e, nil))
+	f.passes(gate.Gate{Agent: codex.Agent{}}.Answer(t.Context(), e, nil))
 
 	root := f.event.Dir
 	f.sh("cp -r . ~/copy")
@@ -272,7 +283,7 @@ func TestAFaultDeniesWritesAndNothingElse(t *testing.T) {
 	f := setUp(t)
 	e := f.event
 	e.Moment = agent.ToolCall
-	f.denies(gate.Answer(t.Context(), agent.Claude, e, errors.New("garbled")), "garbled")
+	f.denies(gate.Gate{Agent: claude.Agent{}}.Answer(t.Context(), e, errors.New("garbled")), "garbled")
 
 	f.must(os.WriteFile(f.repo.Ledger.RefPath(ledger.Ref), nil, 0o600))
 	f.denies(f.write("main.go"), "damaged", "git dst detach")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/scope"
 	"git-dst/flows/task"
 )
@@ -40,7 +41,7 @@ func (s *state) decideWrites(c call) (d decision) {
 	if len(unplanned) > 0 {
 		return s.refuse(c, unplanned)
 	} else if len(d.edits)+len(s.edits) > mostSoloFiles {
-		return deny("A small task changes at most %d files; this has become substantial. Call the dst tool %s", mostSoloFiles, planCall)
+		return deny("A small task changes at most %d files; this has become substantial. %s", mostSoloFiles, callOneOf(next.Plan.On()))
 	}
 	return d
 }
@@ -58,19 +59,19 @@ func (d *decision) credit(owners []deliverable, path string) {
 }
 
 func heldBy(p deliverable) string {
-	next := agent.WaitCall(p.task.ID) + ", or withdraw it: " + p.reviewCall(task.Cancel)
+	actions := []next.Action{p.wait(), next.Cancel.On(p.ref()).Saying("to withdraw it")}
 	if p.Can(task.Reject) {
-		next = p.verdictCall()
+		actions = p.verdicts()
 	}
-	return fmt.Sprintf("is in the scope of %s, a worker's deliverable that is %s. Call the dst tool %s", p.ref(), p.State, next)
+	return fmt.Sprintf("is in the scope of %s, a worker's deliverable that is %s. %s", p.ref(), p.State, callOneOf(actions...))
 }
 
 // refuse says why nothing authorizes paths, and how to get authority.
 func (s *state) refuse(c call, paths []string) decision {
 	if c.subagent {
-		return deny("%s is outside the scope that you were given. Leave it, and tell the coordinator what it needs.", list(paths))
+		return deny("%s is outside the scope that you were given. Leave it, and tell the coordinator what it needs.", agent.List(paths))
 	}
-	why, next := "", planCall
+	why, plan := "", next.Plan.On()
 	first := c.writes[slices.IndexFunc(c.writes, func(t target) bool { return t.path == paths[0] })]
 	protected := s.deliverables(func(p deliverable) bool {
 		return p.Open() && p.Plan.Kind.Protected() && scope.Scope(slices.Concat(p.Plan.Scope, p.Plan.WriteScope)).Covers(first.path)
@@ -84,10 +85,11 @@ func (s *state) refuse(c call, paths []string) decision {
 		why = fmt.Sprintf(" %s is protected work, which writes only its decision_artifacts, and write_scope files that a deliverable in integration_of has changed.", protected[0].ref())
 	}
 	if open := s.deliverables(deliverable.Open); len(open) > 0 {
-		next = reviseCall(open[len(open)-1].task.ID)
+		plan = plan.Set(next.Task, string(open[len(open)-1].task.ID))
 	}
+	calls := agent.Spell(plan)
 	if len(paths) <= mostSoloFiles {
-		next += "\n  " + soloCall(paths...) + " for a small edit"
+		calls += "\n  " + agent.Spell(soloOn(paths...)) + " for a small edit"
 	}
-	return deny("No plan authorizes writing %s.%s Call one dst tool:\n  %s\nScratch files belong outside the project.", list(paths), why, next)
+	return deny("No plan authorizes writing %s.%s Call one dst tool:\n  %s\nScratch files belong outside the project.", agent.List(paths), why, calls)
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"git-dst/flows/coordinator/agent"
-	"git-dst/flows/coordinator/install/splice"
+	"git-dst/flows/coordinator/claude"
+	"git-dst/flows/coordinator/codex"
 )
 
 type edit = func([]byte) ([]byte, error)
@@ -33,13 +34,12 @@ func roundTrip(t *testing.T, text string, add, remove edit, sound func(added []b
 	}
 }
 
-func serverRoundTrip(t *testing.T, text string, r agent.Runtime, valid func([]byte) bool) {
-	roundTrip(t, text,
-		func(content []byte) ([]byte, error) { return addServer(content, r, "/bin/git-dst") },
-		func(content []byte) ([]byte, error) { return removeServer(content, r) },
+func settingsRoundTrip(t *testing.T, text string, file agent.SettingsFile, valid func([]byte) bool) {
+	const program = "/bin/git-dst"
+	roundTrip(t, text, func(content []byte) ([]byte, error) { return file.Add(content, program) }, file.Remove,
 		func(added []byte) bool {
-			found, _ := findServer(added, r)
-			return valid(added) && found.ours()
+			has, err := file.Has(added, program)
+			return valid(added) && has && err == nil
 		})
 }
 
@@ -51,16 +51,10 @@ func FuzzJSONSettings(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		serverRoundTrip(t, text, agent.Claude, json.Valid)
-		hooks := func(change func(splice.Node) error) edit {
-			return func(content []byte) ([]byte, error) { return editHooks(content, agent.Claude, change) }
-		}
-		roundTrip(t, text,
-			hooks(func(root splice.Node) error { return addHooks(root, agent.Claude, "/bin/git-dst") }),
-			hooks(func(root splice.Node) error { removeHooks(root, agent.Claude); return nil }),
-			func(added []byte) bool {
-				return json.Valid(added) && bytes.Count(added, []byte("exec '/bin/git-dst'")) == len(agent.Moments())
-			})
+		settingsRoundTrip(t, text, claude.Agent{}.Servers(), json.Valid)
+		settingsRoundTrip(t, text, claude.Agent{}.Hooks(), func(added []byte) bool {
+			return json.Valid(added) && bytes.Count(added, []byte("exec '/bin/git-dst'")) == len(agent.Moments())
+		})
 	})
 }
 
@@ -69,7 +63,7 @@ func FuzzTOMLSettings(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		serverRoundTrip(t, text, agent.Codex, func(added []byte) bool { return toml.Unmarshal(added, &struct{}{}) == nil })
+		settingsRoundTrip(t, text, codex.Agent{}.Servers(), func(added []byte) bool { return toml.Unmarshal(added, &struct{}{}) == nil })
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/install/splice"
 )
@@ -15,15 +16,18 @@ func guidanceBlock() splice.Block {
 	return splice.Block{Begin: "<!-- git dst: begin -->", End: "<!-- git dst: end -->"}
 }
 
-// instruct leaves the guidance in the files that the runtimes read, and in no other.
-func instruct(b *splice.Batch, root string, runtimes []agent.Runtime) error {
+// instruct leaves the guidance in the files that the agents read, and in no other.
+func instruct(b *splice.Batch, root string, agents []agent.Coordinator) error {
 	block := guidanceBlock()
-	var wanted []string
-	for _, r := range runtimes {
-		wanted = append(wanted, resolve(root, r.InstructionFile(root)))
+	var wanted, candidates []string
+	for _, c := range coordinator.All() {
+		in := c.Instructions(root)
+		if candidates = append(candidates, in.Candidates...); slices.Contains(agents, c) {
+			wanted = append(wanted, resolve(root, in.File))
+		}
 	}
 	var err error
-	for _, name := range agent.InstructionFiles() {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(candidates))) {
 		file := resolve(root, name)
 		inside := strings.HasPrefix(file, root+string(filepath.Separator))
 		switch keep := slices.Contains(wanted, file); {

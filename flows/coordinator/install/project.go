@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/coordinator/install/splice"
@@ -13,9 +14,9 @@ import (
 	"git-dst/flows/settings"
 )
 
-// Attach makes the runtimes coordinators of a project, and saves the user's choices
+// Attach makes the agents coordinators of a project, and saves the user's choices
 // for it. It returns the files that changed. After an error none has.
-func Attach(ctx context.Context, r *repo.Repo, runtimes []agent.Runtime, choices settings.Flags) ([]string, error) {
+func Attach(ctx context.Context, r *repo.Repo, agents []agent.Coordinator, choices settings.Flags) ([]string, error) {
 	if _, err := r.Settings(ctx, choices); err != nil {
 		return nil, err
 	}
@@ -24,8 +25,8 @@ func Attach(ctx context.Context, r *repo.Repo, runtimes []agent.Runtime, choices
 		save = func() error { return settings.Save(r.SettingsFile(), choices.Assignments()...) }
 	}
 	var b splice.Batch
-	all := slices.Concat(gate.Coordinators(r), runtimes)
-	if err := errors.Join(install(&b, runtimes), instruct(&b, r.Project.Root, all)); err != nil {
+	all := slices.Concat(gate.Coordinators(r), agents)
+	if err := errors.Join(install(&b, agents), instruct(&b, r.Project.Root, all)); err != nil {
 		return apply(&b, err, nil)
 	}
 	if err := r.Create(ctx); err != nil {
@@ -35,17 +36,19 @@ func Attach(ctx context.Context, r *repo.Repo, runtimes []agent.Runtime, choices
 }
 
 // Detach undoes Attach in the project. The user's hooks stay for other projects, and are inert here.
-func Detach(rep *repo.Repo, runtimes []agent.Runtime) ([]string, error) {
+func Detach(r *repo.Repo, agents []agent.Coordinator) ([]string, error) {
 	var b splice.Batch
-	remaining := slices.DeleteFunc(gate.Coordinators(rep), func(r agent.Runtime) bool { return slices.Contains(runtimes, r) })
-	return apply(&b, errors.Join(instruct(&b, rep.Project.Root, remaining), enlist(&b, rep, remaining)), nil)
+	remaining := slices.DeleteFunc(gate.Coordinators(r), func(c agent.Coordinator) bool { return slices.Contains(agents, c) })
+	return apply(&b, errors.Join(instruct(&b, r.Project.Root, remaining), enlist(&b, r, remaining)), nil)
 }
 
-// enlist makes runtimes the project's only coordinators.
-func enlist(b *splice.Batch, rep *repo.Repo, runtimes []agent.Runtime) error {
+// enlist makes agents the project's only coordinators.
+func enlist(b *splice.Batch, r *repo.Repo, agents []agent.Coordinator) error {
 	var names []byte
-	for _, r := range slices.Compact(slices.Sorted(slices.Values(runtimes))) {
-		names = fmt.Appendln(names, r)
+	for _, c := range coordinator.All() {
+		if slices.Contains(agents, c) {
+			names = fmt.Appendln(names, c.Name())
+		}
 	}
-	return b.Edit(gate.CoordinatorsFile(rep), 0o600, func([]byte) ([]byte, error) { return names, nil })
+	return b.Edit(gate.CoordinatorsFile(r), 0o600, func([]byte) ([]byte, error) { return names, nil })
 }

@@ -1,57 +1,54 @@
 package install
 
 import (
-	"fmt"
-
-	"github.com/BurntSushi/toml"
-
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/install/splice"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
-// Status is what a runtime's user settings say about us.
+// Status is what an agent's user settings say about us.
 type Status struct {
-	Runtime agent.Runtime `json:"runtime"`
-	Hooks   bool          `json:"hooks"`          // each event runs this program
-	Server  bool          `json:"server"`         // the MCP server is registered
-	Left    string        `json:"left,omitempty"` // what the user must still do
+	Agent   agent.Coordinator `json:"-"`
+	Name    string            `json:"runtime"`
+	Hooks   bool              `json:"hooks"`             // each event runs this program
+	Server  bool              `json:"server"`            // the MCP server is registered
+	Actions []next.Action     `json:"actions,omitempty"` // what the user must still do
+	Left    string            `json:"left,omitempty"`    // the same as a sentence
 }
 
-// StatusOf reads the user's settings for r.
-func StatusOf(r agent.Runtime) (Status, error) {
+// StatusOf reads the user's settings for c.
+func StatusOf(c agent.Coordinator) (Status, error) {
 	program, err := thisProgram()
 	if err != nil {
 		return Status{}, err
 	}
-	s := Status{Runtime: r, Hooks: true}
-	var codex codexSettings
-	var ours []installed
-	silenced := false
-	err = editSettings(&splice.Batch{}, r, func(root splice.Node) error { // the batch is never applied
-		for _, moment := range agent.Moments() {
-			found := findHandlers(root, r, moment)
-			if s.Hooks = s.Hooks && found != nil && found[0].handler == handlerFor(program, r); s.Hooks {
-				ours = append(ours, found[0])
-			}
-		}
-		return root.Get("disableAllHooks").Decode(&silenced)
-	}, func(content []byte) ([]byte, error) {
-		found, err := findServer(content, r)
-		if s.Server = found.ours(); err == nil && r == agent.Codex {
-			err = toml.Unmarshal(content, &codex)
-		}
-		return content, err
-	})
-	switch {
-	case err != nil:
-		return s, fault.Setup.Errorf("%w.\nCorrect that and run the command again", err)
-	case !s.Hooks || !s.Server:
-		s.Left = fmt.Sprintf("Run 'git dst hooks install --runtime %s'.", r)
-	case silenced:
-		s.Left = fmt.Sprintf("Remove disableAllHooks from %s.", r.HooksFile())
-	case r == agent.Codex:
-		s.Left = codex.left(ours)
+	s := Status{Agent: c, Name: c.Name()}
+	if err := s.read(program); err != nil {
+		return s, fault.Setup.Errorf("%w", err).Next(correctIt())
+	}
+	if len(s.Actions) > 0 {
+		s.Left = next.Terms(next.AsCommand).Sentence(s.Actions) + "."
 	}
 	return s, nil
+}
+
+func (s *Status) read(program string) error {
+	var contents [][]byte
+	var present []bool
+	// The batch is never applied: it only reads the files as an edit would.
+	err := editSettings(&splice.Batch{}, s.Agent, func(file agent.SettingsFile, content []byte) ([]byte, error) {
+		has, err := file.Has(content, program)
+		contents, present = append(contents, content), append(present, has)
+		return content, err
+	})
+	if err != nil {
+		return err
+	}
+	if s.Hooks, s.Server = present[0], present[1]; s.Hooks && s.Server {
+		s.Actions, err = s.Agent.Obstacle(contents[0], contents[1])
+		return err
+	}
+	s.Actions = []next.Action{next.HooksInstall.On().Set(next.Runtime, s.Name)}
+	return nil
 }

@@ -1,4 +1,4 @@
-// Package install makes Codex and Claude Code coordinators. Their hooks and MCP
+// Package install makes agents coordinators. Their hooks and MCP
 // server are installed once for the user, and are inert until a project is attached.
 package install
 
@@ -11,45 +11,47 @@ import (
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/install/splice"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
-// Install adds our hooks and MCP server to the user's settings for each runtime.
+// Install adds our hooks and MCP server to the user's settings for each agent.
 // It returns the files that changed.
-func Install(runtimes []agent.Runtime) ([]string, error) {
+func Install(agents []agent.Coordinator) ([]string, error) {
 	var b splice.Batch
-	return apply(&b, install(&b, runtimes), nil)
+	return apply(&b, install(&b, agents), nil)
 }
 
 // Remove undoes Install.
-func Remove(runtimes []agent.Runtime) ([]string, error) {
+func Remove(agents []agent.Coordinator) ([]string, error) {
 	var b splice.Batch
 	var err error
-	for _, r := range runtimes {
-		err = errors.Join(err, editSettings(&b, r,
-			func(root splice.Node) error { removeHooks(root, r); return nil },
-			func(content []byte) ([]byte, error) { return removeServer(content, r) }))
+	for _, c := range agents {
+		err = errors.Join(err, editSettings(&b, c, agent.SettingsFile.Remove))
 	}
 	return apply(&b, err, nil)
 }
 
-func install(b *splice.Batch, runtimes []agent.Runtime) error {
+func install(b *splice.Batch, agents []agent.Coordinator) error {
 	program, err := thisProgram()
-	for _, r := range runtimes {
-		err = errors.Join(err, editSettings(b, r,
-			func(root splice.Node) error { return addHooks(root, r, program) },
-			func(content []byte) ([]byte, error) { return addServer(content, r, program) }))
+	add := func(file agent.SettingsFile, content []byte) ([]byte, error) { return file.Add(content, program) }
+	for _, c := range agents {
+		err = errors.Join(err, editSettings(b, c, add))
 	}
 	return err
 }
 
-func editSettings(b *splice.Batch, r agent.Runtime, hooks func(splice.Node) error, servers func([]byte) ([]byte, error)) error {
-	if !filepath.IsAbs(r.HooksFile()) {
-		return errors.New("HOME is not set, so the settings of " + r.Title() + " cannot be found")
+// editSettings prepares an edit of c's file of hooks, and then of its file of servers.
+func editSettings(b *splice.Batch, c agent.Coordinator, edit func(agent.SettingsFile, []byte) ([]byte, error)) (err error) {
+	for _, file := range []agent.SettingsFile{c.Hooks(), c.Servers()} {
+		if !filepath.IsAbs(file.Path()) {
+			return errors.New("HOME is not set, so the settings of " + c.Title() + " cannot be found")
+		}
+		err = errors.Join(err, b.Edit(file.Path(), 0o600, func(content []byte) ([]byte, error) { return edit(file, content) }))
 	}
-	return errors.Join(
-		b.Edit(r.HooksFile(), 0o600, func(content []byte) ([]byte, error) { return editHooks(content, r, hooks) }),
-		b.Edit(r.ServersFile(), 0o600, servers))
+	return err
 }
+
+func correctIt() next.Action { return next.Do("correct that and run the command again") }
 
 // apply writes b, unless preparing it failed.
 func apply(b *splice.Batch, err error, commit func() error) (changed []string, _ error) {
@@ -57,7 +59,7 @@ func apply(b *splice.Batch, err error, commit func() error) (changed []string, _
 		changed, err = b.Apply(commit)
 	}
 	if err != nil {
-		return nil, fault.Setup.Errorf("%w; nothing was changed.\nCorrect that and run the command again", err)
+		return nil, fault.Setup.Errorf("%w; nothing was changed", err).Next(correctIt())
 	}
 	return changed, nil
 }

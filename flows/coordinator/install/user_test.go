@@ -3,7 +3,6 @@ package install
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,7 +12,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator/claude"
+	"git-dst/flows/coordinator/codex"
 	"git-dst/flows/coordinator/install/splice"
 )
 
@@ -76,6 +78,8 @@ func must(t *testing.T, err error) {
 	}
 }
 
+func guided(c agent.Coordinator, root string) bool { return c.Instructions(root).HaveGuidance() }
+
 func second[T any](_ T, err error) error { return err }
 
 func TestRemoveRestoresEveryByte(t *testing.T) {
@@ -91,19 +95,19 @@ func TestRemoveRestoresEveryByte(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := home(t, before)
-			must(t, second(Install(agent.Runtimes())))
-			for _, r := range agent.Runtimes() {
-				if s, err := StatusOf(r); err != nil || !s.Hooks || !s.Server || (s.Left != "") != (r == agent.Codex) {
+			must(t, second(Install(coordinator.All())))
+			for _, r := range coordinator.All() {
+				if s, err := StatusOf(r); err != nil || !s.Hooks || !s.Server || (s.Left != "") != (r.Name() == "codex") {
 					t.Errorf("status %+v, %v", s, err)
 				}
 			}
-			if text, _ := os.ReadFile(agent.Claude.HooksFile()); !json.Valid([]byte(strings.TrimPrefix(string(text), "\uFEFF"))) {
+			if text, _ := os.ReadFile(claude.Agent{}.Hooks().Path()); !json.Valid([]byte(strings.TrimPrefix(string(text), "\uFEFF"))) {
 				t.Errorf("invalid JSON:\n%s", text)
 			}
-			if changed, err := Install(agent.Runtimes()); changed != nil || err != nil {
+			if changed, err := Install(coordinator.All()); changed != nil || err != nil {
 				t.Errorf("installing again changed %q, %v", changed, err)
 			}
-			must(t, second(Remove(agent.Runtimes())))
+			must(t, second(Remove(coordinator.All())))
 			before.want(t, dir)
 		})
 	}
@@ -111,7 +115,7 @@ func TestRemoveRestoresEveryByte(t *testing.T) {
 
 func TestWhatWasAddedSinceSurvives(t *testing.T) {
 	dir := home(t, nil)
-	must(t, second(Install([]agent.Runtime{agent.Codex})))
+	must(t, second(Install([]agent.Coordinator{codex.Agent{}})))
 	program, err := thisProgram()
 	must(t, err)
 	now := filesIn(t, dir)
@@ -121,9 +125,9 @@ func TestWhatWasAddedSinceSurvives(t *testing.T) {
 		moved[name] = strings.ReplaceAll(moved[name], program, "/old/git-dst")
 	}
 	moved.write(t, dir)
-	must(t, second(Install([]agent.Runtime{agent.Codex})))
+	must(t, second(Install([]agent.Coordinator{codex.Agent{}})))
 	now.want(t, dir)
-	must(t, second(Remove(agent.Runtimes())))
+	must(t, second(Remove(coordinator.All())))
 	if got := filesIn(t, dir); len(got) != 1 || strings.TrimSpace(got[codexServers]) != "# mine\n[projects.x]\ntrust_level = 'trusted'" {
 		t.Errorf("left %q", got)
 	}
@@ -143,7 +147,7 @@ func TestABadFileChangesNothing(t *testing.T) {
 		"which does not exist":                     {codexHooks: "-> gone"},
 	} {
 		dir := home(t, before)
-		if _, err := Install(agent.Runtimes()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Install(coordinator.All()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 		before.want(t, dir)
@@ -154,7 +158,7 @@ func TestAFailurePartWayRollsBack(t *testing.T) {
 	before := files{claudeHooks: `{"a":1}`, agentsFile: "Mine.\n"}
 	dir := home(t, before)
 	var b splice.Batch
-	prepared := errors.Join(install(&b, agent.Runtimes()), instruct(&b, dir, agent.Runtimes()))
+	prepared := errors.Join(install(&b, coordinator.All()), instruct(&b, dir, coordinator.All()))
 	if _, err := apply(&b, prepared, func() error { return fs.ErrPermission }); !errors.Is(err, fs.ErrPermission) {
 		t.Errorf("got %v", err)
 	}
@@ -169,31 +173,31 @@ func TestAFailurePartWayRollsBack(t *testing.T) {
 }
 
 func TestGuidanceGoesWhereEachAgentReads(t *testing.T) {
-	claude, both := []agent.Runtime{agent.Claude}, agent.Runtimes()
+	one, both := []agent.Coordinator{claude.Agent{}}, coordinator.All()
 	for _, tt := range []struct {
-		before   files
-		runtimes []agent.Runtime
-		want     string
+		before files
+		agents []agent.Coordinator
+		want   string
 	}{
-		{files{}, claude, claudeFile},
+		{files{}, one, claudeFile},
 		{files{}, both, agentsFile + claudeFile},
-		{files{agentsFile: "No final newline"}, claude, agentsFile},
+		{files{agentsFile: "No final newline"}, one, agentsFile},
 		{files{agentsFile: "\uFEFFa\r\n", claudeFile: ""}, both, agentsFile + claudeFile},
 		{files{agentsFile: "a\n", claudeFile: "See @AGENTS.md\n"}, both, agentsFile},
 		{files{agentsFile: "a\n", claudeFile: "\uFEFF@./AGENTS.md\r\n"}, both, agentsFile},
-		{files{agentsFile: "a\n", claudeFile: "```\n@AGENTS.md\n```\n"}, claude, claudeFile},
-		{files{agentsFile: "a\n", ".claude/CLAUDE.md": "the user's own, at home\n"}, claude, agentsFile},
+		{files{agentsFile: "a\n", claudeFile: "```\n@AGENTS.md\n```\n"}, one, claudeFile},
+		{files{agentsFile: "a\n", ".claude/CLAUDE.md": "the user's own, at home\n"}, one, agentsFile},
 		{files{claudeFile: "a\n", codexServers: `project_doc_fallback_filenames = ["TEAM.md", "CLAUDE.md"]`}, both, claudeFile},
-		{files{agentsFile: "a\n", claudeFile: "-> AGENTS.md"}, claude, agentsFile},
+		{files{agentsFile: "a\n", claudeFile: "-> AGENTS.md"}, one, agentsFile},
 		{files{agentsFile: "a\n", overrideFile: "b\n\n"}, both, agentsFile + overrideFile},
 	} {
 		dir := home(t, tt.before)
-		set := func(runtimes []agent.Runtime) {
+		set := func(agents []agent.Coordinator) {
 			var b splice.Batch
-			must(t, second(apply(&b, instruct(&b, dir, runtimes), nil)))
+			must(t, second(apply(&b, instruct(&b, dir, agents), nil)))
 		}
-		set(tt.runtimes)
-		set(tt.runtimes)
+		set(tt.agents)
+		set(tt.agents)
 		var got []string
 		for _, name := range []string{agentsFile, overrideFile, claudeFile} {
 			got = append(got, strings.Repeat(name, strings.Count(filesIn(t, dir)[name], "Plan before you dig")))
@@ -209,7 +213,7 @@ func TestGuidanceGoesWhereEachAgentReads(t *testing.T) {
 func TestInstructionsThatCannotBeEdited(t *testing.T) {
 	outside := filepath.Join(home(t, files{"profile": "x"}), "profile")
 	for _, content := range []string{"<!-- git dst: begin -->\nmine\n", "-> " + outside} {
-		if err := instruct(&splice.Batch{}, home(t, files{claudeFile: content}), agent.Runtimes()); err == nil {
+		if err := instruct(&splice.Batch{}, home(t, files{claudeFile: content}), coordinator.All()); err == nil {
 			t.Errorf("%q was accepted", content)
 		}
 	}
@@ -218,45 +222,30 @@ func TestInstructionsThatCannotBeEdited(t *testing.T) {
 func TestWhatKeepsAnAgentFromTheGuidance(t *testing.T) {
 	for _, memory := range []string{claudeFile, "repo/.claude/CLAUDE.md", "repo/CLAUDE.local.md"} {
 		root := filepath.Join(home(t, files{"repo/AGENTS.md": agent.Guidance, memory: "a"}), "repo")
-		if agent.Claude.InstructionFile(root) != claudeFile || agent.Claude.Guided(root) || !agent.Codex.Guided(root) {
+		if (claude.Agent{}).Instructions(root).File != claudeFile || guided(claude.Agent{}, root) || !guided(codex.Agent{}, root) {
 			t.Errorf("%s hides AGENTS.md from Claude Code alone", memory)
 		}
 	}
 	long := files{agentsFile: strings.Repeat("line\n", 6500) + agent.Guidance}
-	if dir := home(t, long); agent.Codex.Guided(dir) || !agent.Claude.Guided(dir) {
+	if dir := home(t, long); guided(codex.Agent{}, dir) || !guided(claude.Agent{}, dir) {
 		t.Error("only Codex stops reading at 32 KiB")
 	}
 	long[codexServers] = "project_doc_max_bytes = 65536"
-	if !agent.Codex.Guided(home(t, long)) {
+	if !guided(codex.Agent{}, home(t, long)) {
 		t.Error("Codex was told to read more")
 	}
 }
 
-func TestStatusNamesWhatSwitchesCodexOff(t *testing.T) {
+func TestStatusSaysWhatIsLeft(t *testing.T) {
 	dir := home(t, nil)
-	must(t, second(Install([]agent.Runtime{agent.Codex})))
-	installed := filesIn(t, dir)
-	var trusted string
-	must(t, second(splice.EditJSON([]byte(installed[codexHooks]), func(root splice.Node) error {
-		for _, moment := range agent.Moments() {
-			key, hash := findHandlers(root, agent.Codex, moment)[0].identity()
-			trusted += fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", key, hash)
-		}
-		return nil
-	})))
-	for more, want := range map[string]string{
-		trusted:                                     "",
-		trusted + "enabled = false":                 "enable the git dst hooks",
-		trusted + "[features]\nhooks = false":       "hooks = true",
-		trusted + "[features]\ncodex_hooks = false": "hooks = true",
-		"enabled = false\n" + trusted:               "[mcp_servers.dst]",
-	} {
-		files{codexServers: installed[codexServers] + more}.write(t, dir)
-		if s, err := StatusOf(agent.Codex); err != nil || !strings.Contains(s.Left, want) || (s.Left == "") != (want == "") {
-			t.Errorf("%q, %v; want %q", s.Left, err, want)
+	wantLeft := func(want string) {
+		t.Helper()
+		if s, err := StatusOf(claude.Agent{}); err != nil || s.Left != want {
+			t.Errorf("got %q, %v; want %q", s.Left, err, want)
 		}
 	}
-	if !strings.Contains(installed[codexServers], "tool_timeout_sec = 300") || agent.Codex.Patience().Seconds() >= 300 {
-		t.Error("Codex may give up before a call returns")
-	}
+	wantLeft("Run 'git dst hooks install --runtime claude'.")
+	files{claudeHooks: `{"disableAllHooks":true}`}.write(t, dir)
+	must(t, second(Install(coordinator.All())))
+	wantLeft("Remove disableAllHooks from " + filepath.Join(dir, claudeHooks) + ".")
 }

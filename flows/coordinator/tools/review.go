@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/review"
 	"git-dst/flows/task"
 	"git-dst/routing"
@@ -61,7 +61,7 @@ func (a Agent) Review(ctx context.Context, b Batch) (*task.Task, error) {
 	}
 	for _, v := range b.Verdicts {
 		if t, err = a.judge(ctx, t, v); err != nil {
-			return nil, fmt.Errorf("%s: %w\nThe acceptances and the verdicts before this one stand", v.ID, err)
+			return nil, fmt.Errorf("the acceptances and the verdicts before %s stand, but not its own: %w", v.ID, err)
 		}
 	}
 	return a.resume(ctx, t)
@@ -71,14 +71,14 @@ func (a Agent) Review(ctx context.Context, b Batch) (*task.Task, error) {
 func (b Batch) check(t *task.Task) error {
 	verdicts := []task.Event{task.Accept, task.Rework, task.Reject, task.Cancel, task.Done}
 	if len(b.Verdicts) == 0 {
-		return fault.BadInput.Errorf("there are no verdicts.\nGive at least one, or call %s", agent.WaitCall(t.ID))
+		return fault.BadInput.Errorf("there are no verdicts").Next(next.Do("give at least one"), next.Wait.On(string(t.ID)))
 	}
 	for i := range b.Verdicts {
 		v := &b.Verdicts[i]
 		v.ID, v.Verdict, v.Cause = strings.TrimPrefix(v.ID, string(t.ID)+"/"), routing.Keyword(v.Verdict), routing.Keyword(v.Cause)
 		switch d := t.Get(v.ID); {
 		case d == nil:
-			return fault.NotFound.Errorf("%s has no deliverable %q; nothing was changed.\nCall wait to list them", t.ID, v.ID)
+			return fault.NotFound.Errorf("%s has no deliverable %q; nothing was changed", t.ID, v.ID).Next(next.Wait.On(string(t.ID)).Saying("to list them"))
 		case !slices.Contains(verdicts, v.Verdict):
 			return fault.BadInput.Errorf("%q is no verdict; %s", v.Verdict, fault.Choices(verdicts))
 		case v.Cause != "" && !slices.Contains(routing.Causes(), v.Cause):
@@ -86,7 +86,7 @@ func (b Batch) check(t *task.Task) error {
 		case slices.ContainsFunc(b.Verdicts[:i], func(earlier Verdict) bool { return earlier.ID == v.ID }):
 			return fault.BadInput.Errorf("%s has two verdicts; nothing was changed", v.ID)
 		case v.Verdict == task.Done && d.ByWorker() && d.Open():
-			return fault.Conflict.Errorf("%s is a worker's, and is %s; nothing was changed.\nGive accept, rework, reject or cancel", v.ID, d.State)
+			return fault.Conflict.Errorf("%s is a worker's, and is %s; nothing was changed", v.ID, d.State).Next(next.Do("give accept, rework, reject or cancel"))
 		case v.Verdict == task.Rework && d.State == task.Running && v.Reason != "": // a message for its next step
 		case !d.Can(v.Verdict):
 			return t.Check(d, v.Verdict)

@@ -1,11 +1,10 @@
-// Package tools is the main flows in the steps that suit an agent, whose
-// every call is dear: one from a plan to its results, and one from verdicts to
-// the work tree. Nothing here takes a grant, so nothing can widen access.
+// Package tools implements the MCP tools. Each combines several steps, because every
+// call costs the agent a model request: one goes from a plan to its results, and one
+// from verdicts to the work tree. None takes a grant, so none can widen access.
 package tools
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -111,7 +110,8 @@ func (a Agent) take(id string) (*task.Task, error) {
 	}
 	switch t := sel.Task; t.Session {
 	case "":
-		return nil, fault.BadInput.Errorf("%s is the user's own task.\nPlan another, or ask them to run 'git dst status %[1]s'", t.ID)
+		return nil, fault.BadInput.Errorf("%s is the user's own task", t.ID).
+			Next(next.Do("plan another"), next.Do("leave it to them"))
 	case a.Session:
 		return t, a.Repo.CheckOwns(t)
 	}
@@ -134,8 +134,8 @@ func (a Agent) await(ctx context.Context, t *task.Task) (*task.Task, error) {
 	limited, cancel := context.WithDeadline(ctx, a.Until)
 	defer cancel()
 	t, err := supervisor.Wait(limited, a.Repo, t.ID, nil)
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = nil
+	if err == nil || errors.Is(err, context.DeadlineExceeded) {
+		return t, ctx.Err()
 	}
-	return t, cmp.Or(err, ctx.Err())
+	return t, err
 }

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/gate/shell"
+	"git-dst/flows/coordinator/hookjson"
 )
 
 func tree(t testing.TB) shell.Place {
@@ -124,7 +124,7 @@ func FuzzAnalyze(f *testing.F) {
 		if first := filepath.Join(at.Dir, "first"); utf8.ValidString(script) && !slices.Contains(e.Writes, first) {
 			t.Errorf("the writes are %q", e.Writes)
 		}
-		if e := shell.Analyze("echo "+agent.Quote(script), at); len(e.Reads)+len(e.Writes)+len(e.Sweeps) > 0 {
+		if e := shell.Analyze("echo "+hookjson.Quote(script), at); len(e.Reads)+len(e.Writes)+len(e.Sweeps) > 0 {
 			t.Errorf("quoted, it has the effects %q", e)
 		}
 	})

@@ -1,4 +1,4 @@
-package agent
+package hookjson
 
 import (
 	"cmp"
@@ -6,19 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/gate/patch"
 )
-
-// Action is what a tool call asks for. Paths are as the agent gave them. A call
-// that only waits, lists or controls asks for nothing.
-type Action struct {
-	Reads   []string
-	Writes  []string
-	Command string // a shell command line
-	Work    string // what a native subagent is told to do
-	Message bool   // Work is for an agent that is already running
-	Ours    bool   // it calls our MCP server
-}
 
 // input has the arguments of every tool that we know.
 type input struct {
@@ -32,22 +22,21 @@ type input struct {
 	Prompt, Message, Content, Items, Script texts
 }
 
-// Action decodes the tool call of a [ToolCall] event.
-func (e Event) Action() (Action, error) {
-	if strings.HasPrefix(e.Tool, "mcp__") { // another server's send_message starts no subagent
-		return Action{Ours: strings.HasPrefix(e.Tool, "mcp__"+Server+"__")}, nil
+func decodeCall(tool string, arguments json.RawMessage) (agent.Call, error) {
+	if strings.HasPrefix(tool, "mcp__") { // another server's send_message starts no subagent
+		return agent.Call{Ours: strings.HasPrefix(tool, "mcp__"+agent.Server+"__")}, nil
 	}
-	decode := decoderOf(bareName(e.Tool))
+	decode := decoderOf(bareName(tool))
 	if decode == nil {
-		return Action{}, nil
+		return agent.Call{}, nil
 	}
 	var in input
 	target := any(&in)
-	if strings.HasPrefix(string(e.Input), `"`) { // a free-form tool
+	if strings.HasPrefix(string(arguments), `"`) { // a free-form tool
 		target = &in.Input
 	}
-	if err := json.Unmarshal(e.Input, target); err != nil {
-		return Action{}, fmt.Errorf("unreadable input of %s: %w", e.Tool, err)
+	if err := json.Unmarshal(arguments, target); err != nil {
+		return agent.Call{}, fmt.Errorf("unreadable input of %s: %w", tool, err)
 	}
 	return decode(in), nil
 }
@@ -64,29 +53,29 @@ func bareName(tool string) string {
 	return strings.TrimPrefix(name, "_")
 }
 
-func decoderOf(tool string) func(input) Action {
+func decoderOf(tool string) func(input) agent.Call {
 	switch tool {
 	case "read":
-		return func(in input) Action { return Action{Reads: []string{in.FilePath}} }
+		return func(in input) agent.Call { return agent.Call{Reads: []string{in.FilePath}} }
 	case "grep":
-		return func(in input) Action { return Action{Reads: []string{cmp.Or(in.Path, ".") + "/" + in.Glob}} }
+		return func(in input) agent.Call { return agent.Call{Reads: []string{cmp.Or(in.Path, ".") + "/" + in.Glob}} }
 	case "write", "edit", "multiedit", "notebookedit":
-		return func(in input) Action { return Action{Writes: []string{cmp.Or(in.FilePath, in.NotebookPath)}} }
+		return func(in input) agent.Call { return agent.Call{Writes: []string{cmp.Or(in.FilePath, in.NotebookPath)}} }
 	case "apply_patch":
-		return func(in input) Action {
-			return Action{Writes: patch.Targets(join(in.Command, in.Input, texts{in.Patch}))}
+		return func(in input) agent.Call {
+			return agent.Call{Writes: patch.Targets(join(in.Command, in.Input, texts{in.Patch}))}
 		}
 	case "bash", "powershell", "monitor", "shell", "shell_command", "exec_command":
 		return input.shell
 	case "agent", "task", "workflow", "spawn_agent":
-		return func(in input) Action { return Action{Work: cmp.Or(in.work(), "(no prompt)")} }
+		return func(in input) agent.Call { return agent.Call{Prompt: cmp.Or(in.prompt(), "(no prompt)")} }
 	case "sendmessage", "send_message", "send_input", "followup_task", "assign_agent_task", "resume_agent":
-		return func(in input) Action { return Action{Work: in.work(), Message: in.work() != ""} }
+		return func(in input) agent.Call { return agent.Call{Prompt: in.prompt(), Message: in.prompt() != ""} }
 	}
 	return nil
 }
 
-func (in input) shell() Action {
+func (in input) shell() agent.Call {
 	command := join(in.Command, in.Cmd)
 	if len(in.Command) > 1 { // an argument vector
 		command = Quote(in.Command...)
@@ -94,10 +83,10 @@ func (in input) shell() Action {
 	if in.Workdir != "" {
 		command = Quote("cd", in.Workdir) + "\n" + command
 	}
-	return Action{Command: command}
+	return agent.Call{Command: command}
 }
 
-func (in input) work() string {
+func (in input) prompt() string {
 	return join(in.Prompt, in.Message, in.Content, in.Items, in.Input, in.Script)
 }
 

@@ -1,4 +1,4 @@
-package agent
+package hookjson
 
 import (
 	"encoding/json"
