@@ -31,15 +31,16 @@ func (j judgement) verdict() task.Verdict { return task.Verdict{By: agent.Sessio
 
 type acceptance struct {
 	judgement
-	Commit     bool   `json:"commit"`
-	Message    string `json:"message"`
-	Conflicts  bool   `json:"conflicts"`
-	Failed     bool   `json:"failed"`
-	OutOfScope bool   `json:"out_of_scope"`
-	Ignored    bool   `json:"ignored"`
+	Commit     bool     `json:"commit"`
+	Message    string   `json:"message"`
+	Conflicts  bool     `json:"conflicts"`
+	Failed     bool     `json:"failed"`
+	OutOfScope bool     `json:"out_of_scope"`
+	Ignored    bool     `json:"ignored"`
+	Allow      []string `json:"allow"` // as advice names them: from where the board was started
 }
 
-func (s *server) accept(ctx context.Context, sel task.Selection, a acceptance) (t *task.Task, warnings []string, err error) {
+func (s *server) accept(ctx context.Context, sel task.Selection, a acceptance) (t *task.Task, warnings []warning, err error) {
 	// Of a whole task it takes what the page showed as ready, and nothing that has finished since.
 	var refs []string
 	for name := range a.Seen {
@@ -50,49 +51,56 @@ func (s *server) accept(ctx context.Context, sel task.Selection, a acceptance) (
 			return nil, nil, err
 		}
 	}
-	done, err := review.Accept(ctx, s.repo, a.on(sel), review.Options{By: agent.Session(), Commit: a.Commit, Message: a.Message, Conflicts: a.Conflicts, Failed: a.Failed, OutOfScope: a.OutOfScope, Ignored: a.Ignored})
+	allow, err := s.repo.Relative(a.Allow)
 	if err != nil {
 		return nil, nil, err
 	}
-	return done.Task, done.Warnings(), nil
+	done, err := review.Accept(ctx, s.repo, a.on(sel), review.Options{
+		By: agent.Session(), Commit: a.Commit, Message: a.Message,
+		Conflicts: a.Conflicts, Failed: a.Failed, OutOfScope: a.OutOfScope, Ignored: a.Ignored, Allow: allow,
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return done.Task, warningsOf(done.Warnings()), nil
 }
 
-func quietly(t *task.Task, err error) (*task.Task, []string, error) { return t, nil, err }
+func quietly(t *task.Task, err error) (*task.Task, []warning, error) { return t, nil, err }
 
-func (s *server) rework(ctx context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
+func (s *server) rework(ctx context.Context, sel task.Selection, j judgement) (*task.Task, []warning, error) {
 	return quietly(intake.Rework(ctx, s.repo, j.on(sel), j.verdict(), task.Grants{}))
 }
 
-func (s *server) reject(_ context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
+func (s *server) reject(_ context.Context, sel task.Selection, j judgement) (*task.Task, []warning, error) {
 	return quietly(review.Reject(s.repo, j.on(sel), j.verdict()))
 }
 
-func (s *server) done(_ context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
+func (s *server) done(_ context.Context, sel task.Selection, j judgement) (*task.Task, []warning, error) {
 	return quietly(review.Done(s.repo, j.on(sel), j.verdict(), gate.Own))
 }
 
 // cancel holds whatever has started meanwhile: it judges no result.
-func (s *server) cancel(ctx context.Context, sel task.Selection, j judgement) (*task.Task, []string, error) {
+func (s *server) cancel(ctx context.Context, sel task.Selection, j judgement) (*task.Task, []warning, error) {
 	return quietly(supervisor.Cancel(ctx, s.repo, sel, j.verdict()))
 }
 
-func (s *server) halt(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []string, error) {
+func (s *server) halt(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []warning, error) {
 	return quietly(supervisor.Halt(ctx, s.repo, sel))
 }
 
-func (s *server) resume(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []string, error) {
+func (s *server) resume(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []warning, error) {
 	return quietly(intake.Resume(ctx, s.repo, sel, task.Grants{}))
 }
 
-func (s *server) launch(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []string, error) {
+func (s *server) launch(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []warning, error) {
 	t, err := intake.Launch(ctx, s.repo, sel, task.Grants{})
 	return s.started(ctx, t, err)
 }
 
 // started warns of the uncommitted work that the workers of t will not see.
-func (s *server) started(ctx context.Context, t *task.Task, err error) (*task.Task, []string, error) {
+func (s *server) started(ctx context.Context, t *task.Task, err error) (*task.Task, []warning, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return t, supervisor.Unseen(ctx, s.repo, t), nil
+	return t, warningsOf(supervisor.Unseen(ctx, s.repo, t)), nil
 }

@@ -24,15 +24,15 @@ type server struct {
 	changing sync.RWMutex // shared by the changes that are under way
 }
 
-// Serve serves d's board on a loopback port, or any free one for 0, until ctx
+// Serve serves r's board on a loopback port, or any free one for 0, until ctx
 // ends. It gives ready the URL that lets a browser in, and notify what it recovers.
 func Serve(ctx context.Context, r *repo.Repo, port int, ready func(url string), notify next.Notify) error {
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
 	if err != nil {
-		return fault.Setup.Errorf("%w.\nChoose another port with --port, or leave it out to get a free one", err)
+		return fault.Setup.Errorf("%w", err).Next(next.Do("choose another port with --port"), next.Do("leave it out to get a free one"))
 	}
 	defer listener.Close()
-	// A project's first task would otherwise choose a place for the state that d does not know.
+	// A project's first task would otherwise choose a place for the state that r does not know.
 	if err := r.Create(ctx); err != nil {
 		return err
 	}

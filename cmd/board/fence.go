@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/task/plan"
 )
 
@@ -41,28 +42,32 @@ func (a *authenticator) hasCookie(r *http.Request) bool {
 	return slices.ContainsFunc(r.CookiesNamed(a.cookie), func(c *http.Cookie) bool { return same(c.Value, a.session) })
 }
 
-// refusal returns the status and the reason with which r is turned away, or 0.
-func (a *authenticator) refusal(r *http.Request) (status int, reason string) {
+// refused is the kind of problem of a request that the fence turns away.
+const refused fault.Kind = "refused"
+
+// refusal returns the status with which r is turned away and why, or no error.
+func (a *authenticator) refusal(r *http.Request) (status int, err error) {
 	host := (&url.URL{Host: r.Host}).Hostname()
 	origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
+	openURL := next.Do("open the URL that 'git dst board' printed")
 	switch {
 	case a == nil:
-		return http.StatusServiceUnavailable, "the board cannot tell who is asking.\nRun 'git dst board' again"
+		return http.StatusServiceUnavailable, refused.Errorf("the board cannot tell who is asking").Next(next.Do("run 'git dst board' again"))
 	case host != "127.0.0.1" && host != "localhost":
-		return http.StatusForbidden, "the board answers only to 127.0.0.1 and localhost.\nOpen the URL that 'git dst board' printed"
+		return http.StatusForbidden, refused.Errorf("the board answers only to 127.0.0.1 and localhost").Next(openURL)
 	// A page on another local port is "same-site", and its requests carry the cookie.
 	case origin != "" && origin != "http://"+r.Host, site != "" && site != "none" && site != "same-origin":
-		return http.StatusForbidden, "the board answers no other site.\nPaste the URL that 'git dst board' printed into the address bar"
+		return http.StatusForbidden, refused.Errorf("the board answers no other site").Next(next.Do("paste the URL that 'git dst board' printed into the address bar"))
 	case !a.hasCookie(r) && !a.hasToken(r):
-		return http.StatusUnauthorized, "this browser is not signed in.\nOpen the URL that 'git dst board' printed"
+		return http.StatusUnauthorized, refused.Errorf("this browser is not signed in").Next(openURL)
 	case r.ContentLength > maxBody:
-		return http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than %d MiB", maxBody>>20)
+		return http.StatusRequestEntityTooLarge, refused.Errorf("the request is larger than %d MiB", maxBody>>20)
 	}
-	return 0, ""
+	return 0, nil
 }
 
-// fence lets only the board's own page, in a browser that has shown the token, reach next.
-func fence(a *authenticator, next http.Handler) http.Handler {
+// fence lets only the board's own page, in a browser that has shown the token, reach inner.
+func fence(a *authenticator, inner http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
 		h.Set("Content-Security-Policy", policy)
@@ -71,17 +76,17 @@ func fence(a *authenticator, next http.Handler) http.Handler {
 		h.Set("X-Content-Type-Options", "nosniff")
 		h.Set("Referrer-Policy", "same-origin") // under no-referrer, the page's own Origin may be sent as null
 		h.Set("Cache-Control", "no-store")
-		switch status, reason := a.refusal(r); {
-		case status != 0 && !strings.HasPrefix(r.URL.Path, "/api/"): // a person reads it
-			http.Error(w, "git dst: "+reason+".", status)
-		case status != 0:
-			writeJSON(w, status, failure{fault.Report{Kind: "refused", Message: reason}})
+		switch status, err := a.refusal(r); {
+		case err != nil && !strings.HasPrefix(r.URL.Path, "/api/"): // a person reads it
+			http.Error(w, "git dst: "+fault.ReportOf(err).Message+".", status)
+		case err != nil:
+			writeJSON(w, status, failure{fault.ReportOf(err)})
 		case a.hasToken(r):
 			http.SetCookie(w, &http.Cookie{Name: a.cookie, Value: a.session, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
 			http.Redirect(w, r, "/", http.StatusSeeOther)
 		default:
 			r.Body = http.MaxBytesReader(w, r.Body, maxBody)
-			next.ServeHTTP(w, r)
+			inner.ServeHTTP(w, r)
 		}
 	})
 }

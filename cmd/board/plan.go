@@ -8,6 +8,7 @@ import (
 
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/route/models"
 	"git-dst/flows/task"
 	"git-dst/flows/team"
@@ -37,7 +38,7 @@ type decision struct {
 // check fails without a revision, which the flows would take to mean any.
 func (d decision) check() error {
 	if d.Revision == "" {
-		return fault.BadInput.Errorf("the request names no revision of the plan; nothing was changed.\nReload the page")
+		return fault.BadInput.Errorf("the request names no revision of the plan; nothing was changed").Next(next.Do("reload the page"))
 	}
 	return nil
 }
@@ -47,11 +48,11 @@ type replacement struct {
 	Plan json.RawMessage `json:"plan"`
 }
 
-func (s *server) replacePlan(ctx context.Context, sel task.Selection, r replacement) (*task.Task, []string, error) {
+func (s *server) replacePlan(ctx context.Context, sel task.Selection, r replacement) (*task.Task, []warning, error) {
 	return quietly(team.Replace(ctx, s.repo, sel.Task, r.Revision, bytes.NewReader(r.Plan)))
 }
 
-func (s *server) approve(ctx context.Context, sel task.Selection, d decision) (*task.Task, []string, error) {
+func (s *server) approve(ctx context.Context, sel task.Selection, d decision) (*task.Task, []warning, error) {
 	if err := d.check(); err != nil {
 		return nil, nil, err
 	}
@@ -59,7 +60,7 @@ func (s *server) approve(ctx context.Context, sel task.Selection, d decision) (*
 	return s.started(ctx, t, err)
 }
 
-func (s *server) discard(ctx context.Context, sel task.Selection, d decision) (*task.Task, []string, error) {
+func (s *server) discard(ctx context.Context, sel task.Selection, d decision) (*task.Task, []warning, error) {
 	if err := d.check(); err != nil {
 		return nil, nil, err
 	}

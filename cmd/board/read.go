@@ -19,13 +19,13 @@ import (
 
 // partial is what could be read, beside what is wrong with the records that could not.
 type partial[T any] struct {
-	Value  T      `json:"value"`
-	Damage string `json:"damage,omitempty"`
+	Value  T            `json:"value"`
+	Damage fault.Report `json:"damage,omitzero"`
 }
 
 func partly[T any](value T, damage error) partial[T] {
 	if damage != nil {
-		return partial[T]{value, damage.Error()}
+		return partial[T]{value, fault.ReportOf(damage)}
 	}
 	return partial[T]{Value: value}
 }
@@ -49,18 +49,24 @@ func (s *server) openTasks(*http.Request) (none partial[openTasks], err error) {
 }
 
 func (s *server) closedTasks(r *http.Request) (none partial[timeline.Page], err error) {
-	older, badNumber := number(r, "older", 0, 1<<31-1)
+	older, err := number(r, "older", 0, 1<<31-1)
+	if err != nil {
+		return none, err
+	}
 	snapshot, err := s.repo.Ledger.Read()
-	if err := cmp.Or(badNumber, err); err != nil {
+	if err != nil {
 		return none, err
 	}
 	return partly(timeline.Closed(snapshot, r.FormValue("search"), older)), nil
 }
 
 func (s *server) spending(r *http.Request) (none partial[[]task.Charge], err error) {
-	days, badNumber := number(r, "days", 1, 366)
+	days, err := number(r, "days", 1, 366)
+	if err != nil {
+		return none, err
+	}
 	snapshot, err := s.repo.Ledger.Read()
-	if err := cmp.Or(badNumber, err); err != nil {
+	if err != nil {
 		return none, err
 	}
 	return partly(timeline.Spending(snapshot, time.Now(), days)), nil

@@ -9,6 +9,7 @@ import (
 
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/status"
 	"git-dst/flows/task"
 )
@@ -50,14 +51,27 @@ func query[T any](read func(*http.Request) (T, error)) http.HandlerFunc {
 	}
 }
 
+// warning is what the user should know of a change that was made. The page shows it as it does a refusal.
+type warning struct {
+	Problem string        `json:"problem"`
+	Actions []next.Action `json:"actions,omitempty"`
+}
+
+func warningsOf(texts []string) (all []warning) {
+	for _, text := range texts {
+		all = append(all, warning{Problem: text})
+	}
+	return all
+}
+
 // outcome is the answer to a change.
 type outcome struct {
 	Task     status.Task `json:"task"`
-	Warnings []string    `json:"warnings,omitempty"`
+	Warnings []warning   `json:"warnings,omitempty"`
 }
 
 // action changes what is selected as a request's body says, and returns the task with any warnings.
-type action[Body any] func(context.Context, task.Selection, Body) (*task.Task, []string, error)
+type action[Body any] func(context.Context, task.Selection, Body) (*task.Task, []warning, error)
 
 // change applies act, and then starts whatever can run, in a process that outlives the board.
 func change[Body any](s *server, act action[Body]) http.HandlerFunc {
@@ -79,7 +93,7 @@ func change[Body any](s *server, act action[Body]) http.HandlerFunc {
 			return outcome{}, err
 		}
 		if _, err := supervisor.Continue(s.repo, t); err != nil {
-			warnings = append(warnings, err.Error())
+			warnings = append(warnings, warning{err.Error(), fault.ReportOf(err).Actions})
 		}
 		return outcome{status.Describe(t), warnings}, nil
 	})

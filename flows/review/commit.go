@@ -12,7 +12,16 @@ import (
 	"git-dst/gitstate/object"
 )
 
-var withoutCommit = next.Do("accept without --commit")
+// withoutCommit is the action that accepts the same results, and commits nothing.
+func (a *accepter) withoutCommit() next.Action {
+	o := a.Options
+	o.Commit, o.Message = false, ""
+	var refs []string
+	for _, it := range a.items {
+		refs = append(refs, it.Ref())
+	}
+	return o.retry(a.repo, Options{}, refs...).Saying("to accept without a commit")
+}
 
 // planCommits works out each commit's tree: HEAD plus the results, and none of the user's edits.
 func (a *accepter) planCommits(ctx context.Context) error {
@@ -31,7 +40,7 @@ func (a *accepter) planCommits(ctx context.Context) error {
 		}
 		if len(conflicts) > 0 {
 			return fault.Conflict.Errorf("%s builds on uncommitted changes to %s, so it cannot be committed alone; nothing was changed", it.Ref(), fault.Some(conflicts)).
-				Next(next.Do("commit those first"), withoutCommit)
+				Next(next.Do("commit those first"), a.withoutCommit())
 		}
 		if merged != tree {
 			it.toCommit, tree = merged, merged
@@ -40,7 +49,7 @@ func (a *accepter) planCommits(ctx context.Context) error {
 	conflicts, err := a.repo.Site().IndexConflicts(ctx, a.head.Tree, tree)
 	if err == nil && len(conflicts) > 0 {
 		return fault.Conflict.Errorf("%s conflicts with your staged edits to %s; nothing was changed", touching(a.items, conflicts)[0].Ref(), fault.Some(conflicts)).
-			Next(next.Do("commit or unstage them"), withoutCommit)
+			Next(next.Do("commit or unstage them"), a.withoutCommit())
 	}
 	return err
 }

@@ -92,7 +92,7 @@ func (a *accepter) afterFailedChecks(checks *task.Checks, checked []*item, alone
 	}
 	anyway := a.retry(Options{Failed: true}, refs...)
 	if alone {
-		return []next.Action{next.Do("commit that work first"), withoutCommit, anyway}
+		return []next.Action{next.Do("commit that work first"), a.withoutCommit(), anyway}
 	}
 	failing := slices.IndexFunc(checked, func(it *item) bool { return slices.Contains(it.deliverable.Plan.Checks, checks.FirstFailure().Command) })
 	return []next.Action{correct(checked[max(failing, 0)].Ref()).Saying("to have it redone on HEAD"), anyway}

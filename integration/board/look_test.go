@@ -60,7 +60,7 @@ func TestGraphs(t *testing.T) {
 	p.press(kb.ArrowUp + kb.Enter)
 	p.until("document.activeElement.matches('.node[aria-pressed=true]:not([name=n20])')")
 	p.press(kb.Escape)
-	p.count(".row.piece", 100)
+	p.count(".row.part", 100)
 }
 
 func TestHistoryAndCharts(t *testing.T) {
@@ -113,7 +113,7 @@ func TestLanguagesThemesAndNarrowScreens(t *testing.T) {
 		p.until("(%s === %q) === %t", background, light, language.tag == "en")
 
 		for _, view := range []struct{ address, tab, shown string }{
-			{"/", "", "#open .row"}, {"/routing", "", ".chart"}, {"/task/" + plan, "", ".row.piece"},
+			{"/", "", "#open .row"}, {"/routing", "", ".chart"}, {"/task/" + plan, "", ".row.part"},
 			{"/task/" + id, "changes", ".code"}, {"/task/" + id, "transcript", ".say"}, {"/task/" + id, "checks", ".output"}, {"/task/" + id, "brief", ".terms"},
 			{"/plan/" + plan, "", ".form"},
 		} {

@@ -165,7 +165,7 @@ func TestATeamFromGoalToFindings(t *testing.T) {
 	p.sees(".title .badge", "Needs your feedback · greet")
 	p.click(".node[name=judge]")
 	p.sees(".items li", "en.txt:1")
-	p.click(".solid[name=author]")
+	p.click(".solid[name=advised-rework]")
 	p.sees("dialog h2", "/greet back")
 	p.sees("dialog .items li", "Too curt")
 	p.click("dialog [type=button]")
@@ -174,7 +174,7 @@ func TestATeamFromGoalToFindings(t *testing.T) {
 	p.click(".deliverable [name=accept]")
 	p.sees("dialog", "a reviewer objects")
 	p.click("dialog [type=submit]")
-	p.sees("dialog .alert", "Tick the box")
+	p.sees("dialog .alert", "tick what you allow")
 	u.expect("", "accepted ready ready", "")
 }
 

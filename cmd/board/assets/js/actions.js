@@ -1,67 +1,47 @@
 // The buttons that change a task or a deliverable. The server says which apply.
 
+import {accept} from './accept.js';
+import {explain, subjects} from './advice.js';
 import {read} from './api.js';
-import {ask, change, checkbox, tell, textField} from './dialog.js';
+import {ask, change, tell, textField} from './dialog.js';
 import {h} from './dom.js';
-import {explain, t} from './i18n.js';
+import {list} from './format.js';
+import {t} from './i18n.js';
 import {findings} from './parts.js';
-import {tone} from './standing.js';
+import {seen, tone} from './standing.js';
 
-// A target is {id, deliverables}. Each verdict names the attempts that the page showed.
-const seen = target => Object.fromEntries(target.deliverables.map(d => [d.name, d.attempts]));
+/** @import {Offer} from './advice.js' */
 
-function accept(target) {
-  const single = target.deliverables.length === 1;
-  const ready = target.deliverables.filter(d => single || tone(d) === 'ready');
-  let conflicted = false, doubted = ready.some(d => tone(d) !== 'ready' || d.disputed);
-  // The last line of a refusal is advice for the command line.
-  function reword(error) {
-    const lines = error.message.split('\n');
-    if (!lines.pop().includes('--allow-failed')) throw error;
-    doubted = true;
-    throw {...error, message: [...lines, t('Tick the box to take it anyway, or go back and rework it.')].join('\n')};
-  }
-  ask({
-    title: t('Accept {0}?', target.id), verb: t('Accept'),
-    content(values, error) {
-      conflicted ||= error?.message.includes('--conflicts');
-      return [
-        h('p', t('The changes are merged into your work tree. Your own edits are kept.')),
-        !single && h('p.mono', ready.map(d => d.name).join(', ')),
-        checkbox(values, 'commit', t('Commit them too')),
-        values.commit && ready.length === 1 && textField(values, 'message', t('Commit message'), 'input', {placeholder: ready[0].title}),
-        doubted && checkbox(values, 'failed', t('Take it although it failed its checks, is unfinished or stale, or a reviewer objects')),
-        ready.some(d => d.out_of_scope) && checkbox(values, 'out_of_scope', t('Take the writes outside the scope')),
-        ready.some(d => d.ignored) && checkbox(values, 'ignored', t('Take the ignored files in the scope')),
-        conflicted && checkbox(values, 'conflicts', t('Write conflict markers')),
-      ];
-    },
-    submit: values => change(`accept/${target.id}`, {...values, seen: seen({deliverables: ready})}, t('Accepted {0}', target.id)).catch(reword),
-  });
-}
+/**
+ * What a button acts on: a whole task, or some of its deliverables, as the page shows them.
+ * @typedef {{task: any, id: string, deliverables: any[]}} Target
+ */
+
+/** @type {(task: any, d?: any) => Target} */
+export const targetOf = (task, d) => d ? {task, id: d.id, deliverables: [d]} : {task, id: task.id, deliverables: task.deliverables};
 
 const feedback = new Map(); // by ID: closing the dialog to look at the diff loses nothing
 
 function rework(target) {
   if (!feedback.has(target.id)) feedback.set(target.id, {});
   ask({
-    title: t('Send {0} back', target.id), verb: t('Rework'), values: feedback.get(target.id),
+    title: t('Send {0} back', target.id), verb: t('Rework'), values: feedback.get(target.id), offer: offerOn(target.task),
     content: values => [
       h('p', t('The worker continues from its last result, and is told of failed checks and conflicts.')),
       target.deliverables.length === 1 && findings(read(`deliverable/${target.deliverables[0].id}`).value?.findings),
       textField(values, 'reason', t('Feedback'), 'textarea', {rows: 6}),
     ],
     async submit(values) {
-      await change(`rework/${target.id}`, {...values, seen: seen(target)}, t('Sent {0} back', target.id));
+      await change(`rework/${target.id}`, {...values, seen: seen(target.deliverables)}, t('Sent {0} back', target.id));
       feedback.delete(target.id);
     },
   });
 }
 
-const verdict = (event, target, {title, verb, text, danger, success}) => ask({
-  title, verb, danger,
+const verdict = (event, target, {title, verb, text, danger = false, success}) => ask({
+  title, verb, danger, offer: offerOn(target.task),
   content: values => [h('p', text), textField(values, 'reason', t('Reason (optional)'))],
-  submit: values => change(`${event}/${target.id}`, {...values, seen: seen(target)}, success),
+  submit: values => change(`${event}/${target.id}`, {...values, seen: seen(target.deliverables)}, success),
 });
 
 const reject = target => verdict('reject', target, {
@@ -79,19 +59,50 @@ const done = target => verdict('done', target, {
   text: t('This is for work that no worker did. What needs it then starts from your files.'),
 });
 
-const atOnce = (event, target, success) => change(`${event}/${target.id}`, {}, success).catch(error => tell(explain(error), 'bad'));
+const atOnce = (event, target, success) =>
+  change(`${event}/${target.id}`, {}, success).catch(refusal => tell(() => explain(refusal, offerOn(target.task)), 'bad'));
 
-// buttons offers the given events on a target, the one called main in colour.
-// A reviewer's target comes with the author of the work that it objects to.
-export const buttons = (target, events, main, author) => h('div.actions', [
-  ['author', t('Rework {0}', author?.name), () => rework({id: author.id, deliverables: [author]})],
-  ['accept', target.deliverables.length > 1 ? t('Accept all that is ready') : t('Accept'), accept],
-  ['launch', t('Start'), () => atOnce('launch', target, t('Started {0}', target.id))],
-  ['resume', t('Resume'), () => atOnce('resume', target, t('Resumed {0}', target.id))],
-  ['rework', t('Rework'), rework],
-  ['halt', t('Halt'), () => atOnce('halt', target, t('Halted {0}', target.id))],
-  ['done', t('Mark as done'), done],
-  ['reject', t('Reject'), reject, 'danger'],
-  ['cancel', t('Cancel the work'), cancel, 'danger'],
-].filter(([event]) => event === 'author' ? author : events.includes(event)).map(([event, text, act, look]) =>
-  h('button', {key: event, name: event, class: event === main ? 'solid' : look, onclick: () => act(target)}, text)));
+// Of a whole task, only what is ready is accepted.
+function acceptReady({task, id, deliverables}) {
+  const whole = deliverables === task.deliverables && deliverables.length > 1;
+  accept({id, deliverables: whole ? deliverables.filter(d => tone(d) === 'ready') : deliverables}, offerOn(task));
+}
+
+// Each control has the name of its event in the ledger, and of its verb in advice.
+const controls = () => [
+  {event: 'accept', verb: 'accept', text: t('Accept'), act: acceptReady},
+  {event: 'launch', verb: 'run', text: t('Start'), act: target => atOnce('launch', target, t('Started {0}', target.id))},
+  {event: 'resume', verb: 'resume', text: t('Resume'), act: target => atOnce('resume', target, t('Resumed {0}', target.id))},
+  {event: 'rework', verb: 'rework', text: t('Rework'), act: rework},
+  {event: 'halt', verb: 'halt', text: t('Halt'), act: target => atOnce('halt', target, t('Halted {0}', target.id))},
+  {event: 'done', verb: 'done', text: t('Mark as done'), act: done},
+  {event: 'reject', verb: 'reject', text: t('Reject'), act: reject, look: 'danger'},
+  {event: 'cancel', verb: 'cancel', text: t('Cancel the work'), act: cancel, look: 'danger'},
+];
+
+/**
+ * Offers the given events on a target, with the one whose verb is main in colour.
+ * @param {Target} target
+ * @param {string[]} events
+ * @param {string} [main]
+ */
+export const buttons = (target, events, main) => controls().filter(({event}) => events.includes(event)).map(({event, verb, text, act, look}) =>
+  h('button', {key: event, name: event, class: verb === main ? 'solid' : look, onclick: () => act(target)},
+    event === 'accept' && target.deliverables.length > 1 ? t('Accept all that is ready') : text));
+
+/**
+ * Makes buttons of the advice that is about a task. The page grants nothing, so an action with
+ * an option such as write access is not its to take. Accept's options are offered in its dialog.
+ * @type {(task: any, look?: string) => Offer}
+ */
+export const offerOn = (task, look) => action => {
+  const control = controls().find(({verb}) => verb === action.verb), refs = subjects(action);
+  if (!control || action.verb !== 'accept' && action.options?.some(option => option.name !== 'task')) return null;
+  const named = task.deliverables.filter(d => refs.includes(d.id));
+  let target;
+  if (refs.length === 1 && (refs[0] === task.id || named.length === 1)) target = targetOf(task, named[0]);
+  else if (action.verb === 'accept' && named.length > 1) target = {task, id: task.id, deliverables: named};
+  else return null;
+  return h('button', {type: 'button', name: `advised-${control.event}`, class: look, onclick: () => control.act(target)},
+    control.text, named.length > 0 && task.deliverables.length > 1 && ` ${list(named.map(d => d.name))}`);
+};

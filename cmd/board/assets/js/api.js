@@ -4,16 +4,27 @@
 import {redraw} from './dom.js';
 import {t} from './i18n.js';
 
+// Refusal is why something was not read or changed.
+export class Refusal extends Error {
+  /** @param {import('./advice.js').Problem} report */
+  constructor({kind, problem, actions = []}) {
+    super(problem);
+    this.kind = kind;
+    this.problem = problem;
+    this.actions = actions;
+  }
+}
+
 async function request(path, options) {
   const response = await fetch(`/api/${path}`, options).catch(() => {
-    throw {kind: 'offline', message: t('The board does not answer. Run git dst board, and open the URL that it prints.')};
+    throw new Refusal({problem: t('The board does not answer. Run git dst board, and open the URL that it prints.')});
   });
   const body = await response.json();
-  if (!response.ok) throw body.error;
+  if (!response.ok) throw new Refusal(body.error);
   return body;
 }
 
-// post asks for a change. It throws {kind, message} if that is refused.
+// post asks for a change. It throws a Refusal if that is not made.
 export const post = (path, body = {}) =>
   request(path, {method: 'POST', headers: {'Content-Type': 'application/json'}, body: JSON.stringify(body)}).finally(refresh);
 
@@ -64,7 +75,7 @@ export function follow(id) {
   if (document.hidden) return {entries: []};
   return hold(`transcript/${id}`, () => {
     const source = new EventSource(`/api/transcript/${id}`);
-    const log = {entries: [], close: () => source.close()};
+    const log = {entries: /** @type {object[]} */ ([]), close: () => source.close()};
     source.onopen = () => { log.entries = []; }; // each connection starts from the top
     listen(source, 'entry', entry => log.entries.push(entry));
     listen(source, 'end', error => {

@@ -1,16 +1,30 @@
 // Asking before a change, and telling what came of it.
 
+import {explain} from './advice.js';
 import {post} from './api.js';
 import {h, redraw, set} from './dom.js';
-import {explain, t} from './i18n.js';
+import {t} from './i18n.js';
 import {alert} from './parts.js';
 
-let asking = null, asked = 0;
+/**
+ * @typedef {object} Question
+ * @property {string} title
+ * @property {string} verb what the button that confirms says
+ * @property {boolean} [danger]
+ * @property {Record<string, any>} [values] what has been typed and ticked
+ * @property {(values: Record<string, any>) => unknown} content the fields that edit the values
+ * @property {(values: Record<string, any>) => Promise<unknown>} submit
+ * @property {import('./advice.js').Offer} [offer] the controls for the advice in a refusal
+ */
+
+/** @type {Question & {key: number} | null} */
+let asking = null;
+let asked = 0;
 let notices = [];
 
-// tell shows a notice. Good news goes by itself.
-export function tell(text, tone = 'good') {
-  const notice = {text, tone};
+// tell shows a notice, which is what view returns. Good news goes by itself.
+export function tell(view, tone = 'good') {
+  const notice = {view, tone};
   notices.push(notice);
   if (tone === 'good') setTimeout(dismiss(notice), 5000);
   redraw();
@@ -21,15 +35,17 @@ const dismiss = notice => set(() => { notices = notices.filter(other => other !=
 // change posts a change, and tells of its success and its warnings.
 export async function change(path, body, success) {
   const outcome = await post(path, body);
-  tell(success);
-  outcome.warnings?.forEach(text => tell(text, 'warn'));
+  tell(() => success);
+  outcome.warnings?.forEach(warning => tell(() => explain(warning), 'warn'));
   return outcome;
 }
 
-// ask opens a dialog. Its content(values, error) shows fields that edit values, and
-// submit(values) is awaited: a refusal is shown in the dialog, with all that was typed.
-export function ask({title, verb, danger, values = {}, content, submit}) {
-  asking = {key: ++asked, title, verb, danger, values, content, submit};
+/**
+ * Opens a dialog. If submitting it is refused, the refusal is shown there, with all that was typed.
+ * @param {Question} question
+ */
+export function ask(question) {
+  asking = {key: ++asked, values: {}, ...question};
   redraw();
 }
 
@@ -47,7 +63,7 @@ async function send(q, event) {
   redraw();
   await q.submit(q.values).then(() => box.close(), error => {
     q.error = error;
-    if (!box.open) tell(explain(error), 'bad');
+    if (!box.open) tell(() => explain(error), 'bad');
   });
   q.busy = false;
   redraw();
@@ -60,8 +76,8 @@ const dialog = q => h('dialog', {
   onkeydown: e => e.key === 'Enter' && (e.ctrlKey || e.metaKey) ? e.currentTarget.firstChild.requestSubmit() : undefined,
 }, h('form', {onsubmit: e => send(q, e)},
   h('h2', {id: 'question'}, q.title),
-  q.content(q.values, q.error),
-  alert(explain(q.error)),
+  q.content(q.values),
+  alert(explain(q.error, q.offer)),
   h('div.actions.end',
     h('button', {type: 'button', onclick: e => e.target.closest('dialog').close()}, t('Back')),
     h('button', {type: 'submit', class: q.danger ? 'danger solid' : 'solid', 'aria-busy': !!q.busy}, q.busy ? t('Working…') : q.verb))));
@@ -70,5 +86,5 @@ const dialog = q => h('dialog', {
 export const overlays = () => [
   asking && dialog(asking),
   h('div.notices', {key: 'notices', role: 'status'}, notices.map(notice =>
-    h(`div.notice.${notice.tone}`, h('span', notice.text), h('button.quiet', {'aria-label': t('Dismiss'), onclick: dismiss(notice)}, '×')))),
+    h(`div.notice.${notice.tone}`, h('div', notice.view()), h('button.quiet', {'aria-label': t('Dismiss'), onclick: dismiss(notice)}, '×')))),
 ];

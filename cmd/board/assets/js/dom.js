@@ -3,6 +3,7 @@
 // A string is always a text node: nothing here parses markup.
 
 const SVG = 'http://www.w3.org/2000/svg';
+const TYPED = ['value', 'checked']; // the user changes these too, so only the element knows what they are
 
 // h describes an element, such as h('a.button', {href}, 'Open'). Besides
 // attributes it takes onEVENT, style, value, checked, key (its identity among
@@ -24,7 +25,7 @@ class Node {
 // visible spells out the characters that could hide or reorder text.
 const visible = text => String(text).replace(
   /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu,
-  c => c === '\r' ? '␍' : `\\u${c.codePointAt(0).toString(16).padStart(4, '0')}`);
+  c => c === '\r' ? '␍' : `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 const drawn = new WeakMap(); // what each DOM node last showed
 
@@ -67,9 +68,8 @@ function patch(dom, node, afterwards) {
   for (const name in {...old?.props, ...node.props}) {
     const value = node.props[name], was = old?.props[name];
     if (name === 'after') afterwards.push(() => value?.(dom, !old));
-    else if (name === 'value' || name === 'checked') dom[name] !== value && (dom[name] = value);
-    else if (name === 'key' || value === was) continue;
-    else if (name.startsWith('on')) dom[name] = value;
+    else if (name === 'key' || value === (TYPED.includes(name) ? dom[name] : was)) continue;
+    else if (TYPED.includes(name) || name.startsWith('on')) dom[name] = value;
     else if (name === 'style') for (const rule in {...was, ...value}) dom.style.setProperty(rule, value?.[rule] ?? '');
     else if (value == null || value === false && !name.startsWith('aria-')) dom.removeAttribute(name);
     else dom.setAttribute(name, value);

@@ -16,7 +16,7 @@ export const edited = draft => !same(tidy(draft.plan), tidy(draft.base));
 
 // draftOf returns the draft of a proposal. One with no edits follows the server.
 export function draftOf(proposal) {
-  let draft = drafts.get(proposal.task) ?? JSON.parse(sessionStorage.getItem(proposal.task));
+  let draft = drafts.get(proposal.task) ?? JSON.parse(sessionStorage.getItem(proposal.task) ?? 'null');
   if (!draft || draft.revision !== proposal.revision && !edited(draft)) draft = fresh(proposal);
   drafts.set(proposal.task, draft);
   return draft;
@@ -29,12 +29,14 @@ export function drop(task) {
 
 addEventListener('pagehide', () => drafts.forEach((draft, task) => sessionStorage.setItem(task, JSON.stringify(draft))));
 
+// merge takes each field from mine if that changed it, and otherwise from theirs.
+const merge = (base = {}, mine, theirs) => Object.fromEntries(Object.keys({...theirs, ...mine})
+  .map(field => [field, same(mine[field], base[field]) ? theirs[field] : mine[field]]).filter(([, value]) => value != null));
+
 // rebase makes a draft's edits to a newer proposal, field by field. Where both changed one, the draft wins.
 export function rebase(draft, proposal) {
   const [base, mine, theirs] = [draft.base, draft.plan, structuredClone(proposal.plan)].map(tidy);
   const find = (plan, id) => plan.deliverables.find(d => d.id === id);
-  const merge = (base = {}, mine, theirs) => Object.fromEntries(Object.keys({...theirs, ...mine})
-    .map(field => [field, same(mine[field], base[field]) ? theirs[field] : mine[field]]).filter(([, value]) => value != null));
   const kept = theirs.deliverables.filter(d => find(mine, d.id) || !find(base, d.id));
   const deliverables = [
     ...kept.map(d => find(mine, d.id) ? merge(find(base, d.id), find(mine, d.id), d) : d),

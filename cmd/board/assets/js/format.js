@@ -27,14 +27,16 @@ export function duration(seconds) {
   return whole < 120 ? t('{0} s', whole) : t('{0} min {1} s', Math.floor(whole / 60), whole % 60);
 }
 
-export const secondsSince = time => Math.max(0, (Date.now() - new Date(time)) / 1000);
+export const secondsSince = time => Math.max(0, (Date.now() - Date.parse(time)) / 1000);
+
+const SECONDS = {minute: 60, hour: 3600, day: 86400};
 
 export function ago(time) {
   const seconds = secondsSince(time);
-  if (seconds < 60) return t('just now');
-  if (seconds >= 7 * 86400) return new Date(time).toLocaleDateString(language, {dateStyle: 'medium'});
-  const [unit, size] = [['day', 86400], ['hour', 3600], ['minute', 60]].find(([, size]) => seconds >= size);
-  return new Intl.RelativeTimeFormat(language).format(-Math.floor(seconds / size), unit);
+  if (seconds < SECONDS.minute) return t('just now');
+  if (seconds >= 7 * SECONDS.day) return new Date(time).toLocaleDateString(language, {dateStyle: 'medium'});
+  const unit = seconds >= SECONDS.day ? 'day' : seconds >= SECONDS.hour ? 'hour' : 'minute';
+  return new Intl.RelativeTimeFormat(language).format(-Math.floor(seconds / SECONDS[unit]), unit);
 }
 
 export const moment = time => new Date(time).toLocaleString(language, {dateStyle: 'medium', timeStyle: 'short'});

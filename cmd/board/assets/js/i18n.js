@@ -21,6 +21,5 @@ export const count = (n, one, many) => t(n === 1 && language === 'en' ? one : ma
 // word translates one of the ledger's terms, such as a state or a kind.
 export const word = term => lookUp(zh.words, term).replaceAll('_', ' ');
 
-// explain gives a fault's message, which is English, after a sentence for its kind in any other language.
-export const explain = fault => fault &&
-  (language === 'zh-CN' && Object.hasOwn(zh.faults, fault.kind) ? `${zh.faults[fault.kind]}\n${fault.message}` : fault.message);
+// meaning says what a kind of problem means, for a reader to whom its own English may say little.
+export const meaning = kind => language === 'zh-CN' && Object.hasOwn(zh.faults, kind) && zh.faults[kind];

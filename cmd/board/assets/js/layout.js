@@ -10,7 +10,7 @@ export function layOut(nodes, width, {least, most, height}) {
   const needed = new Set(nodes.flatMap(node => node.needs));
   const linked = node => node.needs.length > 0 || needed.has(node.name);
   const perRow = Math.max(1, Math.floor((width + LANE) / (least + LANE)));
-  const ranks = rank(nodes.filter(linked));
+  const ranks = inRanks(nodes.filter(linked));
   const rows = Math.min(8, Math.max(0, ...ranks.map(rank => rank.length)));
 
   const gap = 48, lineCount = slots => ranks.reduce((sum, rank) => sum + Math.ceil(rank.length / slots), 0);
@@ -43,8 +43,8 @@ export function layOut(nodes, width, {least, most, height}) {
   return {boxes, edges, height: Math.max(...[...boxes.values()].map(box => box.y + height))};
 }
 
-// rank groups nodes by the length of the longest chain that leads to them.
-function rank(nodes) {
+// inRanks groups nodes by the length of the longest chain that leads to them.
+function inRanks(nodes) {
   const depth = new Map(), ranks = [];
   for (const node of nodes) {
     depth.set(node.name, Math.max(-1, ...node.needs.map(need => depth.get(need))) + 1);

@@ -18,7 +18,9 @@ import {tasksView} from './views/tasks.js';
 
 const address = () => location.hash.slice(2).split('/').map(part => part.replace(/[^\w.-]|^\.+$/g, ''));
 
-function view([page, id, name, attempt]) {
+/** @param {string[]} at */
+function view(at) {
+  const [page, id, name, attempt] = at;
   if (page === 'task' && id) return taskView(id, name, Number(attempt));
   if (page === 'plan' && id) return planView(id);
   return page === 'routing' ? routingView() : tasksView();
@@ -46,7 +48,7 @@ function header(page, project, waiting) {
     h('button.quiet.theme', {name: 'theme', 'aria-label': t('Dark theme'), title: t('Dark theme'), 'aria-pressed': theme() === 'dark', onclick: set(switchTheme)}));
 }
 
-function page() {
+function frame() {
   const at = address(), open = read('open').value?.value;
   const waiting = open?.tasks.filter(task => nextStep(task)?.yours).length;
   document.title = `${waiting ? `(${waiting}) ` : ''}${open ? `${open.project} · ` : ''}git dst`;
@@ -66,7 +68,7 @@ function arrive(main) {
   main.focus({preventScroll: true});
 }
 
-mount(document.getElementById('app'), page, release);
+mount(document.getElementById('app'), frame, release);
 connect();
 document.addEventListener('visibilitychange', connect);
 darkSystem.addEventListener('change', redraw);

@@ -1,12 +1,13 @@
-// Small pieces that several views share.
+// Small parts that several views share.
 
+import {explain} from './advice.js';
 import {live} from './api.js';
 import {h} from './dom.js';
 import {cost, duration, secondsSince} from './format.js';
-import {count, explain, t, word} from './i18n.js';
+import {count, t, word} from './i18n.js';
 import {label, spent, tone} from './standing.js';
 
-export const badge = (tone, text) => h(`span.badge.${tone}`, text);
+export const badge = (look, text) => h(`span.badge.${look}`, text);
 
 export const state = d => badge(tone(d), label(d));
 
@@ -14,7 +15,7 @@ export const facts = (...items) => h('div.facts', items.flat().filter(Boolean).m
 
 export const lines = (added, removed) => h('span.lines', h('span.plus', `+${added}`), ' ', h('span.minus', `−${removed}`));
 
-export const alert = (message, tone = 'bad') => message && h(`div.alert.${tone}`, {role: 'alert'}, message);
+export const alert = (message, look = 'bad') => message && h(`div.alert.${look}`, {role: 'alert'}, message);
 
 export const empty = (...content) => h('div.empty', content);
 

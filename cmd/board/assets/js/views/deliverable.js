@@ -1,12 +1,13 @@
 // One deliverable: what it changed, how, at what cost, and the verdict on it.
 
-import {buttons} from '../actions.js';
+import {buttons, offerOn, targetOf} from '../actions.js';
+import {explain, subjects} from '../advice.js';
 import {read} from '../api.js';
 import {h, set} from '../dom.js';
 import {cost, duration, list, moment, percent} from '../format.js';
-import {count, explain, t, word} from '../i18n.js';
+import {count, t, word} from '../i18n.js';
 import {alert, badge, doing, empty, facts, findings, lines, loaded, measures, state} from '../parts.js';
-import {tone} from '../standing.js';
+import {reason, tone} from '../standing.js';
 import {diffView} from './diff.js';
 import {transcriptView} from './transcript.js';
 
@@ -18,16 +19,17 @@ export function deliverableView(task, d, attempt) {
   // Rejecting is the way to end a result, and 'done' is for what no worker does.
   const events = task.can[d.name].filter((event, _, all) =>
     !(event === 'cancel' && all.includes('reject') || event === 'done' && d.executor === 'worker'));
-  const [, , verb, about] = d.next?.split(' ') ?? [];
-  const author = d.label === 'unsatisfied' && verb === 'rework' && task.deliverables.find(other => other.id === about && other !== d);
+  // What moves it on may be done to another deliverable, such as one that it needs or has reviewed.
+  const action = d.actions?.[0] ?? {}, elsewhere = task.deliverables.some(other => other !== d && subjects(action).includes(other.id));
   const needs = task.deliverables.filter(other => d.needs?.includes(other.name)), dependents = task.deliverables.filter(other => other.needs?.includes(d.name));
   return h('section.deliverable.card', {key: d.id, 'aria-label': d.name},
     h('div.heading',
       h('div.what', h('h2', state(d), several && [h('code', d.name), h('span', d.title)]), facts(measures(d), links(t('Needs'), needs), links(t('Needed by'), dependents), doing(d))),
-      !earlier && !['staged', 'proposed'].includes(d.label) && buttons({id: d.id, deliverables: [d]}, events, author ? 'author' : verb === 'run' ? 'launch' : verb, author)),
+      !earlier && !['staged', 'proposed'].includes(d.label) && h('div.actions',
+        elsewhere && offerOn(task, 'solid')(action), buttons(targetOf(task, d), events, elsewhere ? undefined : action.verb))),
     earlier
       ? alert([t('This is attempt {0} of {1}.', n, d.attempts), ' ', h('a', {href: `#/task/${d.id}`}, t('Show the latest'))], 'idle')
-      : d.label !== 'waiting' && alert(d.label === d.state && explain(d.failure) || d.reason, tone(d)),
+      : d.label !== 'waiting' && alert(d.label === d.state && explain(d.failure, offerOn(task)) || reason(d), tone(d)),
     !earlier && d.ignored && ignoredFiles(d),
     loaded(read(n ? `deliverable/${d.id}/${n}` : `deliverable/${d.id}`), tabs));
 }
@@ -101,7 +103,7 @@ function routing({executor, routing: decision}) {
   return terms(
     [t('Done by'), word(executor)],
     [t('Recommended'), decision && word(decision.recommended)],
-    [t('Reasons'), decision?.reasons.map(reason => h('div.reason', h('code', reason.code), h('div', reason.message, reason.next && `. ${reason.next}`)))],
+    [t('Reasons'), decision?.reasons.map(why => h('div.reason', h('code', why.code), h('div', why.message, why.next && `. ${why.next}`)))],
     [t('Expected acceptance'), e && (e.local_weight + e.external_weight > 0
       ? t('{0}, between {1} and {2}', percent(e.acceptance), percent(e.lower), percent(e.upper))
       : t('There is no record of such work yet.'))]);
@@ -116,10 +118,10 @@ function attempts({id, history = [], verdicts = []}) {
     h('a.badge.idle', {href: `#/task/${id}/${a.n}`}, t('Attempt {0}', a.n)),
     h('div.what',
       facts(h('b', a.model), a.provider, a.runtime, a.effort && t('{0} effort', a.effort)),
-      facts(moment(a.started), a.ended && duration((new Date(a.ended) - new Date(a.started)) / 1000), a.stat && lines(a.stat.added, a.stat.removed),
+      facts(moment(a.started), a.ended && duration((Date.parse(a.ended) - Date.parse(a.started)) / 1000), a.stat && lines(a.stat.added, a.stat.removed),
         a.spend && [cost(a.spend), count(a.spend.requests, '{0} request', '{0} requests'),
           t('tokens: {0} input, {1} cached, {2} output', ...['input', 'cached', 'output'].map(kind => a.spend.usage[kind].toLocaleString()))]),
       facts(a.children?.map(child => t('of which {0}: {1}', `${child.role} (${child.model})`, cost(child.spend))) ?? []),
-      a.failure && h('div.prose.minus', explain(a.failure)))),
+      a.failure && h('div.prose.minus', explain({...a.failure, actions: []})))),
   judged(a.n)]));
 }

@@ -1,5 +1,6 @@
 // What a result changes, file by file. Writes outside the scope come first, and are marked.
 
+import {command} from '../advice.js';
 import {read} from '../api.js';
 import {h, memo, redraw, set} from '../dom.js';
 import {language, t} from '../i18n.js';
@@ -23,7 +24,7 @@ export function diffView(id, detail) {
           localStorage.diff = layout;
           redraw();
         })),
-      files.toSorted((a, b) => stray(b) - stray(a)).map(file => {
+      files.toSorted((a, b) => Number(stray(b)) - Number(stray(a))).map(file => {
         const size = file.hunks?.reduce((sum, hunk) => sum + hunk.lines.length, 0) ?? 0;
         file.open ??= size <= room && (room -= size) >= 0;
         return memo(file, [file.open, split, language, stray(file)], () => fileView(file, stray(file), split, id));
@@ -46,7 +47,7 @@ function fileView(file, stray, split, id) {
       file.binary && empty(t('A binary file; its content is not shown.')),
       file.hunks && h('div.code', {class: twoSided && 'split'}, file.hunks.map(hunk =>
         [h('div.hunk', hunk.header), blocks(hunk).map(twoSided ? sideBySide : unified)])),
-      file.cut && alert(t('This is too long to show whole. Run git dst diff {0}', id), 'warn'),
+      file.cut && alert([t('This is too long to show whole. In a terminal, run:'), ' ', command({verb: 'diff', refs: [id]})], 'warn'),
     ]);
 }
 

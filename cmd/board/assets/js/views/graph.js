@@ -38,7 +38,7 @@ export function graph(nodes, selected, select) {
   return h('div.graph.card', {key: 'graph', class: dense && 'dense', role: 'group', 'aria-label': t('Dependency graph'), onkeydown: e => move(e, boxes, select)},
     h('div.canvas', {style: {height: `${height}px`}, after: canvas => fit(canvas, boxes.get(selected), selected)},
       h('svg', {'aria-hidden': true}, arrow('arrow'), arrow('lit-arrow'),
-        edges.toSorted((a, b) => (lit(a) === 'lit') - (lit(b) === 'lit')).map(edge => h('path.edge', {class: lit(edge), d: edge.path}))),
+        edges.toSorted((a, b) => Number(lit(a) === 'lit') - Number(lit(b) === 'lit')).map(edge => h('path.edge', {class: lit(edge), d: edge.path}))),
       nodes.map(node)));
 }
 

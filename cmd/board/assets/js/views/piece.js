@@ -45,7 +45,7 @@ const field = (name, control) => h('label.field', h('span', name), control);
 function briefFields(d) {
   // Read at each keystroke: typing can outrun the redraw.
   const rest = () => (d.brief ?? '').slice(titleOf(d).length + 1);
-  const write = (title, rest) => { d.brief = rest ? `${title}\n${rest}` : title; };
+  const write = (title, body) => { d.brief = body ? `${title}\n${body}` : title; };
   return [
     field(t('Title'), h('input', {name: 'title', value: titleOf(d), oninput: set(e => write(e.target.value, rest()))})),
     field(t('Brief'), h('textarea.brief', {name: 'brief', rows: 6, value: rest(), oninput: set(e => write(titleOf(d), e.target.value))})),
@@ -78,8 +78,8 @@ function needs(d, nodes) {
 
 // memberFields offer the catalog's roles, the models of the role's provider, and the efforts of the model.
 function memberFields(d, catalog) {
-  const role = catalog?.roles.find(role => role.name === d.role) ?? catalog;
-  const {provider} = catalog?.roles.find(role => role.name === (d.role || 'worker')) ?? {}; // a model alone implies that role
+  const role = catalog?.roles.find(({name}) => name === d.role) ?? catalog;
+  const {provider} = catalog?.roles.find(({name}) => name === (d.role || 'worker')) ?? {}; // a model alone implies that role
   const models = catalog?.providers.find(({name}) => name === provider)?.models ?? [];
   const levels = models.find(model => model.id === (d.model || role.model))?.efforts ?? [];
   const efforts = d.role || d.model ? levels : levels.filter(level => PLAIN_EFFORTS.includes(level));
@@ -88,7 +88,7 @@ function memberFields(d, catalog) {
     [...new Set([...options, d[name]])].filter(Boolean).map(option => h('option', {key: option, value: option}, option))));
   const inherited = value => value ? t('Default ({0})', value) : t('Default');
   return [
-    menu('role', t('Role'), t('None'), catalog?.roles.filter(role => role.kind === 'subagent').map(role => role.name) ?? []),
+    menu('role', t('Role'), t('None'), catalog?.roles.filter(({kind}) => kind === 'subagent').map(({name}) => name) ?? []),
     menu('model', t('Model'), inherited(role?.model), models.map(model => model.id)),
     menu('effort', t('Effort'), inherited(role?.effort), efforts),
   ];
@@ -96,5 +96,5 @@ function memberFields(d, catalog) {
 
 function remove(plan, gone) {
   plan.deliverables = plan.deliverables.filter(d => d !== gone);
-  for (const d of plan.deliverables.filter(d => d.needs)) d.needs = d.needs.filter(need => need !== gone.id);
+  for (const d of plan.deliverables) d.needs &&= d.needs.filter(need => need !== gone.id);
 }

@@ -1,11 +1,12 @@
 // A staged plan: read it, change it, and then confirm or discard it.
 
-import {read} from '../api.js';
+import {command, explain} from '../advice.js';
+import {read, Refusal} from '../api.js';
 import {ask, change, textField} from '../dialog.js';
 import {h, redraw, set} from '../dom.js';
 import {draftOf, drop, edited, ordered, rebase, tidy} from '../draft.js';
 import {dollars} from '../format.js';
-import {count, explain, t, word} from '../i18n.js';
+import {count, t, word} from '../i18n.js';
 import {alert, badge, facts, loaded} from '../parts.js';
 import {graph} from './graph.js';
 import {pieceView, titleOf} from './piece.js';
@@ -38,7 +39,7 @@ function editor(proposal) {
     h('div.title', {key: 'title'},
       h('h1.editable', h('input', {name: 'title', 'aria-label': t('Title of the plan'), value: plan.title ?? '', oninput: set(e => { plan.title = e.target.value; })})),
       facts(badge('warn', word('staged')), h('code', proposal.task), count(nodes.length, '{0} deliverable', '{0} deliverables'), t('Nothing runs until you confirm.'))),
-    proposal.needs_access && alert([t('This plan changes files, and workers may only read. The board cannot grant access; in a terminal, run:'), ' ', h('code', `git dst approve -w ${proposal.task}`)], 'warn'),
+    proposal.needs_access && alert([t('This plan changes files, and workers may only read. The board cannot grant access; in a terminal, run:'), ' ', command({verb: 'approve', options: [{name: 'w'}], refs: [proposal.task]})], 'warn'),
     alert(explain(catalog.error), 'warn'),
     nodes.length > 1 && graph(nodes.map(d => ({...d, title: titleOf(d), tone: 'idle', label: d.role || word(d.executor ?? 'worker')})), ui.selected, select),
     plan.deliverables.map(d => pieceView(d, {plan, nodes, ui, catalog: catalog.value, member: memberOf(d)})),
@@ -51,7 +52,7 @@ const add = (plan, select) => ask({
   title: t('Add a deliverable'), verb: t('Add'),
   content: values => textField(values, 'id', t('Name'), 'input', {required: true, pattern: '[\\w.\\-]+', title: t('Letters, digits, dots, - and _')}),
   async submit({id}) {
-    if (plan.deliverables.some(d => d.id === id)) throw {message: t('The plan has a deliverable called {0} already.', id)};
+    if (plan.deliverables.some(d => d.id === id)) throw new Refusal({problem: t('The plan has a deliverable called {0} already.', id)});
     plan.deliverables.push({id});
     select(id);
   },

@@ -1,5 +1,6 @@
 // What the project's record says: how often each family of work is accepted, and what was spent when.
 
+import {explain} from '../advice.js';
 import {read} from '../api.js';
 import {h, redraw} from '../dom.js';
 import {cost, day, dollars, percent, sum} from '../format.js';
@@ -17,7 +18,7 @@ export const routingView = () => [
       days = n;
       redraw();
     })),
-    loaded(read(`spending?days=${days}`), ({value, damage}) => [alert(damage), spending(value)])),
+    loaded(read(`spending?days=${days}`), ({value, damage}) => [alert(explain(damage)), spending(value)])),
 ];
 
 function acceptance({families, confidence}) {
@@ -41,7 +42,7 @@ function acceptance({families, confidence}) {
 // roundUp returns the least of 1, 2, 4, 6, 10, 20… that is no less than n: its half is round too.
 function roundUp(n) {
   const unit = 10 ** Math.floor(Math.log10(n));
-  return unit * [1, 2, 4, 6, 10].find(step => step * unit >= n);
+  return unit * ([1, 2, 4, 6].find(step => step * unit >= n) ?? 10);
 }
 
 function spending(daily) {

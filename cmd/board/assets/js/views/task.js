@@ -1,6 +1,6 @@
 // One task: its graph, and beneath that the selected deliverable or a list of all.
 
-import {buttons} from '../actions.js';
+import {buttons, targetOf} from '../actions.js';
 import {read} from '../api.js';
 import {h} from '../dom.js';
 import {ago, cost, moment} from '../format.js';
@@ -18,7 +18,7 @@ export const taskView = (id, name, attempt) => [
     const nodes = task.deliverables.map(d => ({name: d.name, title: d.title, needs: d.needs ?? [], tone: tone(d), label: label(d)}));
     return [
       heading(task, several),
-      several && graph(nodes, selected?.name, name => { location.hash = name ? `#/task/${task.id}/${name}` : `#/task/${task.id}`; }),
+      several && graph(nodes, selected?.name, chosen => { location.hash = chosen ? `#/task/${task.id}/${chosen}` : `#/task/${task.id}`; }),
       selected ? deliverableView(task, selected, attempt) : h('div.card', {key: 'list'}, h('ul.rows', task.deliverables.map(row))),
     ];
   }),
@@ -34,11 +34,11 @@ function heading(task, several) {
         facts(h('code', task.id), task.worktree, h('time', {title: moment(task.created)}, ago(task.created)), several && spend.requests && cost(spend),
           several && (next ? badge(next.tone, next.text) : t('closed')))),
       isStaged(task) ? h('a.button.solid', {href: `#/plan/${task.id}`}, t('Edit and confirm the plan'))
-        : several && buttons(task, possible, next?.verb === 'run' ? 'launch' : next?.verb === 'resume' && 'resume')),
+        : several && h('div.actions', buttons(targetOf(task), possible, ['run', 'resume'].find(verb => verb === next?.verb)))),
     several && progress(task),
     task.best_of && !task.closed && h('p', t('These are alternatives, the best first. Accept one.')));
 }
 
-const row = d => h('li', {key: d.name}, h('a.row.piece', {href: `#/task/${d.id}`},
+const row = d => h('li', {key: d.name}, h('a.row.part', {href: `#/task/${d.id}`},
   h('div.what', h('b', h('code', d.name), ' ', d.title), facts(measures(d), doing(d), reason(d))),
   state(d)));

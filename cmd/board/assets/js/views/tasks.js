@@ -1,5 +1,6 @@
 // The first page: open tasks, those that need the user first, and then closed ones.
 
+import {explain} from '../advice.js';
 import {read} from '../api.js';
 import {h, redraw, set} from '../dom.js';
 import {ago, cost, moment} from '../format.js';
@@ -11,10 +12,10 @@ const closed = {typed: '', search: '', pages: [0], last: null}; // pages are the
 let typing;
 
 export function tasksView() {
-  const page = read(`closed?${new URLSearchParams({search: closed.search, older: closed.pages.at(-1)})}`);
+  const page = read(`closed?${new URLSearchParams({search: closed.search, older: String(closed.pages.at(-1))})}`);
   closed.last = page.value ?? closed.last; // it stays on show until the next has come
   return [
-    loaded(read('open'), ({value, damage}) => [alert(damage), openTasks(value.tasks)]),
+    loaded(read('open'), ({value, damage}) => [alert(explain(damage)), openTasks(value.tasks)]),
     closedTasks({value: closed.last, error: page.error}),
   ];
 }
@@ -58,7 +59,7 @@ function closedTasks(page) {
   return h('section', {key: 'closed', id: 'closed'},
     h('div.heading', h('h2', t('Closed tasks')),
       h('input', {type: 'search', value: closed.typed, placeholder: t('Search by title or ID'), 'aria-label': t('Search by title or ID'), oninput: search})),
-    loaded(page, ({value, damage}) => [alert(damage), h('div.card', value.tasks.length
+    loaded(page, ({value, damage}) => [alert(explain(damage)), h('div.card', value.tasks.length
       ? h('ul.rows', value.tasks.map(row))
       : empty(closed.search ? t('No closed task matches.') : t('No task has closed yet.')))]),
     (older || !first) && h('div.actions.pager', {key: 'pager'},

@@ -1,8 +1,9 @@
 // An attempt's transcript, which follows its worker unless the reader has scrolled up.
 
+import {explain} from '../advice.js';
 import {follow} from '../api.js';
 import {h, memo, set} from '../dom.js';
-import {count, explain, language, t, word} from '../i18n.js';
+import {count, language, t, word} from '../i18n.js';
 import {alert, empty} from '../parts.js';
 
 const SHOWN = 500; // the latest entries, until all are asked for
