@@ -69,6 +69,7 @@ tools: build
 lint: tools
 	go vet ./...
 	bin/golangci-lint run
+	sh integration/board/lint.sh
 	GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/git-dst
 	GOOS=windows go build -o /dev/null ./cmd/git-dst
 	go mod tidy -diff
