@@ -9,7 +9,7 @@ import {dollars} from '../format.js';
 import {count, t, word} from '../i18n.js';
 import {alert, badge, facts, loaded} from '../parts.js';
 import {graph} from './graph.js';
-import {pieceView, titleOf} from './piece.js';
+import {stagedView, titleOf} from './staged.js';
 
 const UNFOLDED = 3; // a plan of up to so many deliverables starts with all open for editing
 
@@ -34,7 +34,7 @@ function editor(proposal) {
     ui.open.add(name);
     redraw();
   };
-  const memberOf = d => proposal.members[proposal.plan.deliverables.findIndex(saved => saved.id === d.id)];
+  const modelOf = d => proposal.members[proposal.plan.deliverables.findIndex(saved => saved.id === d.id)];
   return [
     h('div.title', {key: 'title'},
       h('h1.editable', h('input', {name: 'title', 'aria-label': t('Title of the plan'), value: plan.title ?? '', oninput: set(e => { plan.title = e.target.value; })})),
@@ -42,7 +42,7 @@ function editor(proposal) {
     proposal.needs_access && alert([t('This plan changes files, and workers may only read. The board cannot grant access; in a terminal, run:'), ' ', command({verb: 'approve', options: [{name: 'w'}], refs: [proposal.task]})], 'warn'),
     alert(explain(catalog.error), 'warn'),
     nodes.length > 1 && graph(nodes.map(d => ({...d, title: titleOf(d), tone: 'idle', label: d.role || word(d.executor ?? 'worker')})), ui.selected, select),
-    plan.deliverables.map(d => pieceView(d, {plan, nodes, ui, catalog: catalog.value, member: memberOf(d)})),
+    plan.deliverables.map(d => stagedView(d, {plan, nodes, ui, catalog: catalog.value, chosen: modelOf(d)})),
     h('div.actions', {key: 'add'}, h('button', {name: 'add', onclick: () => add(plan, select)}, t('Add a deliverable'))),
     footer(proposal, draft, ui),
   ];

@@ -14,7 +14,7 @@ const PLAIN_EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max
 
 export const titleOf = d => (d.brief ?? '').split('\n')[0];
 
-export function pieceView(d, {plan, nodes, ui, catalog, member}) {
+export function stagedView(d, {plan, nodes, ui, catalog, chosen}) {
   const open = ui.open.has(d.id), others = Object.entries(d).filter(([field]) => !EDITED.includes(field));
   const chips = items => items?.filter(Boolean).map(item => h('code.chip', item));
   const reveal = card => {
@@ -22,20 +22,20 @@ export function pieceView(d, {plan, nodes, ui, catalog, member}) {
     ui.reveal = null;
     card.scrollIntoView({block: 'nearest'});
   };
-  return h('div.piece.card', {key: d.id, id: `piece-${d.id}`, class: ui.selected === d.id && 'selected', after: reveal},
+  return h('div.staged.card', {key: d.id, id: `staged-${d.id}`, class: ui.selected === d.id && 'selected', after: reveal},
     h('button.summary', {'aria-expanded': open, onclick: set(() => open ? ui.open.delete(d.id) : ui.open.add(d.id))},
       h('div.what', h('b', h('code', d.id), ' ', titleOf(d)),
         facts(d.kind && word(d.kind), d.executor && d.executor !== 'worker' && word(d.executor),
-          !open && [d.role, d.model ?? member?.model, d.needs?.length && t('Needs {0}', list(d.needs)), d.scope && h('span', chips(d.scope)), d.checks && h('span', chips(d.checks))],
+          !open && [d.role, d.model ?? chosen?.model, d.needs?.length && t('Needs {0}', list(d.needs)), d.scope && h('span', chips(d.scope)), d.checks && h('span', chips(d.checks))],
           others.map(([field, value]) => h('code.chip', `${field} = ${JSON.stringify(value)}`))))),
-    alert(member?.problem),
+    alert(chosen?.problem),
     open && h('div.form',
       h('div.column', briefFields(d), entries(d, 'acceptance', t('Criteria'), t('What must be true of the result'))),
       h('div.column',
         entries(d, 'scope', t('Scope'), t('A path that it may change')),
         entries(d, 'checks', t('Checks'), t('A command that must succeed')),
         needs(d, nodes),
-        d.executor !== 'coordinator' && h('div.member', memberFields(d, catalog)),
+        d.executor !== 'coordinator' && h('div.models', modelFields(d, catalog)),
         plan.deliverables.length > 1 && h('div.actions.end', h('button.danger', {name: 'remove', onclick: set(() => remove(plan, d))}, t('Remove'))))));
 }
 
@@ -76,8 +76,8 @@ function needs(d, nodes) {
       h('option', {key: '', selected: true, disabled: true, value: ''}, t('Add a dependency')), possible.map(node => h('option', {key: node.name, value: node.name}, node.name)))));
 }
 
-// memberFields offer the catalog's roles, the models of the role's provider, and the efforts of the model.
-function memberFields(d, catalog) {
+// modelFields offer the catalog's roles, the models of the role's provider, and the efforts of the model.
+function modelFields(d, catalog) {
   const role = catalog?.roles.find(({name}) => name === d.role) ?? catalog;
   const {provider} = catalog?.roles.find(({name}) => name === (d.role || 'worker')) ?? {}; // a model alone implies that role
   const models = catalog?.providers.find(({name}) => name === provider)?.models ?? [];
