@@ -35,6 +35,8 @@ linters:
             - {pkg: git-dst/routing, desc: the three lower layers are independent}
         isolate:
           files: ["**/isolate/**"]
+          list-mode: lax
+          allow: [git-dst/routing/money] # the relay meters the money that routing budgets
           deny:
             - {pkg: git-dst/cmd, desc: imports run from cmd to flows to isolate}
             - {pkg: git-dst/flows, desc: imports run from cmd to flows to isolate}
@@ -52,6 +54,10 @@ linters:
           deny:
             - {pkg: os, desc: routing does no I/O}
             - {pkg: net/http, desc: routing does no I/O}
+        money-is-a-leaf:
+          files: ["**/routing/money/**"]
+          deny:
+            - {pkg: git-dst/, desc: 'isolate imports money, so money imports nothing of ours'}
         flows:
           files: ["**/flows/**"]
           deny:

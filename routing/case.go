@@ -3,6 +3,8 @@ package routing
 import (
 	"cmp"
 	"time"
+
+	"git-dst/routing/money"
 )
 
 // Outcome is how a review, or an attempt that never reached one, ended.
@@ -48,17 +50,17 @@ func (v Verdict) failure() bool { return v.unmet() && (v.Cause == "" || v.Cause 
 // it took. If the coordinator redoes a worker's deliverable, that is a second
 // case with the same ID.
 type Case struct {
-	ID       string    `json:"id"`   // the deliverable's
-	Card     Card      `json:"card"` // as decided; it never changes
-	Executor Executor  `json:"executor"`
-	Verdicts []Verdict `json:"verdicts"`              // oldest first; only ever appended to
-	Cost     *Micros   `json:"cost_micros,omitempty"` // the total so far, rework included; nil if unknown
+	ID       string        `json:"id"`   // the deliverable's
+	Card     Card          `json:"card"` // as decided; it never changes
+	Executor Executor      `json:"executor"`
+	Verdicts []Verdict     `json:"verdicts"`              // oldest first; only ever appended to
+	Cost     *money.Amount `json:"cost_micros,omitempty"` // the total so far, rework included; nil if unknown
 }
 
 // AddCost adds to c's cost. Nil, an unknown amount, adds nothing.
-func (c *Case) AddCost(more *Micros) {
+func (c *Case) AddCost(more *money.Amount) {
 	if more != nil {
-		c.Cost = new(*more + *cmp.Or(c.Cost, new(Micros)))
+		c.Cost = new(*more + *cmp.Or(c.Cost, new(money.Amount)))
 	}
 }
 

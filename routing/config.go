@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+
+	"git-dst/routing/money"
 )
 
 // Mode says how far routing's recommendation is followed.
@@ -62,8 +64,8 @@ func (c *Config) numbers() []number {
 		{"recovery_rate", &c.RecoveryRate, 0.1, 0, 1, "share of a vetoed family's cases given as trials"},
 		{"source_weight_cap", &c.SourceWeightCap, 2, 0, 1e6, "most weight from one family of imported sources"},
 		{"external_weight_cap", &c.ExternalWeightCap, 5, 0, 1e6, "most weight from all imported sources"},
-		{"monthly_experiment_budget_usd", &c.MonthlyExperimentBudgetUSD, 0, 0, maxDollars, "most that experiments spend in a UTC month"},
-		{"per_experiment_limit_usd", &c.PerExperimentLimitUSD, 0, 0, maxDollars, "most that one experiment spends"},
+		{"monthly_experiment_budget_usd", &c.MonthlyExperimentBudgetUSD, 0, 0, money.MaxDollars, "most that experiments spend in a UTC month"},
+		{"per_experiment_limit_usd", &c.PerExperimentLimitUSD, 0, 0, money.MaxDollars, "most that one experiment spends"},
 	}
 }
 
@@ -114,6 +116,6 @@ func (c *Config) Set(key, text string) error {
 }
 
 // ExperimentLimits returns the most that one experiment, and one month, may spend.
-func (c Config) ExperimentLimits() (each, monthly Micros) {
-	return limit(c.PerExperimentLimitUSD), limit(c.MonthlyExperimentBudgetUSD)
+func (c Config) ExperimentLimits() (each, monthly money.Amount) {
+	return money.Limit(c.PerExperimentLimitUSD), money.Limit(c.MonthlyExperimentBudgetUSD)
 }

@@ -2,7 +2,6 @@ package routing
 
 import (
 	"encoding/json"
-	"math"
 	"strings"
 	"testing"
 )
@@ -43,21 +42,6 @@ func TestSet(t *testing.T) {
 		before := cfg
 		if err := cfg.Set(tt.key, tt.value); err == nil || !strings.Contains(err.Error(), tt.want) || cfg != before {
 			t.Errorf("setting %s to %s: %v, want %q and no change", tt.key, tt.value, err, tt.want)
-		}
-	}
-}
-
-func TestMoney(t *testing.T) {
-	for usd, want := range map[float64][2]string{
-		0: {"$0.00", "$0.00"}, 0.07: {"$0.07", "$0.07"}, 2.01: {"$2.01", "$2.01"}, 0.0040001: {"$0.004001", "$0.004"},
-	} {
-		if cost, err := Dollars(usd); err != nil || [2]string{cost.String(), limit(usd).String()} != want {
-			t.Errorf("%v is %s as a cost and %s as a limit (%v), want %s", usd, cost, limit(usd), err, want)
-		}
-	}
-	for _, usd := range []float64{-1, 1e7, math.NaN(), math.Inf(1)} {
-		if _, err := Dollars(usd); err == nil {
-			t.Errorf("%v is taken for a cost", usd)
 		}
 	}
 }

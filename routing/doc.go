@@ -18,8 +18,9 @@
 //	the estimate  weights, beta, change, estimate
 //
 // The packages below are as pure: evidence reads and writes outside cases, report
-// sums up the record, experiment keeps the budget, and role and blocker serve teams.
-// In flows, casebook stores all this in the ledger and route applies it to a project.
+// sums up the record, experiment keeps the budget, money is the type for dollars, and
+// role and blocker serve teams.
+// In flows, routingstore stores all this in the ledger and route applies it to a project.
 //
 // String types decode from any text, so that a caller can report every bad
 // field of a plan at once. Each comes with a list of its valid values.

@@ -5,6 +5,8 @@ import (
 	"math"
 	"testing"
 	"time"
+
+	"git-dst/routing/money"
 )
 
 var now = time.Date(2030, 6, 1, 12, 0, 0, 0, time.UTC)
@@ -36,7 +38,7 @@ func learn(s *Summary, n int, outcome Outcome, at time.Time) *Summary {
 }
 
 // price records n accepted cases of one cost.
-func price(s *Summary, n int, executor Executor, cost Micros) *Summary {
+func price(s *Summary, n int, executor Executor, cost money.Amount) *Summary {
 	for i := range n {
 		c := workerCase(fmt.Sprint("priced", i), Accepted, ago(2*time.Hour))
 		c.Executor, c.Cost = executor, &cost
@@ -46,7 +48,7 @@ func price(s *Summary, n int, executor Executor, cost Micros) *Summary {
 }
 
 // pool holds five of the coordinator's costs, from another domain and setup than eligibleCard's.
-func pool(size string, cost Micros) *Summary {
+func pool(size string, cost money.Amount) *Summary {
 	var s Summary
 	for i := range 5 {
 		c := workerCase(fmt.Sprint(i), Accepted, ago(time.Hour))

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"git-dst/routing/money"
 )
 
 const (
@@ -39,7 +41,7 @@ type tally struct {
 	Times  int64 // Unix seconds
 	Score  int64
 	Priced int64
-	Cost   Micros
+	Cost   money.Amount
 }
 
 // MarshalText writes five numbers. As an object, decoding them would be most of a decision's cost.
@@ -78,7 +80,7 @@ func (t *tally) add(u tally, sign int64) {
 	t.Times += sign * u.Times
 	t.Score += sign * u.Score
 	t.Priced += sign * u.Priced
-	t.Cost += Micros(sign) * u.Cost
+	t.Cost += money.Amount(sign) * u.Cost
 }
 
 func (s *Summary) add(key seriesKey, t tally) {

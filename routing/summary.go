@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"git-dst/routing/money"
 )
 
 // recentCases is how many worker cases a summary keeps one by one.
@@ -26,11 +28,11 @@ type Summary struct {
 
 // sample is one labelled case.
 type sample struct {
-	ID    string  `json:"id"`
-	Shape shape   `json:"shape"`
-	At    int64   `json:"at"`
-	Score int64   `json:"score"` // in percent
-	Cost  *Micros `json:"cost_micros,omitempty"`
+	ID    string        `json:"id"`
+	Shape shape         `json:"shape"`
+	At    int64         `json:"at"`
+	Score int64         `json:"score"` // in percent
+	Cost  *money.Amount `json:"cost_micros,omitempty"`
 }
 
 func (c Case) sample() (sample, bool) {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"testing"
 	"time"
+
+	"git-dst/routing/money"
 )
 
 func TestLabel(t *testing.T) {
@@ -23,7 +25,7 @@ func TestLabel(t *testing.T) {
 		{[]Verdict{{Outcome: Rejected, Cause: CauseEnvironment}}, Totals{Unlabelled: 1}},
 		{[]Verdict{{Outcome: Rework, Cause: CauseBrief}, {Outcome: Rejected}}, Totals{Failed: 1}},
 	} {
-		if got := (Case{Verdicts: tt.verdicts, Cost: new(Micros)}).Totals(); got != tt.want {
+		if got := (Case{Verdicts: tt.verdicts, Cost: new(money.Amount)}).Totals(); got != tt.want {
 			t.Errorf("%v counts as %+v, want %+v", tt.verdicts, got, tt.want)
 		}
 	}
@@ -100,7 +102,7 @@ func TestUpdatesRebuildsAndMergesAgree(t *testing.T) {
 			c := &cases[r.IntN(len(cases))]
 			before := *c
 			c.Verdicts = append(slices.Clip(c.Verdicts), Verdict{pick(r, Outcomes()...), pick(r, Causes()...), at})
-			c.Cost = pick(r, nil, new(Micros(r.IntN(1000))))
+			c.Cost = pick(r, nil, new(money.Amount(r.IntN(1000))))
 			updated.Forget(before)
 			updated.Record(*c)
 		}
@@ -150,7 +152,7 @@ func BenchmarkDecide(b *testing.B) {
 			var s Summary
 			for i := range 100_000 {
 				c := workerCase(strconv.Itoa(i), pick(r, Accepted, Accepted, Accepted, Rework), ago(time.Duration(r.Int64N(int64(bb.span)))))
-				c.Card, c.Executor, c.Cost = bb.card(r), pick(r, Worker, Worker, Coordinator), new(Micros(r.IntN(10_000)))
+				c.Card, c.Executor, c.Cost = bb.card(r), pick(r, Worker, Worker, Coordinator), new(money.Amount(r.IntN(10_000)))
 				s.Record(c)
 			}
 			data, ask := encode(b, s), request("a")

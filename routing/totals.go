@@ -1,14 +1,18 @@
 package routing
 
-import "fmt"
+import (
+	"fmt"
+
+	"git-dst/routing/money"
+)
 
 // Totals count cases and what they cost, with no weights.
 type Totals struct {
-	Accepted   int    `json:"accepted"`
-	Failed     int    `json:"failed"`
-	Unlabelled int    `json:"unlabelled"`
-	Unpriced   int    `json:"unpriced"` // cases whose cost is unknown
-	Spent      Micros `json:"spent_micros"`
+	Accepted   int          `json:"accepted"`
+	Failed     int          `json:"failed"`
+	Unlabelled int          `json:"unlabelled"`
+	Unpriced   int          `json:"unpriced"` // cases whose cost is unknown
+	Spent      money.Amount `json:"spent_micros"`
 }
 
 // String sums t up for people.
@@ -19,9 +23,9 @@ func (t Totals) String() string {
 // Cost is what was spent, as exactly as it is known.
 func (t Totals) Cost() string {
 	if t.Unpriced > 0 {
-		return "at least " + t.Spent.String()
+		return "at least " + t.Spent.Exact()
 	}
-	return t.Spent.String()
+	return t.Spent.Exact()
 }
 
 // Add adds u to t.
@@ -32,7 +36,7 @@ func (t *Totals) add(u Totals, sign int) {
 	t.Failed += sign * u.Failed
 	t.Unlabelled += sign * u.Unlabelled
 	t.Unpriced += sign * u.Unpriced
-	t.Spent += Micros(sign) * u.Spent
+	t.Spent += money.Amount(sign) * u.Spent
 }
 
 // Totals counts c alone.

@@ -25,7 +25,7 @@ func (w weights) scores() weighted {
 }
 
 func (t tally) scores(w float64) weighted { return weigh(t.Cases, float64(t.Score)/100, w) }
-func (t tally) costs(w float64) weighted  { return weigh(t.Priced, t.Cost.USD(), w) }
+func (t tally) costs(w float64) weighted  { return weigh(t.Priced, t.Cost.Dollars(), w) }
 
 func (t tally) freshness(cfg Config, now time.Time) float64 {
 	age := float64(now.Unix()-t.at()) / day

@@ -22,7 +22,7 @@ func routingBudgetCommand() command {
 
 func (a *app) printBudget(b route.Budget) {
 	a.out.Printf("%s: %s of %s is available; %s is spent and %s reserved. One experiment may spend %s.\n",
-		b.Month, b.Available, b.Budget, b.Spent, b.Reserved, b.Each)
+		b.Month, b.Available.Exact(), b.Budget.Exact(), b.Spent.Exact(), b.Reserved.Exact(), b.Each.Exact())
 	if b.Overrun {
 		a.out.Printf("An experiment spent more than that, which closes the month.\n")
 	}
@@ -31,7 +31,7 @@ func (a *app) printBudget(b route.Budget) {
 	}
 	rows := [][]string{{"TASK", "STATE", "RESERVED", "SPENT"}}
 	for _, r := range b.Reservations {
-		rows = append(rows, []string{r.ID, string(r.State), r.Amount.String(), r.Spent.String()})
+		rows = append(rows, []string{r.ID, string(r.State), r.Amount.Exact(), r.Spent.Exact()})
 	}
 	a.printTable(rows)
 }

@@ -49,7 +49,7 @@ func (a *app) printStats(s route.Stats) {
 		a.out.Printf("\nWorkers: %s.\n", s.Worker)
 	}
 	if m := s.Metered; m.Tasks > 0 {
-		cost := m.WorkerCost.String()
+		cost := m.WorkerCost.Exact()
 		if m.Unpriced > 0 {
 			cost = "at least " + cost
 		}

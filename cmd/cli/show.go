@@ -164,7 +164,7 @@ func verdictLine(v task.Verdict) string {
 		line += ", caused by the " + string(v.Cause)
 	}
 	if v.Cost != nil {
-		line += ", for " + v.Cost.String()
+		line += ", for " + v.Cost.Exact()
 	}
 	if v.Reason != "" {
 		line += ": " + v.Reason

@@ -15,9 +15,8 @@ import (
 	"git-dst/flows/task/plan"
 	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
-	"git-dst/isolate/provider"
-	"git-dst/routing"
 	"git-dst/routing/experiment"
+	"git-dst/routing/money"
 )
 
 // MaxTries is the most tries that one experiment makes.
@@ -52,9 +51,9 @@ func Reserve(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
 	month := experiment.MonthOf(time.Now())
 	return book.ChangeMonth(month, func(m *experiment.Month) error {
 		each, _ := cfg.ExperimentLimits()
-		amount := min(each, routing.Micros(s.MaxTaskCost))
+		amount := min(each, s.MaxTaskCost)
 		amount = cmp.Or(min(amount, m.Balance(cfg).Available), amount) // with nothing left, the refusal says so
-		t.Experiment = &task.Experiment{Month: month, Reserved: provider.Cost(amount)}
+		t.Experiment = &task.Experiment{Month: month, Reserved: amount}
 		tx.Say("%s: reserved %s", t.ID, amount)
 		return budgetFault(m.Reserve(string(t.ID), amount, cfg))
 	})
@@ -82,8 +81,8 @@ func budgetFault(err error) error {
 
 // Budget is a month's experiments and their money.
 type Budget struct {
-	Month string         `json:"month"`
-	Each  routing.Micros `json:"per_experiment_limit_micros"`
+	Month string       `json:"month"`
+	Each  money.Amount `json:"per_experiment_limit_micros"`
 	experiment.Balance
 	Reservations []experiment.Reservation `json:"reservations"`
 }

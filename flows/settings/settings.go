@@ -17,6 +17,7 @@ import (
 	"git-dst/isolate/sandbox"
 	"git-dst/isolate/worker"
 	"git-dst/routing"
+	"git-dst/routing/money"
 	"git-dst/routing/role"
 )
 
@@ -49,8 +50,8 @@ type Settings struct {
 	Provider    string
 	Model       string
 	Runtime     worker.Runtime
-	MaxCost     provider.Cost // of an attempt
-	MaxTaskCost provider.Cost
+	MaxCost     money.Amount // of an attempt
+	MaxTaskCost money.Amount
 	MaxTokens   int // of an attempt on a model that has no price
 	// AllowUnpriced is set when the user's own files give max_tokens, and so accept a cap that is not in dollars.
 	AllowUnpriced bool
@@ -92,7 +93,7 @@ func defaults() *Settings {
 	return &Settings{
 		Enabled: true, Level: routing.LevelAuto, Access: Auto, Effort: Auto, Gate: "enforce", MaxWorkers: DefaultWorkers,
 		Provider: deepseek.Name, Model: "deepseek-flash", Runtime: worker.Builtin,
-		MaxCost: provider.Dollar, MaxTaskCost: 5 * provider.Dollar, MaxTokens: 20_000_000,
+		MaxCost: money.Dollar, MaxTaskCost: 5 * money.Dollar, MaxTokens: 20_000_000,
 		CheckTimeout: 30 * time.Minute, Workspace: Auto, Sandbox: Sandbox{MemoryMiB: sandbox.DefaultMemory >> 20, Processes: sandbox.DefaultProcesses},
 		Providers: map[string]provider.Provider{deepseek.Name: deepseek, openai.Name: openai},
 		Team:      allRoles, Roles: role.Builtin(), Teams: role.Presets(),

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
-	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
+	"git-dst/routing/money"
 )
 
 // value is a field that can be set from what TOML decodes to, or from text.
@@ -65,11 +65,11 @@ func (v integer) set(raw any) (err error) {
 	return nil
 }
 
-type dollars struct{ field *provider.Cost }
+type dollars struct{ field *money.Amount }
 
-func (v dollars) get() any { return float64(*v.field) / float64(provider.Dollar) }
+func (v dollars) get() any { return v.field.Dollars() }
 func (v dollars) set(raw any) (err error) {
-	*v.field, err = provider.ParseCost(scalar(raw))
+	*v.field, err = money.Parse(scalar(raw))
 	return err
 }
 

@@ -26,7 +26,7 @@ func (t *Task) Cases(d *Deliverable, card routing.Card) []routing.Case {
 	var cases []routing.Case
 	if spend := d.Spend(); spend.Requests > 0 {
 		if !spend.Unpriced {
-			worker.Cost = new(routing.Micros(spend.Cost))
+			worker.Cost = new(spend.Cost)
 		}
 		cases = append(cases, worker)
 	}

@@ -4,16 +4,16 @@ import (
 	"slices"
 	"time"
 
-	"git-dst/isolate/provider"
+	"git-dst/routing/money"
 )
 
 // Charge is the cost of the attempts that started within a quarter of an hour,
 // which no time zone's midnight divides.
 type Charge struct {
-	At        time.Time     `json:"at"`
-	Cost      provider.Cost `json:"cost"`
-	Unpriced  bool          `json:"unpriced,omitempty"`
-	Estimated bool          `json:"estimated,omitempty"`
+	At        time.Time    `json:"at"`
+	Cost      money.Amount `json:"cost"`
+	Unpriced  bool         `json:"unpriced,omitempty"`
+	Estimated bool         `json:"estimated,omitempty"`
 }
 
 // Charges is what t has cost, and when.

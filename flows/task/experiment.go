@@ -5,17 +5,16 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
-	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
-	"git-dst/routing"
 	"git-dst/routing/experiment"
+	"git-dst/routing/money"
 )
 
 // Experiment makes a task's deliverables alternatives: tries at the same work,
 // kept in order of rank, of which at most one is accepted.
 type Experiment struct {
-	Month    string        `json:"month"` // whose budget pays
-	Reserved provider.Cost `json:"reserved_micros"`
+	Month    string       `json:"month"` // whose budget pays
+	Reserved money.Amount `json:"reserved_micros"`
 }
 
 // Cap lowers the limit on a task's spending to its reservation, if it has one.
@@ -53,7 +52,7 @@ func (d *Deliverable) try() experiment.Attempt {
 	case d.State != Ready || a == nil || d.Plan.Kind.Writes() && a.Stat.Files == 0:
 		return experiment.Attempt{Standing: experiment.Unfinished}
 	}
-	try := experiment.Attempt{Standing: experiment.Unchecked, ChangedLines: a.Stat.Added + a.Stat.Removed, Cost: routing.Micros(d.Spend().Cost)}
+	try := experiment.Attempt{Standing: experiment.Unchecked, ChangedLines: a.Stat.Added + a.Stat.Removed, Cost: d.Spend().Cost}
 	if a.Checks.Outcome() == Unchecked {
 		return try
 	}

@@ -5,22 +5,22 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
-	"git-dst/isolate/provider"
 	"git-dst/routing"
+	"git-dst/routing/money"
 )
 
 // Verdict is a judgement of a deliverable.
 type Verdict struct {
-	Event     Event           `json:"verdict"` // Accept, Done, Rework, Reject or Cancel
-	Attempt   int             `json:"attempt,omitempty"`
-	At        time.Time       `json:"at"`
-	By        string          `json:"by,omitempty"` // an agent's session; empty for a person
-	Reason    string          `json:"reason,omitempty"`
-	Cause     routing.Cause   `json:"cause,omitempty"`       // of a rework or a rejection
-	Cost      *routing.Micros `json:"cost_micros,omitempty"` // the coordinator's, reported with Done
-	Repair    Repair          `json:"repair,omitempty"`      // if the plan gave it
-	Routine   bool            `json:"routine,omitempty"`     // no one judged the work, so routing learns nothing
-	Overrides []string        `json:"overrides,omitempty"`
+	Event     Event         `json:"verdict"` // Accept, Done, Rework, Reject or Cancel
+	Attempt   int           `json:"attempt,omitempty"`
+	At        time.Time     `json:"at"`
+	By        string        `json:"by,omitempty"` // an agent's session; empty for a person
+	Reason    string        `json:"reason,omitempty"`
+	Cause     routing.Cause `json:"cause,omitempty"`       // of a rework or a rejection
+	Cost      *money.Amount `json:"cost_micros,omitempty"` // the coordinator's, reported with Done
+	Repair    Repair        `json:"repair,omitempty"`      // if the plan gave it
+	Routine   bool          `json:"routine,omitempty"`     // no one judged the work, so routing learns nothing
+	Overrides []string      `json:"overrides,omitempty"`
 }
 
 // SetCause attributes a rework or a rejection, as a user typed it.
@@ -33,8 +33,8 @@ func (v *Verdict) SetCause(text string) error {
 
 // SetCost reports what the coordinator spent on work that it did, in dollars as a user typed them.
 func (v *Verdict) SetCost(text string) error {
-	cost, err := provider.ParseCost(text)
-	v.Cost = new(routing.Micros(cost))
+	cost, err := money.Parse(text)
+	v.Cost = new(cost)
 	return fault.BadInput.Wrap(err)
 }
 

@@ -20,6 +20,7 @@ import (
 	"git-dst/gitstate/ledger"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/worker"
+	"git-dst/routing/money"
 )
 
 // Proposal is a staged plan, with all that approving it would allow. Its plan may be a model's text.
@@ -32,10 +33,10 @@ type Proposal struct {
 	Revisable   bool `json:"revisable"`    // it has a planner; see Revise
 	NeedsAccess bool `json:"needs_access"` // it changes files, which only the user can allow
 
-	Spent       status.Spend  `json:"spent"`
-	MaxCost     provider.Cost `json:"max_cost_micros"` // of an attempt
-	MaxTaskCost provider.Cost `json:"max_task_cost_micros"`
-	MaxTokens   int64         `json:"max_task_tokens,omitempty"` // if some model has no price
+	Spent       status.Spend `json:"spent"`
+	MaxCost     money.Amount `json:"max_cost_micros"` // of an attempt
+	MaxTaskCost money.Amount `json:"max_task_cost_micros"`
+	MaxTokens   int64        `json:"max_task_tokens,omitempty"` // if some model has no price
 }
 
 // Member is who would do a deliverable. It is empty for work that is not a worker's.

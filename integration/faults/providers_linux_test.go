@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"git-dst/flows/task"
-	"git-dst/isolate/provider"
 	"git-dst/isolate/scripted"
+	"git-dst/routing/money"
 )
 
 const toolCall = `data: {"choices":[{"delta":{"tool_calls":[{"index":0,"id":"c%d","type":"function",` +
@@ -44,7 +44,7 @@ func billing(t *testing.T, reply func(w http.ResponseWriter, r *http.Request, n 
 
 func (p project) heldTheCap(billed *atomic.Int64) {
 	p.T.Helper()
-	work, bill := p.Tasks()[0].Deliverables[0], provider.Cost(billed.Load())
+	work, bill := p.Tasks()[0].Deliverables[0], money.Amount(billed.Load())
 	if bill == 0 || bill > 1_000_000 || work.Spend.Cost < bill || work.State == task.Ready {
 		p.T.Errorf("the bill is %s; the work is %s, at %s: %+v", bill, work.State, work.Spend, work.Failure)
 	}

@@ -13,6 +13,7 @@ import (
 	"git-dst/integration/harness"
 	"git-dst/isolate/scripted"
 	"git-dst/routing"
+	"git-dst/routing/money"
 )
 
 const onePiece = `[[deliverables]]
@@ -66,7 +67,7 @@ func record(u harness.User, n int) {
 				at := time.Now().Add(-time.Hour - time.Duration(r.Int64N(int64(2*365*24*time.Hour))))
 				one := routing.Case{
 					ID: fmt.Sprint(id, "/", i), Card: randomCard(r), Executor: routing.Worker,
-					Verdicts: []routing.Verdict{{Outcome: outcome, At: at}}, Cost: new(routing.Micros(r.IntN(20_000))),
+					Verdicts: []routing.Verdict{{Outcome: outcome, At: at}}, Cost: new(money.Amount(r.IntN(20_000))),
 				}
 				summary.Record(one)
 				page.Entries[fmt.Sprint(i)] = &routingstore.Entry{Cases: []routing.Case{one}}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"git-dst/routing"
+	"git-dst/routing/money"
 )
 
 // A policy chooses an executor, and then learns how the job went.
@@ -59,7 +60,7 @@ func (o *ours) choose(j job) routing.Executor {
 func (o *ours) learn(j job, executor routing.Executor) {
 	outcome, cost := j.observed(executor)
 	c := routing.Case{ID: j.id, Card: j.card, Executor: executor,
-		Verdicts: []routing.Verdict{{Outcome: outcome, At: j.at}}, Cost: new(routing.Micros(math.Round(cost * 1e6)))}
+		Verdicts: []routing.Verdict{{Outcome: outcome, At: j.at}}, Cost: new(money.Amount(math.Round(cost * 1e6)))}
 	for _, c := range c.Copies() {
 		o.summary(c.Card.Family()).Record(c)
 	}

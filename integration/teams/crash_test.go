@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"git-dst/integration/harness"
-	"git-dst/isolate/provider"
 	"git-dst/isolate/scripted"
+	"git-dst/routing/money"
 )
 
 // crashed returns a user whose command was killed while the provider worked on the brief
@@ -39,7 +39,7 @@ func TestARequestCutOffByACrashIsChargedAtItsMost(t *testing.T) {
 			u := crashed(t, roles, args...)
 			asked := len(u.Provider.Requests())
 			u.Dst(0, "supervisor died", "status")
-			if s := u.Tasks()[0].Spend; s.Requests != asked || s.Estimated != 1 || s.Cost < 14_990 || s.Cost > 15*provider.Dollar/1000 {
+			if s := u.Tasks()[0].Spend; s.Requests != asked || s.Estimated != 1 || s.Cost < 14_990 || s.Cost > 15*money.Dollar/1000 {
 				t.Fatalf("after %d requests the task has spent %+v", asked, s.Spend)
 			}
 			u.Dst(0, "deepseek-flash", "show")

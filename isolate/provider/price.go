@@ -2,16 +2,12 @@ package provider
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
-)
 
-// maxDollars bounds prices and amounts, so that sums of them cannot overflow.
-const maxDollars = 1e6
+	"git-dst/routing/money"
+)
 
 // Price is in US dollars per million tokens, which is micro-dollars per token.
 type Price struct {
@@ -30,14 +26,14 @@ type LongPrompt struct {
 }
 
 // Of prices u, rounding up.
-func (p Price) Of(u Usage) Cost {
+func (p Price) Of(u Usage) money.Amount {
 	const noise = 1e-6 // of binary fractions, which must not round a whole amount up
 	if u.Cached+u.Input > p.Long.Above {
 		p = p.times(max(p.Long.Input, 1), max(p.Long.Output, 1))
 	}
 	micros := float64(u.Cached)*p.cached() + float64(u.Input-u.Written)*p.Input +
 		float64(u.Written)*max(p.CacheWrite, p.Input) + float64(u.Output)*p.Output
-	return Cost(math.Ceil(micros - noise))
+	return money.Amount(math.Ceil(micros - noise))
 }
 
 // Dearest returns p as it applies if every input token is of the dearest kind. An unknown price stays nil.
@@ -58,10 +54,8 @@ func (p Price) times(input, output float64) Price {
 func (p Price) valid() bool {
 	long := p.times(p.Long.Input, p.Long.Output)
 	amounts := []float64{p.cached(), p.Input, p.CacheWrite, p.Output, long.Dearest().Input, long.Output}
-	return !slices.ContainsFunc(amounts, func(dollars float64) bool { return !isAmount(dollars) })
+	return !slices.ContainsFunc(amounts, func(dollars float64) bool { return !money.Valid(dollars) })
 }
-
-func isAmount(dollars float64) bool { return dollars >= 0 && dollars <= maxDollars }
 
 // OffPeak is a discount outside the peak hours of peak days, in UTC.
 type OffPeak struct {
@@ -80,26 +74,8 @@ func (m Model) PriceAt(t time.Time) *Price {
 	return new(p.times(off.Factor, off.Factor))
 }
 
-// Cost is an amount in millionths of a US dollar.
-type Cost int64
+// Cost is money.Amount.
+type Cost = money.Amount
 
-// Dollar is one US dollar.
-const Dollar Cost = 1_000_000
-
-// ParseCost reads an amount of dollars such as "0.50" or "$0.50".
-func ParseCost(s string) (Cost, error) {
-	dollars, err := strconv.ParseFloat(strings.TrimPrefix(strings.TrimSpace(s), "$"), 64)
-	if err != nil || !isAmount(dollars) {
-		return 0, fmt.Errorf("%q is not an amount of dollars: write it like 0.50", s)
-	}
-	return Cost(math.Round(dollars * float64(Dollar))), nil
-}
-
-// String shows tenths of a cent, and more only where c would look like nothing.
-func (c Cost) String() string {
-	dollars := float64(c) / float64(Dollar)
-	if 0 < c && c < Dollar/1000 {
-		return strings.TrimRight(fmt.Sprintf("$%.6f", dollars), "0")
-	}
-	return strings.TrimSuffix(fmt.Sprintf("$%.3f", dollars), "0")
-}
+// Dollar is money.Dollar.
+const Dollar = money.Dollar

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/BurntSushi/toml"
+
+	"git-dst/routing/money"
 )
 
 func decodeOver(t *testing.T, p Provider, settings string) Provider {
@@ -61,7 +63,7 @@ func TestValidate(t *testing.T) {
 
 func TestDeepSeekIsHalfPriceOffPeak(t *testing.T) {
 	flash, usage := DeepSeek().Model("deepseek-flash"), Usage{Cached: 1e6, Input: 1e6, Output: 1e6}
-	for at, want := range map[string]Cost{
+	for at, want := range map[string]money.Amount{
 		"2027-01-04T01:00:00Z":      1_506_000, // a Monday
 		"2027-01-04T17:59:00+08:00": 1_506_000,
 		"2027-01-04T04:00:00Z":      753_000,
@@ -84,7 +86,7 @@ func TestEachKindOfTokenHasItsPrice(t *testing.T) {
 		name  string
 		price *Price
 		usage Usage
-		want  Cost
+		want  money.Amount
 	}{
 		{"a cache write", sol, Usage{Cached: 1000, Input: 300, Written: 200, Output: 10}, 500 + 500 + 1250 + 300},
 		{"the longest short prompt", sol, Usage{Cached: 272_000, Output: 10}, 136_000 + 300},
@@ -95,21 +97,6 @@ func TestEachKindOfTokenHasItsPrice(t *testing.T) {
 	} {
 		if got := c.price.Of(c.usage); got != c.want {
 			t.Errorf("%s: %d, want %d", c.name, got, c.want)
-		}
-	}
-}
-
-func TestCostAsText(t *testing.T) {
-	for in, want := range map[string]string{
-		"0": "$0.00", " $0.50 ": "$0.50", "10": "$10.00", ".004": "$0.004", "0.12345": "$0.123", "0.00004": "$0.00004",
-	} {
-		if c, err := ParseCost(in); err != nil || c.String() != want {
-			t.Errorf("%q = %v, %v; want %s", in, c, err, want)
-		}
-	}
-	for _, in := range []string{"", "-1", "NaN", "inf", "1e30", "0,50"} {
-		if c, err := ParseCost(in); err == nil {
-			t.Errorf("%q = %v", in, c)
 		}
 	}
 }

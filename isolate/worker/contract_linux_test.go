@@ -13,6 +13,7 @@ import (
 	"git-dst/isolate/relay"
 	"git-dst/isolate/scripted"
 	"git-dst/isolate/worker"
+	"git-dst/routing/money"
 )
 
 // contract runs test on each runtime: the real program, in a real sandbox.
@@ -162,7 +163,7 @@ func TestStopsAtTheCap(t *testing.T) {
 		return scripted.Step{Shell: "echo step >> log", Usage: provider.Usage{Input: 100, Output: int64(r.MaxOutput)}}
 	}
 	contract(t, func() scripted.Script { return greedy }, func(f *fixture) {
-		f.limit = provider.Dollar / 20
+		f.limit = money.Dollar / 20
 		_, err := f.run(f.Context(), worker.Job{Brief: "Never stop."})
 		if spent := f.relay.Spend().Cost; err == nil || !errors.Is(f.relay.Err(), relay.ErrCap) || spent > f.limit || spent < f.limit/2 {
 			f.Errorf("err = %v, relay: %v, spent %v", err, f.relay.Err(), spent)

@@ -15,6 +15,7 @@ import (
 	"git-dst/isolate/sandbox"
 	"git-dst/isolate/scripted"
 	"git-dst/isolate/worker"
+	"git-dst/routing/money"
 )
 
 const key = "sk-dummy-0123456789abcdef"
@@ -48,7 +49,7 @@ type fixture struct {
 	server   *scripted.Server
 	provider provider.Provider
 	model    string
-	limit    provider.Cost
+	limit    money.Amount
 	on       func(worker.Event)
 
 	relay  *relay.Relay
@@ -68,7 +69,7 @@ func setUp(t *testing.T, rt worker.Runtime, script scripted.Script) *fixture {
 		t.Fatal(err)
 	}
 	t.Cleanup(server.Close)
-	f := &fixture{T: t, program: program, tree: t.TempDir(), server: server, provider: provider.DeepSeek(), model: "deepseek-flash", limit: provider.Dollar}
+	f := &fixture{T: t, program: program, tree: t.TempDir(), server: server, provider: provider.DeepSeek(), model: "deepseek-flash", limit: money.Dollar}
 	f.provider.BaseURL, f.provider.AnthropicURL = server.URL, server.URL
 	git := exec.Command("git", "init", "--quiet", "--template=", f.tree)
 	git.Env = []string{}

@@ -58,7 +58,7 @@ func export(c routing.Case, sourceFamily string) exported {
 	}
 	row := exported{c.ID + ":" + string(c.Executor), c.ID, sourceFamily, c.Card, c.Executor, v.Outcome, v.At.Unix(), nil}
 	if c.Cost != nil {
-		row.CostUSD = new(c.Cost.USD())
+		row.CostUSD = new(c.Cost.Dollars())
 	}
 	return row
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"git-dst/routing"
+	"git-dst/routing/money"
 )
 
 const (
@@ -51,7 +52,7 @@ func observedAt(seconds *float64, now time.Time) (time.Time, error) {
 }
 
 func cost(field string, usd float64) error {
-	if _, err := routing.Dollars(usd); err != nil {
+	if _, err := money.Cost(usd); err != nil {
 		return fmt.Errorf("%s: %w", field, err)
 	}
 	return nil

@@ -3,7 +3,7 @@ package experiment
 import (
 	"cmp"
 
-	"git-dst/routing"
+	"git-dst/routing/money"
 )
 
 // Standing is how far an attempt got. Higher is better.
@@ -24,7 +24,7 @@ type Attempt struct {
 	Standing     Standing
 	Passed       int // how many checks passed
 	ChangedLines int // added plus removed
-	Cost         routing.Micros
+	Cost         money.Amount
 }
 
 // Compare orders attempts best first: by checks, then the smaller change, then the lower cost.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"git-dst/routing"
+	"git-dst/routing/money"
 )
 
 // Every error of a [Month] wraps one of these.
@@ -30,10 +31,10 @@ const (
 
 // Reservation is money set aside for one experiment.
 type Reservation struct {
-	ID     string         `json:"id"`
-	State  State          `json:"state"`
-	Amount routing.Micros `json:"amount_micros"` // the cap for the relay to enforce
-	Spent  routing.Micros `json:"spent_micros"`
+	ID     string       `json:"id"`
+	State  State        `json:"state"`
+	Amount money.Amount `json:"amount_micros"` // the cap for the relay to enforce
+	Spent  money.Amount `json:"spent_micros"`
 }
 
 // Month holds the reservations made in one UTC month, which bears their cost
@@ -48,11 +49,11 @@ func MonthOf(t time.Time) string { return t.UTC().Format("2006-01") }
 
 // Balance is the state of a month's money.
 type Balance struct {
-	Budget    routing.Micros `json:"budget_micros"`
-	Spent     routing.Micros `json:"spent_micros"`
-	Reserved  routing.Micros `json:"reserved_micros"`
-	Available routing.Micros `json:"available_micros"`
-	Overrun   bool           `json:"overrun"` // an experiment passed the limit, which closes the month
+	Budget    money.Amount `json:"budget_micros"`
+	Spent     money.Amount `json:"spent_micros"`
+	Reserved  money.Amount `json:"reserved_micros"`
+	Available money.Amount `json:"available_micros"`
+	Overrun   bool         `json:"overrun"` // an experiment passed the limit, which closes the month
 }
 
 // Balance sums the month.
@@ -84,7 +85,7 @@ func (e *RefusedError) Error() string { return ErrRefused.Error() + e.message }
 func (e *RefusedError) Unwrap() error { return ErrRefused }
 
 // Reserve sets amount aside for the experiment id.
-func (m *Month) Reserve(id string, amount routing.Micros, cfg routing.Config) error {
+func (m *Month) Reserve(id string, amount money.Amount, cfg routing.Config) error {
 	if r := m.find(id); r != nil {
 		if r.State == Reserved && r.Amount == amount {
 			return nil
@@ -113,12 +114,12 @@ func (m *Month) Reserve(id string, amount routing.Micros, cfg routing.Config) er
 }
 
 // Settle records what an experiment spent, even if that is more than it reserved.
-func (m *Month) Settle(id string, spent routing.Micros) error { return m.end(id, Settled, spent) }
+func (m *Month) Settle(id string, spent money.Amount) error { return m.end(id, Settled, spent) }
 
 // Release frees the money of an experiment that spent none.
 func (m *Month) Release(id string) error { return m.end(id, Released, 0) }
 
-func (m *Month) end(id string, state State, spent routing.Micros) error {
+func (m *Month) end(id string, state State, spent money.Amount) error {
 	switch r := m.find(id); {
 	case r == nil:
 		return fmt.Errorf("%w: %.80q", ErrNotFound, id)

@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"git-dst/routing"
+	"git-dst/routing/money"
 )
 
 func TestBudget(t *testing.T) {
 	var m Month
 	cfg := routing.DefaultConfig()
-	step := func(name string, err, want error, available routing.Micros) {
+	step := func(name string, err, want error, available money.Amount) {
 		t.Helper()
 		if got := m.Balance(cfg).Available; !errors.Is(err, want) || got != available {
 			t.Fatalf("%s: %v with %d left, want %v with %d", name, err, got, want, available)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"git-dst/routing"
+	"git-dst/routing/money"
 )
 
 var now = time.Date(2030, 6, 1, 0, 0, 0, 0, time.UTC)
@@ -18,7 +19,7 @@ func verdict(outcome routing.Outcome, second time.Duration) routing.Verdict {
 }
 
 func worked(id string, verdicts ...routing.Verdict) routing.Case {
-	return routing.Case{ID: id, Executor: routing.Worker, Verdicts: verdicts, Cost: new(routing.Micros(10))}
+	return routing.Case{ID: id, Executor: routing.Worker, Verdicts: verdicts, Cost: new(money.Amount(10))}
 }
 
 func TestEvaluateIsChronological(t *testing.T) {

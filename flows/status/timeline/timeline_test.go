@@ -14,8 +14,8 @@ import (
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/ledger"
 	"git-dst/gitstate/object"
-	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
+	"git-dst/routing/money"
 )
 
 func must[T any](value T, err error) T {
@@ -110,7 +110,7 @@ func TestReopenedTaskLeavesAndReturnsAsNewest(t *testing.T) {
 func TestSpendingCountsEachAttemptOnceOnItsLocalDay(t *testing.T) {
 	now := time.Now().In(time.FixedZone("Kathmandu", (5*60+45)*60))
 	midnight := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, now.Location())
-	attempt := func(after time.Duration, cost provider.Cost) *task.Attempt {
+	attempt := func(after time.Duration, cost money.Amount) *task.Attempt {
 		return &task.Attempt{Started: midnight.Add(after).UTC(), Spend: relay.Spend{Cost: cost, Requests: 1, Unpriced: cost == 0}}
 	}
 	l, ids := closeTasks(t, 2, attempt(-100*time.Hour, 7000), attempt(-30*time.Hour, 0), attempt(-time.Second, 10), attempt(0, 200))

@@ -1,21 +1,21 @@
 package routingstore
 
-import "git-dst/routing"
+import "git-dst/routing/money"
 
 // Spend sets the coordinator's use beside its workers', over the tasks for which both are known.
 type Spend struct {
-	Tasks             int64          `json:"tasks"`
-	CoordinatorTokens int64          `json:"coordinator_tokens"`
-	WorkerTokens      int64          `json:"worker_tokens"`
-	WorkerCost        routing.Micros `json:"worker_cost_micros"`
-	Unpriced          int64          `json:"unpriced_tasks"` // WorkerCost leaves out some of their work
+	Tasks             int64        `json:"tasks"`
+	CoordinatorTokens int64        `json:"coordinator_tokens"`
+	WorkerTokens      int64        `json:"worker_tokens"`
+	WorkerCost        money.Amount `json:"worker_cost_micros"`
+	Unpriced          int64        `json:"unpriced_tasks"` // WorkerCost leaves out some of their work
 }
 
 func (s *Spend) add(t Spend, sign int64) {
 	s.Tasks += sign * t.Tasks
 	s.CoordinatorTokens += sign * t.CoordinatorTokens
 	s.WorkerTokens += sign * t.WorkerTokens
-	s.WorkerCost += routing.Micros(sign) * t.WorkerCost
+	s.WorkerCost += money.Amount(sign) * t.WorkerCost
 	s.Unpriced += sign * t.Unpriced
 }
 

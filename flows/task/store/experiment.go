@@ -6,7 +6,6 @@ import (
 	"git-dst/flows/task"
 	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
-	"git-dst/routing"
 	"git-dst/routing/experiment"
 )
 
@@ -37,7 +36,7 @@ func advanceExperiment(tx *ledger.Tx, t *task.Task) error {
 	}
 	return routingstore.Edit(tx).ChangeMonth(t.Experiment.Month, func(m *experiment.Month) error {
 		if spend := t.Spend(); spend.Requests > 0 {
-			return m.Settle(string(t.ID), routing.Micros(spend.Cost))
+			return m.Settle(string(t.ID), spend.Cost)
 		}
 		return m.Release(string(t.ID))
 	})

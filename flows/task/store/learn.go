@@ -4,7 +4,6 @@ import (
 	"git-dst/flows/task"
 	"git-dst/flows/task/routingstore"
 	"git-dst/gitstate/ledger"
-	"git-dst/routing"
 )
 
 // conclude draws the consequences of a change to t. Save calls it, so no verdict
@@ -48,7 +47,7 @@ func learn(tx *ledger.Tx, t *task.Task) error {
 
 func bothSpends(t *task.Task) routingstore.Spend {
 	workers := t.Spend()
-	s := routingstore.Spend{Tasks: 1, CoordinatorTokens: t.Coordinator.Total(), WorkerTokens: workers.Usage.Total(), WorkerCost: routing.Micros(workers.Cost)}
+	s := routingstore.Spend{Tasks: 1, CoordinatorTokens: t.Coordinator.Total(), WorkerTokens: workers.Usage.Total(), WorkerCost: workers.Cost}
 	if workers.Unpriced {
 		s.Unpriced = 1
 	}
