@@ -22,7 +22,8 @@ and untracked work is kept. If the merged tree is not the one that was checked,
 the checks run on it first. A refusal changes nothing, and each override is recorded.
 
 Files that run on the host by themselves, such as hooks, CI workflows and agent
-settings, and links that leave the tree must be named exactly: in the scope, or here.`,
+settings, and links that leave the tree must be named exactly: in the scope, or here.
+For code that a commit hook's tests or build would run, --allow DIR names all beneath DIR.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			o := review.Options{By: agent.Session(), Notify: a.notify}
@@ -57,7 +58,7 @@ settings, and links that leave the tree must be named exactly: in the scope, or 
 func (a *app) printAcceptance(done *review.Acceptance) {
 	for _, l := range done.Landed {
 		a.out.Paint(terminal.Green, "✓")
-		a.out.Printf(" %s  accepted  %s", l.Ref(), fault.Count(len(l.Files), "file"))
+		a.out.Printf(" %s  accepted  %s", l.Ref(), fault.Count(l.FileCount, "file"))
 		if l.Commit != "" {
 			a.out.Printf("  committed as %.12s on %s", l.Commit, terminal.Line(done.Branch))
 		}

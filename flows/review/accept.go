@@ -24,7 +24,7 @@ type Options struct {
 	Conflicts  bool     `json:"conflicts,omitempty"`    // write conflict markers
 	Failed     bool     `json:"failed,omitempty"`       // take failed checks, and results that are unfinished or stale
 	OutOfScope bool     `json:"out_of_scope,omitempty"` // take writes outside the scope
-	Allow      []string `json:"allow,omitempty"`        // files to take, be they guarded, outside the scope or ignored; a directory takes the ignored files in it
+	Allow      []string `json:"allow,omitempty"`        // files to take, be they guarded, outside the scope or ignored; see also hazard.ordinary
 	Ignored    bool     `json:"ignored,omitempty"`      // take the ignored files in the scope
 
 	By     string      `json:"-"` // the agent's session; empty for a person
@@ -54,6 +54,9 @@ func (a *Acceptance) Warnings() (warnings []string) {
 		}
 	}
 	for _, l := range a.Landed {
+		if l.Amendment != nil && l.Commit == "" {
+			warnings = append(warnings, "Git ignores "+fault.Some(l.Amendment.Taken)+": taken, but 'git add -A' leaves that out; use 'git add -f'")
+		}
 		if result := a.Task.Get(l.Name).Attempts[l.Attempt-1]; result.IgnoredCount > 0 {
 			warnings = append(warnings, "Git ignores "+result.SomeIgnored()+": not taken, and still kept with "+l.Ref())
 		}
@@ -63,17 +66,18 @@ func (a *Acceptance) Warnings() (warnings []string) {
 
 // Landed is one accepted result.
 type Landed struct {
-	Task    task.ID      `json:"task"`
-	Name    string       `json:"name"`
-	Attempt int          `json:"attempt"`
-	Base    object.ID    `json:"base"`   // its baseline's tree
-	Result  object.ID    `json:"result"` // its tree, as the project's Git converted it
-	Head    object.ID    `json:"head"`   // HEAD's tree beforehand
-	Files   []string     `json:"files"`
-	Checks  *task.Checks `json:"checks,omitempty"` // on the tree that was landed, if they ran on it
-	Verdict task.Verdict `json:"verdict"`
-	Commit  object.ID    `json:"commit,omitempty"` // in the project, if one was made
-	Again   bool         `json:"again,omitempty"`  // it was accepted before: it gets new receipts, and no new verdict
+	Task      task.ID      `json:"task"`
+	Name      string       `json:"name"`
+	Attempt   int          `json:"attempt"`
+	Base      object.ID    `json:"base"`   // its baseline's tree
+	Result    object.ID    `json:"result"` // its tree, as the project's Git converted it
+	Head      object.ID    `json:"head"`   // HEAD's tree beforehand
+	Files     []string     `json:"files"`
+	FileCount int          `json:"file_count"`       // as Git counts them: a file that moved is in Files twice
+	Checks    *task.Checks `json:"checks,omitempty"` // on the tree that was landed, if they ran on it
+	Verdict   task.Verdict `json:"verdict"`
+	Commit    object.ID    `json:"commit,omitempty"` // in the project, if one was made
+	Again     bool         `json:"again,omitempty"`  // it was accepted before: it gets new receipts, and no new verdict
 
 	Amendment *Amendment `json:"ignored,omitempty"`
 }
@@ -109,6 +113,14 @@ type accepter struct {
 	settings *settings.Settings
 	items    []*item // in dependency order
 	done     Acceptance
+}
+
+// refs names the results that are being accepted.
+func (a *accepter) refs() (refs []string) {
+	for _, it := range a.items {
+		refs = append(refs, it.Ref())
+	}
+	return refs
 }
 
 // Accept merges the selected results into the work tree as one step, keeping

@@ -45,15 +45,15 @@ func (a *accepter) retry(more Options, refs ...string) next.Action {
 func correct(ref string) next.Action { return next.Rework.On(ref).Asking(next.Feedback) }
 
 // byReason lists files with their reasons, and gives a reason that several share only once.
-func byReason(files []string, reasons map[string]string) string {
+func byReason(files []guardedFile) string {
 	var order []string
 	sharing := map[string][]string{}
 	for _, file := range files {
-		reason := reasons[file]
+		reason := file.reason
 		if sharing[reason] == nil {
 			order = append(order, reason)
 		}
-		sharing[reason] = append(sharing[reason], file)
+		sharing[reason] = append(sharing[reason], file.path)
 	}
 	sentences := make([]string, len(order))
 	for i, reason := range order {

@@ -103,7 +103,7 @@ func (a *accepter) newItem(ctx context.Context, d *task.Deliverable) (*item, err
 	}
 	files, err := baseline.Written(a.repo, result)
 	return &item{deliverable: d, result: result, Landed: Landed{
-		Task: a.task.ID, Name: d.Name, Attempt: result.N, Base: result.Baseline.Tree, Head: a.head.Tree, Files: files, Amendment: amendment,
+		Task: a.task.ID, Name: d.Name, Attempt: result.N, Base: result.Baseline.Tree, Head: a.head.Tree, Files: files, FileCount: result.Stat.Files, Amendment: amendment,
 		Verdict: task.Verdict{Event: task.Accept, By: a.By, Attempt: result.N, At: time.Now().UTC()},
 	}}, err
 }

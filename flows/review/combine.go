@@ -25,7 +25,7 @@ func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined o
 		return today, "", err
 	}
 	for _, it := range a.items {
-		if err := a.narrow(it, slices.Contains(today.Pending, it.Ref())); err != nil {
+		if err := a.narrow(ctx, it, slices.Contains(today.Pending, it.Ref())); err != nil {
 			return today, "", err
 		}
 	}

@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -39,6 +40,9 @@ func (a *accepter) planCommits(ctx context.Context) error {
 			return err
 		}
 		if len(conflicts) > 0 {
+			if conflicts, err = a.namesBefore(ctx, it, conflicts); err != nil {
+				return err
+			}
 			return fault.Conflict.Errorf("%s builds on uncommitted changes to %s, so it cannot be committed alone; nothing was changed", it.Ref(), fault.Some(conflicts)).
 				Next(next.Do("commit those first"), a.withoutCommit())
 		}
@@ -52,6 +56,17 @@ func (a *accepter) planCommits(ctx context.Context) error {
 			Next(next.Do("commit or unstage them"), a.withoutCommit())
 	}
 	return err
+}
+
+// namesBefore returns files by the names that they had before a result moved any, which are those that the user has.
+func (a *accepter) namesBefore(ctx context.Context, it *item, files []string) ([]string, error) {
+	moves, err := a.repo.Clone.Renames(ctx, it.Base, it.Result)
+	for before, after := range moves {
+		if i := slices.Index(files, after); i >= 0 {
+			files[i] = before
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(files))), err
 }
 
 func (a *accepter) commitAll(ctx context.Context) error {

@@ -68,8 +68,16 @@ func (g *guard) add(file string) {
 	}
 }
 
-// reason says why a change in tree is guarded, or returns "".
-func (g *guard) reason(tree *object.Finder, change object.Change) (string, error) {
+// hazard is why a change must be named. The zero hazard is none.
+type hazard struct {
+	reason string
+	// It is ordinary code that a hook's tests or build would run. That can be true
+	// of every file in a result, so naming a directory above it is enough.
+	ordinary bool
+}
+
+// hazard says why a change in tree is guarded, if it is.
+func (g *guard) hazard(tree *object.Finder, change object.Change) (hazard, error) {
 	file := "/" + strings.ToLower(change.Path) + "/"
 	// A link in the place of a parent directory could supply its files too.
 	named := func(name string) bool {
@@ -78,17 +86,12 @@ func (g *guard) reason(tree *object.Finder, change object.Change) (string, error
 	}
 	placed := func(place string) bool { return strings.HasPrefix(file, place) || strings.HasPrefix(place, file) }
 	if slices.ContainsFunc(selfRunning, named) || slices.ContainsFunc(g.running, placed) {
-		return "runs on the host by itself", nil
+		return hazard{reason: "runs on the host by itself"}, nil
 	}
-	if reason := g.hooked.reason(change.Path); reason != "" {
-		return reason, nil
+	if change.New.Mode == object.Symlink {
+		if leaves, err := g.leaves(tree, change.Path); leaves || err != nil {
+			return hazard{reason: "is a link that leaves the tree"}, err
+		}
 	}
-	if change.New.Mode != object.Symlink {
-		return "", nil
-	}
-	leaves, err := g.leaves(tree, change.Path)
-	if leaves {
-		return "is a link that leaves the tree", err
-	}
-	return "", err
+	return g.hooked.hazard(change.Path), nil
 }

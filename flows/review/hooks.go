@@ -76,23 +76,23 @@ func addHook(scan *hookscripts.Scan, file string) {
 	}
 }
 
-// reason says why a change to file must be named, or returns "".
-func (h *hooked) reason(file string) string {
+// hazard says why a change to file must be named, if it must.
+func (h *hooked) hazard(file string) hazard {
 	if by := h.ever.Runs(file); by != "" {
-		return "is run by " + by
+		return hazard{reason: "is run by " + by}
 	}
-	return h.reasonNow(file)
+	return h.hazardNow(file)
 }
 
-// reasonNow is reason, for what this very command would run.
-func (h *hooked) reasonNow(file string) string {
+// hazardNow is hazard, for what this very command would run.
+func (h *hooked) hazardNow(file string) hazard {
 	if by := h.onCommit.Runs(file); by != "" {
-		return "is run by " + by
+		return hazard{reason: "is run by " + by}
 	}
 	if by := h.onCommit.Tests(file); by != "" {
-		return "may be run outside the sandbox by the tests or build of " + by + " (not so without --commit)"
+		return hazard{"may be run outside the sandbox by the tests or build of " + by + " (not so without --commit)", true}
 	}
-	return ""
+	return hazard{}
 }
 
 // vetEarlier refuses to have a hook run what a result that is accepted and not yet committed
@@ -101,37 +101,46 @@ func (a *accepter) vetEarlier(h *hooked) error {
 	if !a.Commit {
 		return nil
 	}
-	s, err := a.repo.Ledger.Read()
+	earlier, err := a.earlier()
 	if err != nil {
 		return err
 	}
-	list, err := baseline.ReadPending(s, a.repo.Project.Worktree())
-	if err != nil {
-		return err
-	}
-	for _, p := range list {
-		if slices.ContainsFunc(a.items, func(it *item) bool { return it.Ref() == p.Ref }) || !a.repo.Clone.Has(p.Base, p.Result) {
-			continue
-		}
+	for _, p := range earlier {
 		files, err := a.repo.Clone.Changed(p.Base, p.Result)
 		if err != nil {
 			return err
 		}
 		files = slices.DeleteFunc(files, func(file string) bool {
-			return h.reasonNow(file) == "" || slices.Contains(p.Committed, file) || a.wasNamed(p.Ref, file)
+			return h.hazardNow(file).reason == "" || slices.Contains(p.Committed, file) || a.wasNamed(p.Ref, file)
 		})
 		if files, err = a.stillChanged(p, files); err != nil {
 			return err
 		}
+		var unnamed []guardedFile
 		for _, file := range files {
-			if !slices.Contains(a.Allow, file) {
-				return fault.Unverified.Errorf("%s, which %s changed, %s; nothing was changed", file, p.Ref, h.reasonNow(file)).
-					Next(next.Diff.On(p.Ref), a.retry(Options{Allow: files}, a.items[0].Ref()).Then())
+			if guarded := (guardedFile{file, h.hazardNow(file)}); !a.allows(guarded) {
+				unnamed = append(unnamed, guarded)
 			}
 			a.items[0].override(receipt.OverrideFile + file)
 		}
+		if len(unnamed) > 0 {
+			return fault.Unverified.Errorf("%s, which %s changed, %s; nothing was changed", unnamed[0].path, p.Ref, unnamed[0].reason).
+				Next(next.Diff.On(p.Ref), a.retry(Options{Allow: a.toAllow(unnamed)}, a.items[0].Ref()).Then())
+		}
 	}
 	return nil
+}
+
+// earlier returns the other results that are accepted in this work tree, and not yet committed.
+func (a *accepter) earlier() ([]baseline.Pending, error) {
+	s, err := a.repo.Ledger.Read()
+	if err != nil {
+		return nil, err
+	}
+	list, err := baseline.ReadPending(s, a.repo.Project.Worktree())
+	return slices.DeleteFunc(list, func(p baseline.Pending) bool {
+		return slices.ContainsFunc(a.items, func(it *item) bool { return it.Ref() == p.Ref }) || !a.repo.Clone.Has(p.Base, p.Result)
+	}), err
 }
 
 // stillChanged returns those of files that the work tree does not have as they were before p.

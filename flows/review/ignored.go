@@ -40,7 +40,7 @@ type Amendment struct {
 	Left   task.IgnoredFiles `json:"left"`
 }
 
-// amendment returns what the options take of the ignored files beside work's result, or nil if nothing.
+// amendment returns what the options take of the ignored files beside d's result, or nil if nothing.
 func (a *accepter) amendment(ctx context.Context, d *task.Deliverable) (*Amendment, error) {
 	var m Amendment
 	result := d.Result()
@@ -86,7 +86,7 @@ func recordAmendment(r *repo.Repo, tx *ledger.Tx, t *task.Task, l Landed) error 
 
 // narrow makes ignored files that are taken late the whole change, until they are committed. The rest
 // of the result was committed or discarded before, and must not undo what the user has done to it.
-func (a *accepter) narrow(it *item, pending bool) (err error) {
+func (a *accepter) narrow(ctx context.Context, it *item, pending bool) (err error) {
 	switch {
 	case pending && it.pendingBase != "":
 		it.Base = it.pendingBase
@@ -95,7 +95,11 @@ func (a *accepter) narrow(it *item, pending bool) (err error) {
 	default:
 		return nil
 	}
-	it.Files, err = a.repo.Clone.Changed(it.Base, it.result.Tree)
+	if it.Files, err = a.repo.Clone.Changed(it.Base, it.result.Tree); err != nil {
+		return err
+	}
+	stat, err := a.repo.Clone.Stat(ctx, it.Base, it.result.Tree)
+	it.FileCount = stat.Files
 	return err
 }
 

@@ -12,6 +12,9 @@ import (
 
 // vet refuses writes that the scope does not cover, and guarded or reencoded ones that no one named.
 func (a *accepter) vet(ctx context.Context) error {
+	if err := a.checkAllowed(); err != nil {
+		return err
+	}
 	hooks, err := a.repo.Project.HooksDir(ctx)
 	if err != nil {
 		return err
@@ -35,22 +38,34 @@ func (a *accepter) vetItem(g *guard, it *item) error {
 		return err
 	}
 	tree, writable := object.NewFinder(g.store, it.result.Tree), it.deliverable.Plan.Writable()
-	var guarded, outside []string
-	reasons := map[string]string{}
+	var guarded []guardedFile
+	var outside []string
 	for _, change := range changes {
-		reason, err := g.reason(tree, change)
-		switch {
-		case err != nil:
+		h, err := g.hazard(tree, change)
+		if err != nil {
 			return err
-		case writable.Names(change.Path), reason == "" && writable.Covers(change.Path):
-		case slices.Contains(a.Allow, change.Path), slices.Contains(it.Verdict.Overrides, receipt.OverrideFile+change.Path):
-			it.override(receipt.OverrideFile + change.Path)
-		case reason != "":
-			guarded, reasons[change.Path] = append(guarded, change.Path), reason
+		}
+		file, override := guardedFile{change.Path, h}, receipt.OverrideFile+change.Path
+		switch {
+		case writable.Names(file.path):
+			continue
+		case file.reason == "" && writable.Covers(file.path):
+			continue
+		case slices.Contains(a.Allow, file.path), slices.Contains(it.Verdict.Overrides, override):
+			it.override(override)
+			continue
+		case file.reason != "" && !a.allows(file):
+			guarded = append(guarded, file)
+			continue
+		case file.reason != "": // a directory lifts the guard, but does not widen the scope
+			it.override(override)
+		}
+		switch {
+		case writable.Covers(file.path):
 		case a.OutOfScope, slices.Contains(it.Verdict.Overrides, receipt.OverrideScope):
 			it.override(receipt.OverrideScope)
 		default:
-			outside = append(outside, change.Path)
+			outside = append(outside, file.path)
 		}
 	}
 	if len(outside) > 0 {
@@ -58,8 +73,8 @@ func (a *accepter) vetItem(g *guard, it *item) error {
 			Next(correct(it.Ref()), a.retry(Options{OutOfScope: true}, it.Ref()))
 	}
 	if len(guarded) > 0 {
-		return fault.Unverified.Errorf("%s changes what its scope does not name exactly: %s; nothing was changed", it.Ref(), byReason(guarded, reasons)).
-			Next(next.Diff.On(it.Ref()), a.retry(Options{Allow: guarded}, it.Ref()).Then())
+		return fault.Unverified.Errorf("%s changes what its scope does not name exactly: %s; nothing was changed", it.Ref(), byReason(guarded)).
+			Next(next.Diff.On(it.Ref()), a.retry(Options{Allow: a.toAllow(guarded)}, it.Ref()).Then())
 	}
 	if err := a.vetPlaceholders(it, changes); err != nil {
 		return err

@@ -25,7 +25,7 @@ func TestNextCommandCompletesAKilledAccept(t *testing.T) {
 	// While the ledger is locked, accept cannot get past writing files, however late the kill comes.
 	ledger := flock.New(filepath.Join(u.Clone().Dir, "ledger.lock"))
 	u.Must(ledger.Lock())
-	accept := u.Start(u.Command("dst", "accept"))
+	accept := u.Start(u.Command("dst", "accept", "--allow-failed", "--allow", "new"))
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Microsecond) {
 		if _, err := os.Stat(filepath.Join(u.Dir, "new/002")); err == nil {
 			break
@@ -37,7 +37,8 @@ func TestNextCommandCompletesAKilledAccept(t *testing.T) {
 
 	u.Write("new/001", "mine\n")
 	u.Write("new/200", "mine\n")
-	u.Contains(u.Dst(0, "", "status"), "An accept was interrupted", "is not accepted yet: new/001, new/200 changed meanwhile")
+	u.Contains(u.Dst(0, "", "status"), "An accept was interrupted", "is not accepted yet: new/001, new/200 changed meanwhile",
+		"'git dst accept --allow-failed --allow new ")
 	got := strings.Fields(u.Run("sh", "-c", "ls; find new -type f -exec cat {} + | sort | uniq -c"))
 	if want := fmt.Sprintf("new 2 mine %d worker", files-2); strings.Join(got, " ") != want {
 		t.Errorf("the work tree has %q, want %q", got, want)

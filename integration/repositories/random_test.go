@@ -62,7 +62,7 @@ func TestRandomEditsAreCapturedAsGitWould(t *testing.T) {
 				addMoved(twin, u.Run("dst", "diff", "--name-only", "--no-renames", "--diff-filter=A"))
 				twin.Run("git", "commit", "-q", "--allow-empty", "-m", "edits")
 				accept := []string{"accept", "--commit"}
-				for line := range strings.Lines(twin.Run("git", "ls-files")) {
+				for line := range strings.Lines(u.Run("dst", "diff", "--name-only", "--no-renames")) {
 					accept = append(accept, "--allow", strings.TrimSpace(line)) // a link may be a loop, which is guarded
 				}
 				u.Run("dst", accept...)

@@ -38,9 +38,9 @@ func TestASaveTimedToTheDraftSurvivesAccept(t *testing.T) {
 			}
 		}
 	}()
-	out, err := u.Command("dst", "accept").CombinedOutput()
+	out, err := u.Command("dst", "accept", "--allow-failed").CombinedOutput()
 	if err != nil {
-		u.Contains(string(out), "is not accepted yet: file changed meanwhile")
+		u.Contains(string(out), "is not accepted yet: file changed meanwhile", "'git dst accept --allow-failed ")
 		u.Run("dst", "accept")
 	}
 	u.Must(<-saved)
