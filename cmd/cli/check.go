@@ -7,8 +7,10 @@ import (
 
 	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/review"
 	"git-dst/flows/task"
+	"git-dst/flows/task/standing"
 )
 
 func checkCommand() command {
@@ -53,7 +55,8 @@ func (a *app) printChecked(all []review.Checked) {
 		a.out.Printf("%s", checked.Output)
 		if checked.Checks.Outcome() == task.ChecksFailed {
 			a.out.Paint(terminal.Red, "✗")
-			a.out.Printf(" %s  checks failed: %s\n", checked.Ref, checked.Checks.Explain())
+			why := standing.ExplainChecks(checked.Checks)
+			a.out.Printf(" %s  checks failed: %s\n", checked.Ref, next.ForShell(why.Text, why.Actions...))
 		} else {
 			a.out.Paint(terminal.Green, "✓")
 			a.out.Printf(" %s  checks passed\n", checked.Ref)

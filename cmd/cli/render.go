@@ -7,8 +7,10 @@ import (
 
 	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/status"
 	"git-dst/flows/task"
+	"git-dst/flows/task/standing"
 )
 
 func seconds(s float64) string {
@@ -23,7 +25,7 @@ func seconds(s float64) string {
 
 func mark(d status.Deliverable) (string, terminal.Style) {
 	switch {
-	case d.Label == task.Blocked, d.Label == task.Stale, d.Label == task.Unsatisfied, d.State == task.Halted:
+	case d.Label == standing.Blocked, d.Label == standing.Stale, d.Label == standing.Unsatisfied, d.State == task.Halted:
 		return "!", terminal.Yellow
 	case d.State == task.Failed, d.State == task.Ready && d.Checks == task.ChecksFailed:
 		return "✗", terminal.Red
@@ -68,10 +70,10 @@ func (a *app) printRows(rows []status.Deliverable, whole bool) {
 		a.out.Paint(style, "%s", symbol)
 		a.out.Printf(" %-*s  %s\n", width, d.ID, facts(d))
 		switch {
-		case whole && d.Failure != nil && d.Label == d.State:
+		case whole && d.Failure != nil && d.Label == standing.Label(d.State):
 			a.out.Indent(sentence(d.Failure.Message))
-		case d.Reason != "" && d.Label != task.Waiting:
-			a.out.Indent(terminal.Line(d.Reason))
+		case d.Reason != "" && d.Label != standing.Waiting:
+			a.out.Indent(next.ForShell(terminal.Line(d.Reason), d.Hints...))
 		}
 		a.printIgnored(d)
 	}

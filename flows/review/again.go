@@ -10,6 +10,7 @@ import (
 	"git-dst/flows/provenance/commit"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/task"
+	"git-dst/flows/task/standing"
 )
 
 // takeAgain takes a result that was accepted before: to commit it, or with putBack to land what the work tree has lost of it.
@@ -26,7 +27,7 @@ func (a *accepter) takeAgain(ctx context.Context, d *task.Deliverable, putBack b
 	at := slices.IndexFunc(list, func(p baseline.Pending) bool { return p.Ref == ref })
 	pending := at >= 0
 	if result == nil || verdict == nil || !putBack && (!pending || !a.Commit) {
-		return nil, a.task.Check(d, task.Accept)
+		return nil, standing.Check(a.task, d, task.Accept)
 	}
 	if err := a.repo.CheckStored(a.task, d, result); err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/task"
+	"git-dst/flows/task/standing"
 )
 
 // choose picks the results to accept. Of a whole task it takes those that are
@@ -58,10 +59,10 @@ func (a *accepter) choose(ctx context.Context, sel task.Selection) error {
 
 func (a *accepter) take(ctx context.Context, d *task.Deliverable, taken map[string]bool, named bool) (*item, error) {
 	ref := a.task.Ref(d)
-	if err := a.task.CheckNotProposal(d); err != nil {
+	if err := standing.CheckNotProposal(a.task, d); err != nil {
 		return nil, err
 	}
-	if err := a.task.Check(d, task.Accept); err != nil {
+	if err := standing.Check(a.task, d, task.Accept); err != nil {
 		return nil, err
 	}
 	it, err := a.newItem(ctx, d)
@@ -72,7 +73,7 @@ func (a *accepter) take(ctx context.Context, d *task.Deliverable, taken map[stri
 		holds, byName  bool // byName: it is not overridden for a whole task
 		override, text string
 	}{
-		{a.task.Stale(d), true, receipt.OverrideStale, "is stale: " + a.task.Standing(d).Reason},
+		{a.task.Stale(d), true, receipt.OverrideStale, "is stale: " + standing.Of(a.task, d).Reason},
 		{d.State != task.Ready, true, receipt.OverrideUnfinished, "is " + string(d.State) + ", so its result may be incomplete"},
 		{it.result.Checks.Outcome() == task.ChecksFailed, false, receipt.OverrideChecks, "failed its checks"},
 		{a.task.Disputed(d), false, receipt.OverrideReview, "has a reviewer's objections"},

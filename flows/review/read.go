@@ -14,6 +14,7 @@ import (
 	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
+	"git-dst/flows/task/standing"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/git"
 )
@@ -25,7 +26,7 @@ func resultOf(r *repo.Repo, sel task.Selection, d *task.Deliverable) (*task.Atte
 		a = d.Attempts[sel.Attempt-1]
 	}
 	if a == nil || a.Result == "" {
-		return nil, fault.NotFound.Errorf("%s has no result; it is %s", ref, sel.Task.Standing(d).Label).Next(next.Show.On(ref))
+		return nil, fault.NotFound.Errorf("%s has no result; it is %s", ref, standing.Of(sel.Task, d).Label).Next(next.Show.On(ref))
 	}
 	return a, r.CheckStored(sel.Task, d, a)
 }

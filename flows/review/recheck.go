@@ -12,6 +12,7 @@ import (
 	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/receipt"
 	"git-dst/flows/task"
+	"git-dst/flows/task/standing"
 	"git-dst/gitstate/object"
 	"git-dst/isolate/worker/tool"
 )
@@ -70,8 +71,9 @@ func (a *accepter) checkTree(ctx context.Context, req environment.Request, alone
 	}
 	if checks.Outcome() == task.ChecksFailed && !a.Failed {
 		const shownBytes = 4 << 10
-		return true, fault.Unverified.Errorf("the checks fail on %s: %s; nothing was changed.\n%s", what, checks.Explain(), strings.TrimSpace(tool.Clip(string(output), shownBytes))).
-			Next(a.afterFailedChecks(checks, unsure, alone)...)
+		why := standing.ExplainChecks(checks)
+		return true, fault.Unverified.Errorf("the checks fail on %s: %s; nothing was changed.\n%s", what, why.Text, strings.TrimSpace(tool.Clip(string(output), shownBytes))).
+			Next(append(a.afterFailedChecks(checks, unsure, alone), why.Actions...)...)
 	}
 	for _, it := range unsure {
 		it.Checks = &task.Checks{Tree: req.Tree, Withheld: checks.Withheld, Runs: slices.DeleteFunc(slices.Clone(checks.Runs), func(r task.CheckRun) bool {

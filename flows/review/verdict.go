@@ -8,6 +8,7 @@ import (
 	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
+	"git-dst/flows/task/standing"
 	"git-dst/gitstate/ledger"
 )
 
@@ -25,6 +26,9 @@ func Restore(r *repo.Repo, sel task.Selection) (*task.Task, error) {
 			selected = some
 		}
 		for _, d := range selected {
+			if err := standing.Check(t, d, task.Restore); err != nil {
+				return err
+			}
 			if err := t.Restore(d); err != nil {
 				return err
 			}
@@ -65,7 +69,10 @@ func judge(r *repo.Repo, sel task.Selection, v task.Verdict, suits func(*task.De
 			if !sel.Exact() && (!d.Can(v.Event) || !suits(d)) {
 				continue
 			}
-			if err := t.CheckNotProposal(d); err != nil {
+			if err := standing.CheckNotProposal(t, d); err != nil {
+				return err
+			}
+			if err := standing.Check(t, d, v.Event); err != nil {
 				return err
 			}
 			if err := t.Judge(d, v); err != nil {

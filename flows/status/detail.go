@@ -8,6 +8,7 @@ import (
 	"git-dst/flows/route"
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
+	"git-dst/flows/task/standing"
 	"git-dst/gitstate/object"
 )
 
@@ -37,7 +38,7 @@ type File struct {
 
 // Details describes the selected deliverables, by their selected or latest attempts.
 func Details(r *repo.Repo, sel task.Selection) ([]Detail, error) {
-	t, standings := sel.Task, sel.Task.Standings()
+	t, standings := sel.Task, standing.All(sel.Task)
 	decisions, err := route.Decisions(r, t)
 	if err != nil {
 		return nil, err

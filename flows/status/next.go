@@ -5,6 +5,7 @@ import (
 
 	"git-dst/flows/fault/next"
 	"git-dst/flows/task"
+	"git-dst/flows/task/standing"
 )
 
 // mostUrgent is what is most worth doing for t: what needs a decision comes before waiting.
@@ -13,18 +14,18 @@ func (t Task) mostUrgent() []next.Action {
 		return t.Deliverables[0].Actions
 	}
 	acceptable := func(d Deliverable) bool {
-		return d.Label == task.Ready && d.Checks != task.ChecksFailed && d.OutOfScope == 0 && len(d.Placeholders) == 0
+		return d.Label == standing.Ready && d.Checks != task.ChecksFailed && d.OutOfScope == 0 && len(d.Placeholders) == 0
 	}
 	trouble := func(d Deliverable) bool {
 		return !acceptable(d) && slices.Contains([]task.State{task.Ready, task.Failed, task.Halted}, d.State)
 	}
 	failed := func(d Deliverable) bool {
-		return d.Label == task.Failed || d.Label == task.Stale && d.Actions[0].Verb == next.Rework && slices.Contains(d.Actions[0].Refs, d.ID)
+		return d.Label == standing.Failed || d.Label == standing.Stale && d.Actions[0].Verb == next.Rework && slices.Contains(d.Actions[0].Refs, d.ID)
 	}
 	active := func(d Deliverable) bool { return d.State == task.Queued || d.State == task.Running }
 	onTask := func(verb next.Verb) []next.Action { return []next.Action{verb.On(string(t.ID))} }
 	if i := slices.IndexFunc(t.Deliverables, trouble); i >= 0 {
-		if t.Deliverables[i].Label == task.Halted {
+		if t.Deliverables[i].Label == standing.Halted {
 			return onTask(next.Resume)
 		}
 		if failed(t.Deliverables[i]) && slices.ContainsFunc(t.Deliverables[i+1:], failed) {

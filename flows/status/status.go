@@ -11,6 +11,7 @@ import (
 	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
+	"git-dst/flows/task/standing"
 	"git-dst/flows/task/store"
 	"git-dst/gitstate/clone"
 	"git-dst/isolate/relay"
@@ -42,7 +43,7 @@ type Deliverable struct {
 	KeptBecause []routing.Reason `json:"kept_because,omitempty"`
 	Needs       []string         `json:"needs,omitempty"`
 	State       task.State       `json:"state"`
-	task.Standing
+	standing.Standing
 	Attempts     int           `json:"attempts"`
 	Seconds      float64       `json:"seconds"` // of all attempts
 	Spend        Spend         `json:"spend"`
@@ -73,7 +74,7 @@ func (s Spend) String() string {
 // Describe returns t at a glance.
 func Describe(t *task.Task) Task {
 	o := Task{ID: t.ID, Title: t.Title, Worktree: t.Worktree, Created: t.Created, Closed: t.Closed, BestOf: t.Experiment != nil, Spend: Spend{t.Spend()}}
-	standings := t.Standings()
+	standings := standing.All(t)
 	for _, d := range t.Ordered(t.Deliverables...) {
 		o.Deliverables = append(o.Deliverables, describe(t, d, standings[d.Name]))
 		o.Summary.add(d)
@@ -87,10 +88,10 @@ func Describe(t *task.Task) Task {
 	return o
 }
 
-func describe(t *task.Task, deliverable *task.Deliverable, standing task.Standing) Deliverable {
+func describe(t *task.Task, deliverable *task.Deliverable, s standing.Standing) Deliverable {
 	d := Deliverable{
 		ID: t.Ref(deliverable), Name: deliverable.Name, Title: deliverable.Plan.Title(), Kind: deliverable.Plan.Kind, Executor: deliverable.Executor, Needs: deliverable.Plan.Needs,
-		KeptBecause: deliverable.KeptBecause, State: deliverable.State, Standing: standing, Attempts: len(deliverable.Attempts), Spend: Spend{deliverable.Spend()}, Checks: task.Unchecked,
+		KeptBecause: deliverable.KeptBecause, State: deliverable.State, Standing: s, Attempts: len(deliverable.Attempts), Spend: Spend{deliverable.Spend()}, Checks: task.Unchecked,
 	}
 	for _, a := range deliverable.Attempts {
 		ended := a.Ended
@@ -166,7 +167,7 @@ func (t Task) Trouble(names ...string) fault.Kind {
 			return d.Failure.Kind
 		case d.State == task.Halted:
 			worst = fault.Interrupted
-		case (d.State == task.Ready && d.Checks == task.ChecksFailed || d.Label == task.Unsatisfied) && worst == "":
+		case (d.State == task.Ready && d.Checks == task.ChecksFailed || d.Label == standing.Unsatisfied) && worst == "":
 			worst = fault.Unverified
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/task"
+	"git-dst/flows/task/standing"
 	"git-dst/flows/task/store"
 )
 
@@ -32,7 +33,7 @@ func Transcript(ctx context.Context, r *repo.Repo, sel task.Selection, follow bo
 	}
 	n := cmp.Or(sel.Attempt, len(t.Get(name).Attempts))
 	if n == 0 {
-		return fault.NotFound.Errorf("%s has not run; it is %s", t.Ref(d), t.Standing(t.Get(name)).Label).Next(next.Status.On(string(t.ID)))
+		return fault.NotFound.Errorf("%s has not run; it is %s", t.Ref(d), standing.Of(t, t.Get(name)).Label).Next(next.Status.On(string(t.ID)))
 	}
 	reader := transcript.NewReader(r, t.ID, name, n)
 	for seen := 0; ; {

@@ -5,11 +5,8 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
-	"git-dst/flows/fault"
-	"git-dst/flows/fault/next"
 	"git-dst/flows/task/plan"
 )
 
@@ -52,15 +49,6 @@ func (t *Task) Planner() *Deliverable {
 	return nil
 }
 
-// CheckNotProposal refuses a verdict on the planner of a staged plan, where one on the plan was meant.
-func (t *Task) CheckNotProposal(d *Deliverable) error {
-	if !d.Plan.Plans() || !t.Staged() {
-		return nil
-	}
-	return fault.Conflict.Errorf("%s has a plan that waits for approval, and no result yet; nothing was changed", t.ID).
-		Next(next.Approve.On(string(t.ID)), next.Discard.On(string(t.ID)))
-}
-
 // DismissPlanner closes the planner's deliverable, once its plan is under way.
 func (t *Task) DismissPlanner() error {
 	switch d := t.Planner(); {
@@ -70,22 +58,5 @@ func (t *Task) DismissPlanner() error {
 		return t.Judge(d, Verdict{Event: Accept, Routine: true})
 	default:
 		return t.Judge(d, Verdict{Event: Cancel})
-	}
-}
-
-// describeTeam amends the standings that approval, or a missed message, bears on.
-func (t *Task) describeTeam(all map[string]Standing) {
-	staged, read := t.Staged(), next.Plan.On().Set(next.Task, string(t.ID))
-	for _, d := range t.Deliverables {
-		switch {
-		case staged && d.State == Planned:
-			all[d.Name] = stands(Staged, "", read)
-		case staged && d.State == Ready && d.Plan.Plans():
-			all[d.Name] = stands(Proposed, "its plan waits for the user's approval", read)
-		case d.In(Ready, Failed, Halted) && d.missedMail():
-			s := all[d.Name]
-			s.Reason = strings.TrimSuffix("it ended without confirming your message, which 'git dst rework' can send again; "+s.Reason, "; ")
-			all[d.Name] = s
-		}
 	}
 }

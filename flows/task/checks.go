@@ -1,8 +1,6 @@
 package task
 
 import (
-	"fmt"
-
 	"git-dst/gitstate/object"
 )
 
@@ -54,24 +52,4 @@ func (c *Checks) FirstFailure() *CheckRun {
 		}
 	}
 	return nil
-}
-
-// Explain says which check failed first, and what else is known of why.
-func (c *Checks) Explain() string {
-	r := c.FirstFailure()
-	text := fmt.Sprintf("'%s' exited with status %d", r.Command, r.Exit)
-	if r.Error != "" {
-		text = fmt.Sprintf("'%s' did not finish: %s", r.Command, r.Error)
-	}
-	switch r.Baseline {
-	case ChecksFailed:
-		text += "; it fails on the baseline too (if this machine or the command is at fault, see 'git dst help check')"
-	case ChecksPassed:
-		text += "; it passes on the baseline"
-	case Unchecked:
-	}
-	if c.Withheld > 0 {
-		text += fmt.Sprintf("; tracked files withheld from it: %d (see 'git dst workspace check')", c.Withheld)
-	}
-	return text
 }

@@ -25,9 +25,9 @@ func (d *Deliverable) mailFor(attempt int) (texts []string) {
 	return texts
 }
 
-// missedMail reports whether d's latest attempt left a message unheard, or one
+// MissedMail reports whether d's latest attempt left a message unheard, or one
 // that the plan repaired before anyone could be told.
-func (d *Deliverable) missedMail() bool {
+func (d *Deliverable) MissedMail() bool {
 	for _, a := range slices.Backward(d.Attempts) {
 		if len(d.mailFor(a.N)) > a.Heard {
 			return true

@@ -32,9 +32,9 @@ func (t *Task) FollowUp(d *Deliverable) error {
 			return err
 		}
 	}
-	g := t.graph()
+	g := t.Graph()
 	for _, other := range t.Ordered(t.Deliverables...) {
-		need := g.outdatedBy(other)
+		need := g.OutdatedBy(other)
 		if need == nil || other.State != Ready || !need.repaired(other.Result().Baseline.Needs[need.Name]) {
 			continue
 		}

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/fault/next"
 )
 
 // State is where a deliverable stands. Only a live supervisor has deliverables
@@ -100,34 +99,10 @@ func (d *Deliverable) Can(e Event) bool {
 	return ok
 }
 
-// Check explains why e cannot happen to d, if it cannot.
-func (t *Task) Check(d *Deliverable, e Event) error {
-	if d.Can(e) {
-		return nil
-	}
-	standing := t.Standing(d)
-	actions := standing.Actions
-	switch {
-	case e == Rework && d.State == Accepted:
-		actions = []next.Action{next.Run.On().With(next.Write).Asking(next.Brief).Saying("for a further change; it starts from this one")}
-	case e == Accept && d.Can(Restore):
-		actions = []next.Action{next.Reject.On(t.Ref(d)).With(next.Undo).Saying("first")}
-	case d.State == Rejected:
-		actions = []next.Action{next.Rework.On(t.Ref(d)).Saying("to go on with it")}
-	case len(actions) == 0:
-		actions = []next.Action{next.Status.On().Saying("to see what is open")}
-	}
-	state := standing.Label
-	if e == Accept && d.Can(Reject) {
-		state += " and has no result"
-	}
-	return fault.Conflict.Errorf("%s is %s, so '%s' does not apply; nothing was changed", t.Ref(d), state, e).Next(actions...)
-}
-
-// Apply makes e happen to d.
+// Apply makes e happen to d. For an event that the user asked for, standing.Check explains a refusal better.
 func (t *Task) Apply(d *Deliverable, e Event) error {
-	if err := t.Check(d, e); err != nil {
-		return err
+	if !d.Can(e) {
+		return fault.Conflict.Errorf("%s is %s, so '%s' does not apply", t.Ref(d), d.State, e)
 	}
 	if e == Start && !d.onlyChecksRemain() {
 		d.Attempts = append(d.Attempts, &Attempt{N: len(d.Attempts) + 1, Started: time.Now().UTC()})

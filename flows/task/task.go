@@ -1,5 +1,6 @@
 // Package task defines the records of tasks, deliverables and attempts, and the
-// state machine that changes them. Package store keeps them in the ledger.
+// state machine that changes them. Package store keeps them in the ledger, and
+// package standing describes them to the user.
 package task
 
 import (
@@ -49,7 +50,7 @@ type Task struct {
 	judged bool     // since it was loaded
 }
 
-// Deliverable is one piece of a plan, and what has become of it.
+// Deliverable is one entry of a plan, and what has become of it.
 type Deliverable struct {
 	Plan plan.Deliverable `json:"-"` // kept apart, as it is large and seldom changes
 

@@ -13,6 +13,7 @@ import (
 	"git-dst/flows/fault/next"
 	"git-dst/flows/review"
 	"git-dst/flows/task"
+	"git-dst/flows/task/standing"
 	"git-dst/routing"
 )
 
@@ -89,7 +90,7 @@ func (b Batch) check(t *task.Task) error {
 			return fault.Conflict.Errorf("%s is a worker's, and is %s; nothing was changed", v.ID, d.State).Next(next.Do("give accept, rework, reject or cancel"))
 		case v.Verdict == task.Rework && d.State == task.Running && v.Reason != "": // a message for its next step
 		case !d.Can(v.Verdict):
-			return t.Check(d, v.Verdict)
+			return standing.Check(t, d, v.Verdict)
 		}
 	}
 	return nil

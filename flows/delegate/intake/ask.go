@@ -9,6 +9,7 @@ import (
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
+	"git-dst/flows/task/standing"
 	"git-dst/gitstate/ledger"
 )
 
@@ -75,7 +76,7 @@ func Resume(ctx context.Context, r *repo.Repo, sel task.Selection, grants task.G
 	return ask(ctx, r, sel, grants, func(tx *ledger.Tx, t *task.Task, _ *settings.Settings) error {
 		selected := sel.Deliverables(t)
 		if !slices.ContainsFunc(selected, func(d *task.Deliverable) bool { return d.In(task.Halted, task.Waiting) }) {
-			return t.Check(selected[0], task.Resume)
+			return standing.Check(t, selected[0], task.Resume)
 		}
 		for _, d := range selected {
 			if d.Can(task.Resume) && t.Apply(d, task.Resume) == nil {

@@ -12,6 +12,7 @@ import (
 	"git-dst/flows/route/models"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
+	"git-dst/flows/task/standing"
 	"git-dst/gitstate/ledger"
 	"git-dst/isolate/worker"
 )
@@ -54,7 +55,13 @@ func rework(tx *ledger.Tx, t *task.Task, d *task.Deliverable, v task.Verdict, s 
 	tx.Say("%s: rework", t.Ref(d))
 	// Feedback that no worker has seen yet still stands.
 	d.Feedback = strings.TrimSpace(d.Feedback + "\n\n" + v.Reason)
-	return cmp.Or(CheckAccess(d, s), t.Judge(d, v))
+	if err := CheckAccess(d, s); err != nil {
+		return err
+	}
+	if err := standing.Check(t, d, task.Rework); err != nil {
+		return err
+	}
+	return t.Judge(d, v)
 }
 
 // What one attempt can be sent.

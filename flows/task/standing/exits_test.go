@@ -1,4 +1,4 @@
-package task_test
+package standing_test
 
 import (
 	"flag"
@@ -12,6 +12,7 @@ import (
 
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
+	"git-dst/flows/task/standing"
 	"git-dst/routing"
 )
 
@@ -102,7 +103,7 @@ func TestEveryStateHasAnExit(t *testing.T) {
 		for range rapid.IntRange(0, 60).Draw(t, "steps") {
 			step(t, subject)
 			for _, d := range subject.Deliverables {
-				if d.Open() && (!d.Can(task.Cancel) || subject.Standing(d).Next == "") {
+				if d.Open() && (!d.Can(task.Cancel) || standing.Of(subject, d).Next == "") {
 					t.Fatalf("%s is %s, with no way out", d.Name, d.State)
 				}
 			}
@@ -112,12 +113,12 @@ func TestEveryStateHasAnExit(t *testing.T) {
 			if i < 0 {
 				return
 			}
-			advice := subject.Standing(subject.Deliverables[i]).Next
+			advice := standing.Of(subject, subject.Deliverables[i]).Next
 			if err := obey(subject, advice); err != nil {
 				t.Fatalf("%s: %v", advice, err)
 			}
 		}
-		t.Fatalf("the advice goes in circles: %v", subject.Standings())
+		t.Fatalf("the advice goes in circles: %v", standing.All(subject))
 	})
 }
 

@@ -1,25 +1,10 @@
 package task_test
 
 import (
-	"strings"
 	"testing"
 
 	"git-dst/flows/task"
 )
-
-func TestARepairDoesNotHideAMissedMessage(t *testing.T) {
-	for repair, told := range map[task.Repair]bool{task.ForChecks: true, "": false} {
-		d := &task.Deliverable{
-			Name: "a", State: task.Ready, Attempts: []*task.Attempt{{N: 1}, {N: 2}},
-			Messages: []task.Message{{Attempt: 1, Text: "Use tabs"}},
-			Verdicts: []task.Verdict{{Event: task.Rework, Attempt: 1, Repair: repair}},
-		}
-		reason := (&task.Task{Deliverables: []*task.Deliverable{d}}).Standing(d).Reason
-		if strings.Contains(reason, "your message") != told {
-			t.Errorf("after a rework for %q, the reason is %q", repair, reason)
-		}
-	}
-}
 
 func TestADiscardedReviewHasNoFindings(t *testing.T) {
 	for state, want := range map[task.State]int{task.Ready: 1, task.Accepted: 1, task.Rejected: 0, task.Cancelled: 0} {
