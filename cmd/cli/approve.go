@@ -6,6 +6,7 @@ import (
 
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/flows/team"
@@ -62,7 +63,9 @@ func (a *app) wholeTask(ctx context.Context, args []string, fs *flag.FlagSet) (t
 	}
 	_, sel, err := a.toJudge(ctx, args)
 	if err == nil && len(sel.Names) > 0 {
-		err = fault.BadInput.Errorf("'%s' acts on a whole plan.\nGive %s alone, or change the plan with 'git dst plan --edit --task %[2]s'", fs.Name(), sel.Task.ID)
+		id := string(sel.Task.ID)
+		err = fault.BadInput.Errorf("'%s' acts on a whole plan", fs.Name()).
+			Next(next.Do("give "+id+" alone"), next.Plan.On().With(next.Edit).Set(next.Task, id).Saying("to change the plan"))
 	}
 	return sel, err
 }

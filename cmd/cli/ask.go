@@ -7,6 +7,7 @@ import (
 
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/flows/team"
@@ -24,7 +25,7 @@ sandbox, as with 'git dst run'. TEXT may be -, for standard input.`,
 			checks := listFlag(fs, "check", "a shell `COMMAND` that must pass on the result")
 			return func(ctx context.Context, args []string) error {
 				if len(args) == 0 || len(args) == 1 && strings.ContainsAny(args[0], " \n?") {
-					return fault.BadInput.Errorf("the role is missing: it comes before the question.\nRun 'git dst roles' to list them")
+					return fault.BadInput.Errorf("the role is missing: it comes before the question").Next(next.Roles.On().Saying("to list them"))
 				}
 				return l.launch(ctx, nil, func(r *repo.Repo, grants task.Grants) (t *task.Task, err error) {
 					q := team.Question{Role: args[0], Checks: *checks, Session: agent.Session(), Grants: grants}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/settings/auth"
 )
 
@@ -54,7 +55,7 @@ func keyCommand(name, summary string, setup func(*app, *flag.FlagSet) keyRunner)
 		flags, run := settingFlags(fs, "provider"), setup(a, fs)
 		return func(ctx context.Context, args []string) error {
 			if len(args) > 0 { // it may be the key, so it is not repeated
-				return fault.BadInput.Errorf("this command takes no argument, and a key must not be one.\nRun 'git dst auth set' and paste it at the prompt")
+				return fault.BadInput.Errorf("this command takes no argument, and a key must not be one").Next(next.AuthSet.On().Saying("and paste it at the prompt"))
 			}
 			s, err := a.settings(ctx, flags)
 			if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance"
 )
 
@@ -40,7 +41,7 @@ receipt, or whose match is doubtful, is unknown: that does not say a person wrot
 					return a.summarize(ctx, first(args))
 				}
 				if len(args) == 0 {
-					return fault.BadInput.Errorf("no file was named.\nRun 'git dst blame FILE', or 'git dst blame --summary'")
+					return fault.BadInput.Errorf("no file was named").Next(next.Blame.On().Given("FILE"), next.Blame.On().With(next.Summary))
 				} else if err := atMost(2, args, fs); err != nil {
 					return err
 				}
@@ -95,6 +96,6 @@ func (a *app) summarize(ctx context.Context, revisions string) error {
 
 func (a *app) warnMissing(n int) {
 	if n > 0 {
-		a.notify(fmt.Sprintf("This clone lacks %s that these commits name. Run 'git dst fetch'", fault.Count(n, "receipt")))
+		a.notify(fmt.Sprintf("This clone lacks %s that these commits name", fault.Count(n, "receipt")), next.Fetch.On())
 	}
 }

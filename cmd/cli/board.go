@@ -6,6 +6,7 @@ import (
 
 	"git-dst/cmd/board"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 func boardCommand() command {
@@ -23,7 +24,7 @@ board starts goes on after it has stopped. It cannot change access or providers.
 					return err
 				}
 				if *port < 0 || *port > 65535 {
-					return fault.BadInput.Errorf("%d is not a port.\nGive --port a number from 1 to 65535, or leave it out", *port)
+					return fault.BadInput.Errorf("%d is not a port", *port).Next(next.Do("give --port a number from 1 to 65535"), next.Do("leave it out"))
 				}
 				r, err := a.open(ctx)
 				if err != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 //go:embed completion
@@ -21,7 +22,7 @@ func completionCommand() command {
 			return func(_ context.Context, args []string) error {
 				script, err := completionScripts.ReadFile("completion/" + strings.Join(args, " "))
 				if err != nil {
-					return fault.BadInput.Errorf("there are scripts for two shells.\nRun 'git dst completion bash' or 'git dst completion zsh'")
+					return fault.BadInput.Errorf("there are scripts for two shells").Next(next.Completion.On().Given("bash"), next.Completion.On().Given("zsh"))
 				}
 				a.out.Raw(script)
 				return nil

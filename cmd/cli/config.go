@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/settings"
 )
 
@@ -75,7 +76,7 @@ func configSetCommand() command {
 			chosenFile := a.settingsFileFlags(fs)
 			return func(ctx context.Context, args []string) error {
 				if len(args) == 1 || len(args)+len(flags) == 0 {
-					return fault.BadInput.Errorf("a key and a value are needed.\nRun 'git dst help config set'")
+					return fault.BadInput.Errorf("a key and a value are needed").Next(helpOn(fs.Name()))
 				}
 				assignments := flags.Assignments()
 				if len(args) > 0 {
@@ -106,7 +107,7 @@ func configGetCommand() command {
 			a.commonFlags(fs)
 			return func(ctx context.Context, args []string) error {
 				if len(args) != 1 {
-					return fault.BadInput.Errorf("one key is needed.\nRun 'git dst config show --effective' to list them")
+					return fault.BadInput.Errorf("one key is needed").Next(next.ConfigShow.On().With(next.Effective).Saying("to list them"))
 				}
 				s, err := a.settings(ctx, nil)
 				if err != nil {
@@ -134,7 +135,7 @@ func configUnsetCommand() command {
 			chosenFile := a.settingsFileFlags(fs)
 			return func(ctx context.Context, args []string) error {
 				if len(args) != 1 {
-					return fault.BadInput.Errorf("one key is needed.\nRun 'git dst config show' to see what is set")
+					return fault.BadInput.Errorf("one key is needed").Next(next.ConfigShow.On().Saying("to see what is set"))
 				}
 				file, err := chosenFile(ctx)
 				if err != nil {
@@ -157,9 +158,9 @@ func (a *app) settingsFileFlags(fs *flag.FlagSet) func(context.Context) (string,
 	return func(ctx context.Context) (string, error) {
 		switch {
 		case project && global:
-			return "", fault.BadInput.Errorf("--project and --global name different files.\nGive one of them")
+			return "", fault.BadInput.Errorf("--project and --global name different files").Next(next.Do("give one of them"))
 		case a.dir != "." && !project:
-			return "", fault.BadInput.Errorf("--path names a project, and this would change all of them.\nAdd --project, or leave out --path")
+			return "", fault.BadInput.Errorf("--path names a project, and this would change all of them").Next(next.Do("add --project"), next.Do("leave out --path"))
 		}
 		return a.settingsFile(ctx, project)
 	}

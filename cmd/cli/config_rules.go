@@ -2,10 +2,10 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/settings"
 )
 
@@ -25,12 +25,12 @@ func (a *app) save(ctx context.Context, file string, assignments []settings.Assi
 	}
 	s, err := a.settings(ctx, nil)
 	if err != nil {
-		a.notify("It is saved, but another file has a mistake: " + err.Error())
+		a.notify("It is saved, but another file has a mistake: "+err.Error(), fault.ActionsOf(err)...)
 		return nil //nolint:nilerr // the value was saved
 	}
 	if before != nil {
 		if gone := slices.DeleteFunc(slices.Clone(before.Withhold), s.HasRule); len(gone) > 0 {
-			a.notify(fmt.Sprintf("That replaces the file's list, and drops from your rules: %s.\nTo keep it, give all the rules together", fault.Some(gone)))
+			a.notify("That replaces the file's list, and drops from your rules: "+fault.Some(gone), next.Do("to keep it, give all the rules together"))
 		}
 	}
 	if rep == nil {

@@ -33,7 +33,7 @@ Exits 64 if an evaluation is needed, 70 if the advisor failed, and 73 after two 
 			constraints := listFlag(fs, "constraint", "`TEXT` that a fix must respect")
 			advisor := fs.String("role", "", "consult the advisory role `NAME` in place of brain")
 			return func(ctx context.Context, args []string) error {
-				rep, err := a.open(ctx)
+				r, err := a.open(ctx)
 				if err != nil {
 					return err
 				}
@@ -41,11 +41,11 @@ Exits 64 if an evaluation is needed, 70 if the advisor failed, and 73 after two 
 					return err
 				}
 				b.Evidence, b.Tried, b.Constraints = *evidence, *tried, *constraints
-				r, err := consult.Ask(ctx, rep, flags, *advisor, b)
+				result, err := consult.Ask(ctx, r, flags, *advisor, b)
 				if err != nil {
 					return err
 				}
-				return cmp.Or(a.report(ctx, r, func() { a.printAdvice(r) }), statusOf(r.Trouble()))
+				return cmp.Or(a.report(ctx, result, func() { a.printAdvice(result) }), statusOf(result.Trouble()))
 			}
 		},
 	}

@@ -8,6 +8,7 @@ import (
 
 	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/maintain/demo"
 	"git-dst/flows/maintain/doctor"
 )
@@ -57,7 +58,7 @@ func (a *app) perform(ctx context.Context, stage *demo.Stage) error {
 		cmd := stage.Shell(ctx, step.line)
 		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 		if err := cmd.Run(); (err != nil) != step.fails {
-			return fault.Setup.Errorf("the demo went wrong at '%s'.\nRun 'git dst doctor'", step.line)
+			return fault.Setup.Errorf("the demo went wrong at '%s'", step.line).Next(next.Doctor.On())
 		}
 	}
 	a.out.Printf("\nTo do this with a real model, run 'git dst setup', then 'git dst run' in a repository of yours.\n")

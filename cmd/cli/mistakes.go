@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 )
 
 // unknownCommand refuses a word that is none of parent's commands, and offers those that are nearest.
@@ -22,11 +23,13 @@ func unknownCommand(parent command, parentName, word string) error {
 	}
 	guess := ""
 	if len(near) > 0 {
-		guess = " Did you mean '" + strings.Join(near, "' or '") + "'?"
+		guess = ". Did you mean '" + strings.Join(near, "' or '") + "'?"
 	}
-	return fault.BadInput.Errorf("%q is not a command.%s\nRun '%s' to list them",
-		strings.TrimSpace(parentName+" "+word), guess, strings.TrimSpace("git dst help "+parentName))
+	return fault.BadInput.Errorf("%q is not a command%s", strings.TrimSpace(parentName+" "+word), guess).Next(helpOn(parentName).Saying("to list them"))
 }
+
+// helpOn is the action that shows the help of a command, given its full name, or of them all.
+func helpOn(name string) next.Action { return next.Help.On().Given(strings.Fields(name)...) }
 
 // distance counts the edits that make a into b. Swapping two neighbours is one.
 func distance(a, b string) int {

@@ -50,7 +50,7 @@ delegation_reason and native_exception. See docs/plans.md.`,
 					return a.openStaged(ctx, *id, *edit)
 				}
 				if len(args) != 1 || *edit {
-					return fault.BadInput.Errorf("give one plan file, or --edit.\nRun 'git dst help plan'")
+					return fault.BadInput.Errorf("give one plan file, or --edit").Next(helpOn(fs.Name()))
 				}
 				r, err := a.open(ctx)
 				if err != nil {

@@ -9,6 +9,7 @@ import (
 	"git-dst/cmd/actions"
 	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/release"
 )
 
@@ -26,7 +27,7 @@ GITHUB_API_URL names a GitHub Enterprise server.`,
 			repo := fs.String("repo", "", "look in `OWNER/NAME`, not in the remote's repository")
 			return func(ctx context.Context, args []string) error {
 				if first(args) == "" {
-					return fault.BadInput.Errorf("no tag was named.\nRun 'git dst release verify TAG'")
+					return fault.BadInput.Errorf("no tag was named").Next(next.ReleaseVerify.On().Given("TAG"))
 				} else if err := atMost(1, args, fs); err != nil {
 					return err
 				}
@@ -37,7 +38,13 @@ GITHUB_API_URL names a GitHub Enterprise server.`,
 				if err != nil {
 					return err
 				}
-				return cmp.Or(a.report(ctx, r, func() { a.printRelease(r) }), a.tellActions(actions.Released(r)), r.Err())
+				if err := a.report(ctx, r, func() { a.printRelease(r) }); err != nil {
+					return err
+				}
+				if err := a.tellActions(actions.Released(r)); err != nil {
+					return err
+				}
+				return r.Err()
 			}
 		},
 	}}}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"flag"
 	"strings"
@@ -20,8 +19,11 @@ A role is a [roles.NAME] table in your settings; see docs/teams.md.`,
 			a.commonFlags(fs)
 			flags := settingFlags(fs, "team", "provider", "model")
 			return func(ctx context.Context, args []string) error {
+				if err := atMost(0, args, fs); err != nil {
+					return err
+				}
 				r, err := a.open(ctx)
-				if err := cmp.Or(atMost(0, args, fs), err); err != nil {
+				if err != nil {
 					return err
 				}
 				s, err := r.Settings(ctx, flags)

@@ -36,7 +36,7 @@ func routingConfigureCommand() command {
 			}
 			return func(ctx context.Context, args []string) error {
 				if len(args) > 0 || len(changes) == 0 {
-					return fault.BadInput.Errorf("each setting is a flag, as in --recovery-rate 0.2.\nRun 'git dst help routing configure' to list them")
+					return fault.BadInput.Errorf("each setting is a flag, as in --recovery-rate 0.2").Next(helpOn(fs.Name()).Saying("to list them"))
 				}
 				r, err := a.open(ctx)
 				if err != nil {

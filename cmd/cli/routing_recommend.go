@@ -47,7 +47,7 @@ func routingRecommendCommand() command {
 func (a *app) fileOperand(ctx context.Context, args []string, fs *flag.FlagSet) (io.ReadCloser, error) {
 	switch {
 	case len(args) != 1:
-		return nil, fault.BadInput.Errorf("one file is needed.\nRun 'git dst help %s'", fs.Name())
+		return nil, fault.BadInput.Errorf("one file is needed").Next(helpOn(fs.Name()))
 	case args[0] == "-":
 		return a.stdin(ctx), nil
 	}

@@ -3,10 +3,11 @@ package cli
 import (
 	"context"
 	"flag"
-	"fmt"
 	"os"
 	"syscall"
 
+	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/maintain/doctor"
 )
 
@@ -51,6 +52,6 @@ func withSandboxFlag(fs *flag.FlagSet) func(context.Context) error {
 		if err == nil {
 			err = syscall.Exec(self, append(os.Args, "--with-sandbox=false"), os.Environ())
 		}
-		return fmt.Errorf("start again under the AppArmor profile: %w.\nRun the command again", err)
+		return fault.Internal.Errorf("start again under the AppArmor profile: %w", err).Next(next.Do("run the command again"))
 	}
 }

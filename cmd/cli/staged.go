@@ -10,6 +10,7 @@ import (
 
 	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/task"
 	"git-dst/flows/team"
 )
@@ -18,7 +19,7 @@ import (
 func (a *app) openStaged(ctx context.Context, id string, edit bool) error {
 	r, sel, err := a.selection(ctx, strings.Fields(id))
 	if id == "" && !edit && (fault.KindOf(err) == fault.NotFound || err == nil && !sel.Task.Staged()) {
-		return fault.BadInput.Errorf("a plan file is needed, or --task for a staged plan.\nRun 'git dst plan FILE'; 'git dst help plan' has an example")
+		return fault.BadInput.Errorf("a plan file is needed, or --task for a staged plan").Next(next.Plan.On().Given("FILE"), helpOn("plan").Saying("for an example"))
 	} else if err != nil {
 		return err
 	}
@@ -83,13 +84,18 @@ func (a *app) printProposal(p team.Proposal) {
 	if p.Spent.Requests > 0 {
 		a.out.Printf(". So far: %s", p.Spent)
 	}
-	access := map[bool]string{true: " -w"}[p.NeedsAccess]
-	a.out.Printf(".\nNext: git dst approve%s --revision %s %s\n", access, p.Revision, p.Task)
-	a.out.Printf("  or: git dst plan --edit --task %s\n", p.Task)
-	if p.Revisable {
-		a.out.Printf("  or: git dst team --task %s \"CHANGES\"\n", p.Task)
+	id := string(p.Task)
+	approve := next.Approve.On(id)
+	if p.NeedsAccess {
+		approve = approve.With(next.Write)
 	}
-	a.out.Printf("  or: git dst discard %s\n", p.Task)
+	a.out.Printf(".\nNext: %s\n", approve.Set(next.Revision, p.Revision).Command())
+	or := func(action next.Action) { a.out.Printf("  or: %s\n", action.Command()) }
+	or(next.Plan.On().With(next.Edit).Set(next.Task, id))
+	if p.Revisable {
+		or(next.Team.On().Set(next.Task, id).Asking(next.Changes))
+	}
+	or(next.Discard.On(id))
 }
 
 // runsOn describes a choice of model, if there is one.

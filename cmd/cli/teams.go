@@ -6,6 +6,7 @@ import (
 
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/flows/team"
@@ -28,7 +29,7 @@ it, or ask for CHANGES in words. GOAL or CHANGES may be -, for standard input.`,
 			id := fs.String("task", "", "revise the plan of the task `ID`")
 			return func(ctx context.Context, args []string) error {
 				if *yes && *id != "" {
-					return fault.BadInput.Errorf("a revised plan needs approval, so --yes does not go with --task.\nLeave it out, then run 'git dst approve'")
+					return fault.BadInput.Errorf("a revised plan needs approval, so --yes does not go with --task").Next(next.Do("leave it out"), next.Approve.On().Then())
 				}
 				text, err := a.readText(ctx, args, true)
 				if err != nil {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"git-dst/cmd/actions"
 	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance"
 	"git-dst/flows/provenance/verify"
 )
@@ -33,7 +33,7 @@ not that all work has one.`,
 			return func(ctx context.Context, args []string) error {
 				if *waive != "" || *reason != "" {
 					if len(args) > 0 || *waive == "" {
-						return fault.BadInput.Errorf("a waiver is for one commit.\nRun 'git dst verify --waive COMMIT --reason TEXT'")
+						return fault.BadInput.Errorf("a waiver is for one commit").Next(next.Verify.On().Set(next.Waive, "COMMIT").Set(next.Reason, "TEXT"))
 					}
 					return a.waive(ctx, *waive, *reason)
 				} else if err := atMost(1, args, fs); err != nil {
@@ -50,7 +50,13 @@ not that all work has one.`,
 				if err != nil {
 					return err
 				}
-				return cmp.Or(a.report(ctx, r, func() { a.printVerified(r) }), a.tellActions(actions.Verified(r)), r.Err())
+				if err := a.report(ctx, r, func() { a.printVerified(r) }); err != nil {
+					return err
+				}
+				if err := a.tellActions(actions.Verified(r)); err != nil {
+					return err
+				}
+				return r.Err()
 			}
 		},
 	}

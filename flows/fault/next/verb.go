@@ -37,6 +37,8 @@ const (
 	Fetch            Verb = "fetch"
 	Verify           Verb = "verify"
 	Blame            Verb = "blame"
+	Completion       Verb = "completion"
+	ReleaseVerify    Verb = "release verify"
 	AuthSet          Verb = "auth set"
 	ConfigSet        Verb = "config set"
 	ConfigUnset      Verb = "config unset"
@@ -92,6 +94,8 @@ const (
 	Reason          OptionName = "reason"
 	MonthlyBudget   OptionName = "monthly-experiment-budget-usd"
 	ExperimentLimit OptionName = "per-experiment-limit-usd"
+	Summary         OptionName = "summary"
+	Revision        OptionName = "revision"
 	Edit            OptionName = "edit"
 )
 
