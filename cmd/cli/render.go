@@ -88,11 +88,14 @@ func (a *app) printIgnored(d status.Deliverable) {
 		fmt.Sprintf("Read with 'git dst diff --ignored %s'; take with 'git dst accept --allow PATH %[1]s'.", d.ID))
 }
 
+// printNext says on standard error what to do with a task that has just run. A result is read before it is accepted.
 func (a *app) printNext(t status.Task) {
-	if id, ok := strings.CutPrefix(t.Next, "git dst accept "); ok {
-		a.err.Printf("Next: git dst diff %s, then %s\n", id, t.Next)
-	} else if t.Next != "" {
-		a.err.Printf("Next: %s\n", t.Next)
+	switch {
+	case len(t.Actions) == 0:
+	case t.Actions[0].Verb == next.Accept:
+		a.err.Printf("Next: %s, then %s\n", next.Diff.On(t.Actions[0].Refs...).Command(), t.Actions[0].Command())
+	default:
+		a.err.Printf("Next: %s\n", t.Actions[0].Command())
 	}
 }
 
