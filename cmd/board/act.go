@@ -6,6 +6,7 @@ import (
 
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/gate"
+	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/review"
@@ -102,5 +103,5 @@ func (s *server) started(ctx context.Context, t *task.Task, err error) (*task.Ta
 	if err != nil {
 		return nil, nil, err
 	}
-	return t, warningsOf(supervisor.Unseen(ctx, s.repo, t)), nil
+	return t, warningsOf(baseline.Unseen(ctx, s.repo, t)), nil
 }

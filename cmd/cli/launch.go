@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
 	"git-dst/flows/maintain"
@@ -85,7 +86,7 @@ func (l *launcher) launch(ctx context.Context, names []string, ask func(*repo.Re
 }
 
 func (l *launcher) launchDetached(ctx context.Context, r *repo.Repo, t *task.Task, names []string) error {
-	for _, notice := range supervisor.Unseen(ctx, r, t) {
+	for _, notice := range baseline.Unseen(ctx, r, t) {
 		l.notify(notice)
 	}
 	if err := supervisor.Detach(r, t.ID, *l.timeout, names...); err != nil {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"git-dst/flows/delegate/attempt"
 	"git-dst/flows/delegate/environment"
-	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
@@ -48,7 +48,7 @@ func Check(ctx context.Context, r *repo.Repo, sel task.Selection, commands []str
 		} else if err != nil {
 			continue
 		}
-		req, err := supervisor.CheckRequest(r, s, d, a)
+		req, err := attempt.CheckRequest(r, s, d, a)
 		if err != nil {
 			return all, err
 		}
@@ -105,7 +105,7 @@ func recordChecks(r *repo.Repo, id task.ID, name string, n int, checks *task.Che
 		if err := logs.Save(r, tx, task.Path(id, name, n)); err != nil {
 			return err
 		}
-		return supervisor.Publish(r, tx, t, d, d.Attempts[n-1])
+		return attempt.Publish(r, tx, t, d, d.Attempts[n-1])
 	})
 	return err
 }

@@ -3,7 +3,7 @@ package review
 import (
 	"context"
 
-	"git-dst/flows/delegate/supervisor"
+	"git-dst/flows/delegate/attempt"
 	"git-dst/flows/repo"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/scope"
@@ -81,7 +81,7 @@ func recordAmendment(r *repo.Repo, tx *ledger.Tx, t *task.Task, l Landed) error 
 	if err := logs.Save(r, tx, task.Path(t.ID, l.Name, l.Attempt)); err != nil {
 		return err
 	}
-	return supervisor.Publish(r, tx, t, d, result)
+	return attempt.Publish(r, tx, t, d, result)
 }
 
 // narrow makes ignored files that are taken late the whole change, until they are committed. The rest

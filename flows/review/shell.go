@@ -3,8 +3,8 @@ package review
 import (
 	"context"
 
+	"git-dst/flows/delegate/attempt"
 	"git-dst/flows/delegate/environment"
-	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/isolate/sandbox"
@@ -24,7 +24,7 @@ func Explore(ctx context.Context, rep *repo.Repo, sel task.Selection, command Co
 	if err != nil {
 		return 0, err
 	}
-	req, err := supervisor.CheckRequest(rep, s, d, a)
+	req, err := attempt.CheckRequest(rep, s, d, a)
 	if err != nil {
 		return 0, err
 	}
@@ -33,5 +33,5 @@ func Explore(ctx context.Context, rep *repo.Repo, sel task.Selection, command Co
 		return 0, err
 	}
 	defer e.Close()
-	return e.Box.Run(ctx, command)
+	return e.Run(ctx, command)
 }

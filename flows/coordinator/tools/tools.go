@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
@@ -59,7 +60,7 @@ func (a Agent) Plan(ctx context.Context, document json.RawMessage) (*task.Task, 
 	if err != nil {
 		return nil, err
 	}
-	notices := supervisor.Unseen(ctx, a.Repo, t)
+	notices := baseline.Unseen(ctx, a.Repo, t)
 	for _, notice := range notices {
 		a.Notify(notice)
 	}

@@ -107,9 +107,9 @@ func exists(path string) bool {
 // olderThan lists the files that differ from those g was built from, yet are no
 // newer than g. A tool that goes by times would take its old output for theirs.
 func (e *Environment) olderThan(g generation) ([]string, error) {
-	changed, err := e.repo.Clone.Changed(g.View, e.View.Tree)
+	changed, err := e.repo.Clone.Changed(g.View, e.view.Tree)
 	return slices.DeleteFunc(changed, func(path string) bool {
-		info, err := e.View.Stat(path)
+		info, err := e.view.Stat(path)
 		return err != nil || info.ModTime().After(g.Made) && info.ModTime().After(g.Settled)
 	}), err
 }
@@ -124,7 +124,7 @@ func (e *Environment) outdateCache(ctx context.Context) error {
 	var output strings.Builder
 	touch := sandbox.Shell("xargs -0 touch -c --", &output)
 	touch.Stdin = strings.NewReader(strings.Join(e.cache.outdated, "\x00"))
-	if exit, err := e.Box.Run(ctx, touch); err != nil || exit == 0 {
+	if exit, err := e.box.Run(ctx, touch); err != nil || exit == 0 {
 		return err
 	}
 	return errors.New("mark changed files for the build cache: " + output.String())
@@ -133,15 +133,15 @@ func (e *Environment) outdateCache(ctx context.Context) error {
 // publishCache makes what the stopped environment built for req, since began, the latest generation.
 func (e *Environment) publishCache(req Request, outcome task.Outcome, began time.Time) error {
 	now := time.Now()
-	g := generation{Head: req.Tree, View: e.View.Tree, Withhold: e.settings.Withhold, Born: e.cache.Born, Made: now}
+	g := generation{Head: req.Tree, View: e.view.Tree, Withhold: e.settings.Withhold, Born: e.cache.Born, Made: now}
 	g.Settled = began.Truncate(time.Second).Add(time.Second + clockTick)
 	if e.cache.dir == "" {
 		g.Born = now
 	}
 	g.Commands = slices.Compact(slices.Sorted(slices.Values(slices.Concat(req.Commands, e.cache.Commands))))
 	// A check of code that is yet to be written fails on HEAD having built nothing.
-	if (outcome == task.ChecksFailed || e.cache.Owed != "") && !slices.Contains(g.Commands, e.Kit.Warmer) {
-		g.Owed = e.Kit.Warmer
+	if (outcome == task.ChecksFailed || e.cache.Owed != "") && !slices.Contains(g.Commands, e.kit.Warmer) {
+		g.Owed = e.kit.Warmer
 	}
 	draft := filepath.Join(e.scratch, "generation")
 	data, err := json.Marshal(g)

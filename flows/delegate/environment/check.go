@@ -21,8 +21,8 @@ const maxCheckOutput = 256 << 10
 
 // Check runs req's commands on its tree, in a fresh sandbox with no relay. It
 // returns their outcome and output; a command that fails is no error.
-func Check(ctx context.Context, rep *repo.Repo, s *settings.Settings, req Request) (*task.Checks, []byte, error) {
-	e, err := Open(ctx, rep, s, req)
+func Check(ctx context.Context, r *repo.Repo, s *settings.Settings, req Request) (*task.Checks, []byte, error) {
+	e, err := Open(ctx, r, s, req)
 	if _, ok := errors.AsType[CommandError](err); ok {
 		// The tree itself may have broken the prepare command.
 		run := task.CheckRun{Command: req.Commands[0], Exit: -1, Error: "the prepare or service command failed"}
@@ -35,11 +35,11 @@ func Check(ctx context.Context, rep *repo.Repo, s *settings.Settings, req Reques
 }
 
 func (e *Environment) check(ctx context.Context, req Request) (*task.Checks, []byte, error) {
-	checks := &task.Checks{Tree: req.Tree, Withheld: len(e.View.Withheld)}
+	checks := &task.Checks{Tree: req.Tree, Withheld: len(e.view.Withheld)}
 	var all bytes.Buffer
 	for _, command := range req.Commands {
 		output := tool.NewBuffer(maxCheckOutput)
-		run, err := e.run(ctx, command, output)
+		run, err := e.runTimed(ctx, command, output)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -59,13 +59,13 @@ func (e *Environment) check(ctx context.Context, req Request) (*task.Checks, []b
 	return checks, all.Bytes(), nil
 }
 
-// run runs one command within the time limit. Only the end of ctx is an error.
-func (e *Environment) run(ctx context.Context, command string, output io.Writer) (task.CheckRun, error) {
+// runTimed runs one command within the time limit. Only the end of ctx is an error.
+func (e *Environment) runTimed(ctx context.Context, command string, output io.Writer) (task.CheckRun, error) {
 	limit := e.settings.CheckTimeout
 	limited, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it ran longer than check_timeout, %s", limit))
 	defer cancel()
 	start := time.Now()
-	exit, err := e.Box.Run(limited, sandbox.Shell(command, output))
+	exit, err := e.box.Run(limited, sandbox.Shell(command, output))
 	run := task.CheckRun{Command: command, Exit: exit, Seconds: time.Since(start).Round(time.Millisecond).Seconds()}
 	if err != nil {
 		run.Error = err.Error()

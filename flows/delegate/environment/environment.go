@@ -1,6 +1,10 @@
-// Package environment sets up a sandbox on a tree of the clone, with the project's
-// toolchain, prepared files, build cache and whatever the user granted. Workers,
-// checks and shells all run on an environment.
+// Package environment runs commands in a sandbox on a tree of the clone, with the project's
+// toolchain, prepared files, build cache and whatever the user granted. Workers, checks
+// and shells all run in an environment.
+//
+// The methods of Environment are all that a caller can do with one: run, serve the relay,
+// take a snapshot, and close. None hands out a sandbox or a workspace, so that an
+// environment on another machine could offer the same.
 package environment
 
 import (
@@ -19,8 +23,10 @@ import (
 	"git-dst/flows/settings"
 	"git-dst/gitstate/object"
 	"git-dst/gitstate/view"
+	"git-dst/isolate/relay"
 	"git-dst/isolate/sandbox"
 	"git-dst/isolate/toolchain"
+	"git-dst/isolate/worker"
 	"git-dst/isolate/workspace"
 )
 
@@ -30,20 +36,21 @@ type Request struct {
 	Known    view.Known // see settings.Policy
 	Commands []string   // that will run, so that their tools are shared
 	ReadOnly bool
-	Mounts   []sandbox.Mount
-	Ports    []int  // that the caller will serve
-	Dir      string // for the workspace, if it must outlive a crash
+	Worker   *worker.Program // that will run, with a relay; nil for checks and shells
+	Dir      string          // for the workspace, if it must outlive a crash
 
 	bare bool // without the prepare command's files
 }
 
 // Environment is a running sandbox on a workspace.
 type Environment struct {
-	Box       *sandbox.Box
-	View      *view.View
-	Workspace *workspace.Workspace
-	Kit       toolchain.Kit
-	Foreign   []string // paths in the tree that are mount points, and no worker's
+	box       *sandbox.Box
+	view      *view.View
+	workspace *workspace.Workspace
+	layout    Layout
+	kit       toolchain.Kit
+	worker    *worker.Program
+	kept      bool
 
 	repo     *repo.Repo
 	settings *settings.Settings
@@ -54,15 +61,15 @@ type Environment struct {
 }
 
 // Open starts an environment.
-func Open(ctx context.Context, rep *repo.Repo, s *settings.Settings, req Request) (*Environment, error) {
-	noOverlay := rep.CachePath("no-overlay") // remembered until the machine restarts
+func Open(ctx context.Context, r *repo.Repo, s *settings.Settings, req Request) (*Environment, error) {
+	noOverlay := r.CachePath("no-overlay") // remembered until the machine restarts
 	kind := workspace.Overlay
 	if _, err := os.Stat(noOverlay); s.Workspace == string(workspace.Copy) || s.Workspace == settings.Auto && err == nil {
 		kind = workspace.Copy
 	}
-	e, err := open(ctx, rep, s, req, kind)
+	e, err := open(ctx, r, s, req, kind)
 	if s.Workspace == settings.Auto && kind == workspace.Overlay && refused(err) {
-		if e, err = open(ctx, rep, s, req, workspace.Copy); err == nil {
+		if e, err = open(ctx, r, s, req, workspace.Copy); err == nil {
 			_ = os.WriteFile(noOverlay, nil, 0o600) // at worst the next environment tries again
 		}
 	}
@@ -77,8 +84,8 @@ func refused(err error) bool {
 	return errors.Is(err, sandbox.ErrNoOverlay) || errors.Is(err, sandbox.ErrUnavailable)
 }
 
-func open(ctx context.Context, rep *repo.Repo, s *settings.Settings, req Request, kind workspace.Kind) (*Environment, error) {
-	e := &Environment{repo: rep, settings: s}
+func open(ctx context.Context, r *repo.Repo, s *settings.Settings, req Request, kind workspace.Kind) (*Environment, error) {
+	e := &Environment{repo: r, settings: s, worker: req.Worker}
 	if err := e.start(ctx, req, kind); err != nil {
 		e.Close()
 		return nil, err
@@ -87,10 +94,10 @@ func open(ctx context.Context, rep *repo.Repo, s *settings.Settings, req Request
 }
 
 func (e *Environment) start(ctx context.Context, req Request, kind workspace.Kind) (err error) {
-	if e.View, err = e.repo.Views().Open(ctx, req.Tree, e.settings.Policy(req.Known)); err != nil {
+	if e.view, err = e.repo.Views().Open(ctx, req.Tree, e.settings.Policy(req.Known)); err != nil {
 		return err
 	}
-	e.released = append(e.released, e.View.Close)
+	e.layout.Shape, e.released = e.view.Shape, append(e.released, e.view.Close)
 	if err := e.makeScratch(); err != nil {
 		return err
 	}
@@ -102,19 +109,19 @@ func (e *Environment) start(ctx context.Context, req Request, kind workspace.Kin
 		return err
 	}
 	dir := cmp.Or(req.Dir, filepath.Join(e.scratch, "tree"))
-	if e.Workspace, err = workspace.New(kind, dir, layers, e.repo.CachePath("idle-trees")); err != nil {
+	if e.workspace, err = workspace.New(kind, dir, layers, e.repo.CachePath("idle-trees")); err != nil {
 		return errors.Join(err, workspace.RemoveAll(dir))
 	}
 	e.released = append(e.released, func() {
-		if e.Workspace != nil {
-			_ = e.Workspace.Release() // gc removes what is left
+		if !e.kept {
+			_ = e.workspace.Release() // gc removes what is left
 		}
 	})
 	spec, err := e.spec(req, kind)
 	if err != nil {
 		return err
 	}
-	if e.Box, err = sandbox.Start(ctx, spec); err != nil {
+	if e.box, err = sandbox.Start(ctx, spec); err != nil {
 		return err
 	}
 	e.forwardPorts()
@@ -125,31 +132,36 @@ func (e *Environment) start(ctx context.Context, req Request, kind workspace.Kin
 }
 
 func (e *Environment) discover(req Request, kind workspace.Kind) error {
-	files, err := e.View.Files()
+	files, err := e.view.Files()
 	if err != nil {
 		return err
 	}
 	p := host(e.repo, e.settings, req.Commands)
-	p.Files, p.ReadFile, p.Overlay = files, e.View.ReadFile, kind == workspace.Overlay
-	e.Kit, err = toolchain.Discover(p)
+	p.Files, p.ReadFile, p.Overlay = files, e.view.ReadFile, kind == workspace.Overlay
+	e.kit, err = toolchain.Discover(p)
 	return err
 }
 
 func (e *Environment) spec(req Request, kind workspace.Kind) (sandbox.Spec, error) {
 	root := e.repo.Project.Root
 	home, _ := os.UserHomeDir()
-	tree := e.Workspace.Mount(root)
+	tree := e.workspace.Mount(root)
 	tree.Sealed = req.ReadOnly
 	granted, env, err := e.grants()
 	if err != nil {
 		return sandbox.Spec{}, err
 	}
+	var workerMounts []sandbox.Mount
+	var workerPorts []int
+	if e.worker != nil {
+		workerMounts, workerPorts = e.worker.Mounts(), []int{relay.Port}
+	}
 	spec := sandbox.Spec{
-		Mounts: slices.Concat([]sandbox.Mount{tree, {Source: e.View.Objects, Target: view.ObjectsTarget}}, e.Kit.Mounts, req.Mounts, granted),
+		Mounts: slices.Concat([]sandbox.Mount{tree, {Source: e.view.Objects, Target: view.ObjectsTarget}}, e.kit.Mounts, workerMounts, granted),
 		Hide:   []string{home, settings.StateDir(), settings.ConfigDir(), e.repo.Project.MainRoot(), e.repo.Project.CommonDir},
 		Dir:    root,
-		Env:    slices.Concat([]string{"GIT_TERMINAL_PROMPT=0", "GIT_PAGER=cat"}, e.Kit.Env, env),
-		Ports:  slices.Concat(req.Ports, e.settings.Sandbox.Ports),
+		Env:    slices.Concat([]string{"GIT_TERMINAL_PROMPT=0", "GIT_PAGER=cat"}, e.kit.Env, env),
+		Ports:  slices.Concat(workerPorts, e.settings.Sandbox.Ports),
 		Limits: sandbox.Limits{Processes: e.settings.Sandbox.Processes, Memory: int64(e.settings.Sandbox.MemoryMiB) << 20},
 	}
 	if kind == workspace.Overlay {
@@ -157,10 +169,10 @@ func (e *Environment) spec(req Request, kind workspace.Kind) (sandbox.Spec, erro
 	}
 	for _, m := range spec.Mounts {
 		if inside, ok := strings.CutPrefix(m.Target, root+"/"); ok {
-			e.Foreign = append(e.Foreign, inside)
+			e.layout.Foreign = append(e.layout.Foreign, inside)
 		}
 	}
-	if e.Kit.Cached {
+	if e.kit.Cached {
 		mount, err := e.mountCache(kind, req.ReadOnly)
 		if err != nil {
 			return spec, fmt.Errorf("open the build cache: %w", err)
@@ -170,10 +182,10 @@ func (e *Environment) spec(req Request, kind workspace.Kind) (sandbox.Spec, erro
 	return spec, nil
 }
 
-// Stop ends everything in the sandbox. The workspace can then be read.
+// Stop ends everything in the sandbox. A Snapshot can then be taken.
 func (e *Environment) Stop() {
-	if e.Box != nil {
-		e.Box.Close()
+	if e.box != nil {
+		e.box.Close()
 	}
 	for _, f := range e.stopped {
 		f()
@@ -182,7 +194,7 @@ func (e *Environment) Stop() {
 }
 
 // Keep makes Close leave the workspace where Request.Dir put it.
-func (e *Environment) Keep() { e.Workspace = nil }
+func (e *Environment) Keep() { e.kept = true }
 
 // Close stops the environment and disposes of it.
 func (e *Environment) Close() {

@@ -60,7 +60,7 @@ func realPath(path string) string {
 // forwardPorts joins each granted port in the sandbox to the host's.
 func (e *Environment) forwardPorts() {
 	for _, port := range e.settings.Sandbox.Ports {
-		listener := e.Box.Listener(port)
+		listener := e.box.Listener(port)
 		e.stopped = append(e.stopped, func() { listener.Close() })
 		go func() {
 			for {

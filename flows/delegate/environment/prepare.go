@@ -24,10 +24,10 @@ import (
 func (e *Environment) preparedLayers(ctx context.Context, req Request) ([]string, error) {
 	command := e.settings.Prepare
 	if command == "" || req.bare {
-		return e.View.Layers, nil
+		return e.view.Layers, nil
 	}
-	layer := e.View.ExtraDir(fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, command, e.Kit.Fingerprint, e.settings.Sandbox, e.repo.Project.Root))))
-	layers := append([]string{layer}, e.View.Layers...)
+	layer := e.view.ExtraDir(fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, command, e.kit.Fingerprint, e.settings.Sandbox, e.repo.Project.Root))))
+	layers := append([]string{layer}, e.view.Layers...)
 	lock := flock.New(layer + ".lock")
 	asked, failure := time.Now(), layer+".failed"
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
@@ -58,7 +58,7 @@ func (e *Environment) preparedLayers(ctx context.Context, req Request) ([]string
 	}
 	bare.Stop()
 	draft := layer + ".draft"
-	if err := errors.Join(workspace.RemoveAll(draft), bare.Workspace.SaveLayer(draft)); err != nil {
+	if err := errors.Join(workspace.RemoveAll(draft), bare.workspace.SaveLayer(draft)); err != nil {
 		return nil, fmt.Errorf("keep the prepare command's files: %w", err)
 	}
 	return layers, os.Rename(draft, layer)
@@ -68,7 +68,7 @@ func (e *Environment) preparedLayers(ctx context.Context, req Request) ([]string
 func (e *Environment) runSetup(ctx context.Context, setting, command string) error {
 	const shownBytes = 4 << 10
 	output := tool.NewBuffer(shownBytes)
-	run, err := e.run(ctx, command, output)
+	run, err := e.runTimed(ctx, command, output)
 	if err != nil || run.Passed() {
 		return err
 	}

@@ -1,21 +1,21 @@
 package supervisor
 
 import (
+	"path/filepath"
+
 	"git-dst/flows/repo/transcript"
-	"git-dst/flows/route/models"
 	"git-dst/flows/task"
 	"git-dst/flows/task/store"
 	"git-dst/isolate/relay"
 )
 
-// openBudget joins the budget that the task's attempts share, in whichever process they run.
-func (s *supervisor) openBudget(a *attempt) (err error) {
+// Budget joins the budget that the task's attempts share, in whichever process they run.
+func (s *supervisor) Budget(limit relay.Limit) (_ *relay.Budget, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	limit := a.task.Cap(models.TaskLimit(a.settings))
 	if s.budget != nil {
 		s.budget.SetLimit(limit) // the user may have changed it since the first attempt
-		return nil
+		return s.budget, nil
 	}
 	s.budget, err = relay.OpenBudget("task", limit, s.repo.Path("budgets"), string(s.id), func() (relay.Spend, error) {
 		t, err := store.Current(s.repo.Ledger, s.id)
@@ -24,7 +24,7 @@ func (s *supervisor) openBudget(a *attempt) (err error) {
 		}
 		return s.spent(t), nil
 	})
-	return err
+	return s.budget, err
 }
 
 // spent is all that t has cost, with the attempts whose supervisor died and which no command has recovered yet.
@@ -42,4 +42,14 @@ func (s *supervisor) closeBudget() {
 	if s.budget != nil {
 		s.budget.Close()
 	}
+}
+
+// Pacer returns the one that all the task's attempts share for a provider.
+func (s *supervisor) Pacer(provider string, concurrency int) *relay.Pacer {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.pacers[provider] == nil {
+		s.pacers[provider] = relay.NewPacer(filepath.Join(queueDir(), "pause-"+provider), concurrency)
+	}
+	return s.pacers[provider]
 }

@@ -1,5 +1,6 @@
-// Package supervisor gets done what package intake has asked for: it supervises a task's
-// attempts, stops them, and recovers them after a crash.
+// Package supervisor decides which attempts run when. It claims the deliverables that package
+// intake has asked for, queues them for a slot, stops them on request, recovers them after
+// a crash, and can do all that in a background process. Package attempt does each run.
 package supervisor
 
 import (

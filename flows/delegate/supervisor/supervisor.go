@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"git-dst/flows/delegate/environment"
+	"git-dst/flows/delegate/attempt"
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
@@ -19,21 +19,19 @@ import (
 // supervisor runs the attempts that one command asked for. A task can have several, each
 // in its own process, so that no command's deadline, signal or death reaches another's work.
 type supervisor struct {
-	repo    *repo.Repo
-	id      task.ID
-	options Options
-	claims  claims
-	checker *environment.Checker
-	batcher *batcher
-	edits   editList
+	repo     *repo.Repo
+	id       task.ID
+	options  Options
+	claims   claims
+	attempts *attempt.Group
+	batcher  *batcher
 
 	wanted   map[string]bool // what it runs or, if another has claimed that, waits for
 	active   map[string]context.CancelCauseFunc
 	finished chan finish
 	lastTurn <-chan struct{} // closed when the latest attempt has left the queue
 
-	said      sync.Map // by text
-	mailboxes sync.Map // of *mailbox, by attempt
+	said sync.Map // the texts of the notices given
 
 	mu     sync.Mutex
 	budget *relay.Budget // the task's
@@ -62,8 +60,8 @@ func (s *supervisor) run(ctx context.Context) error {
 	defer s.closeBudget()
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	s.checker = environment.NewChecker(ctx, s.repo)
-	defer s.checker.Close()
+	s.attempts = attempt.NewGroup(ctx, s.repo, s)
+	defer s.attempts.Close()
 	changed, stopWatching := Watch(s.repo)
 	defer stopWatching()
 
@@ -142,7 +140,7 @@ func (s *supervisor) reconcile(ctx context.Context, ended []finish, stopping boo
 	case err != nil, over:
 		return nil, over, err
 	case found.orphaned:
-		if err := recoverTask(ctx, s.repo, s.id, s.notify); err != nil {
+		if err := recoverTask(ctx, s.repo, s.id, s.Notify); err != nil {
 			return nil, false, err
 		}
 	}
@@ -180,7 +178,7 @@ func (s *supervisor) dispatch(ctx context.Context, t *task.Task, stopping bool) 
 			return err
 		}
 	}
-	s.deliver(t)
+	s.attempts.Deliver(t)
 	for _, d := range t.Deliverables {
 		switch cancel := s.active[d.Name]; {
 		case cancel != nil && (d.Stop != "" || !d.In(task.Queued, task.Running)):
@@ -211,20 +209,23 @@ func (s *supervisor) haltUnstarted(t *task.Task) (changed bool) {
 func (s *supervisor) begin(ctx context.Context, t *task.Task, d *task.Deliverable) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	s.active[d.Name] = cancel
-	next := s.nextTurn(d.Name, t.GrantsFor(d).Flags)
+	turn := s.nextTurn(d.Name, t.GrantsFor(d).Flags)
 	go func() {
-		a, err := next.start(ctx)
-		if a != nil {
-			err = s.attempt(ctx, a)
-		}
-		next.leave()
+		started, err := turn.take(ctx)
+		turn.leave()
 		cancel(nil)
-		s.finished <- finish{d.Name, a != nil, err}
+		s.finished <- finish{d.Name, started, err}
 	}()
 }
 
-// notify tells the user something, once however many attempts meet it.
-func (s *supervisor) notify(text string, actions ...next.Action) {
+// Update changes the task, in one transaction with any other changes that arrive meanwhile.
+func (s *supervisor) Update(change func(*ledger.Tx, *task.Task) error) error {
+	_, err := s.batcher.update(change)
+	return err
+}
+
+// Notify tells the user something, once however many attempts meet it.
+func (s *supervisor) Notify(text string, actions ...next.Action) {
 	if _, repeated := s.said.LoadOrStore(text, true); !repeated && s.options.Notify != nil {
 		s.options.Notify(text, actions...)
 	}

@@ -43,19 +43,19 @@ func (s *supervisor) nextTurn(name string, flags settings.Flags) *turn {
 	return next
 }
 
-// start waits for a slot, and returns the attempt that has started on it, or nil if the work was stopped first.
-func (u *turn) start(ctx context.Context) (*attempt, error) {
+// take waits for a slot and runs an attempt on it, unless the deliverable is stopped first.
+// An error means that the ledger could not be written.
+func (u *turn) take(ctx context.Context) (started bool, err error) {
 	admission := u.wait(ctx)
 	if ctx.Err() != nil {
 		u.passOn()
-		return nil, nil //nolint:nilerr // it never started, and the supervisor halts it
+		return false, nil //nolint:nilerr // it never started, and the supervisor halts it
 	}
 	at := time.Now().UTC()
 	if u.ticket != nil {
 		u.ticket.Started()
 	}
 	u.passOn()
-	started := false
 	t, err := u.batcher.update(func(tx *ledger.Tx, t *task.Task) error {
 		u.advance(t)
 		d := t.Get(u.name)
@@ -66,13 +66,12 @@ func (u *turn) start(ctx context.Context) (*attempt, error) {
 		return t.StartAt(d, at)
 	})
 	if err != nil || !started {
-		return nil, err
+		return false, err
 	}
-	a := u.newAttempt(t, t.Get(u.name))
-	if a.record.Failure = nil; admission != nil { // an earlier failure was of checks that were interrupted
-		a.fail(task.Preparation, task.Admission, admission)
+	if admission != nil {
+		return true, u.attempts.Refuse(t, t.Get(u.name), admission)
 	}
-	return a, nil
+	return true, u.attempts.Run(ctx, t, t.Get(u.name))
 }
 
 func (u *turn) wait(ctx context.Context) (err error) {
@@ -97,7 +96,7 @@ func (u *turn) wait(ctx context.Context) (err error) {
 
 // heldUp tells the user, and through the ledger every other door, what the work waits for.
 func (u *turn) heldUp(reason string) error {
-	u.notify(string(u.id) + " has work in the queue: " + reason)
+	u.Notify(string(u.id) + " has work in the queue: " + reason)
 	note := func(t *task.Task) (changed bool) {
 		changed = u.advance(t) || t.HeldUp != reason
 		t.HeldUp = reason

@@ -1,4 +1,4 @@
-package supervisor
+package attempt
 
 import (
 	"cmp"
@@ -25,52 +25,68 @@ const (
 	maxOutputBytes  = 8 << 10
 )
 
-// brief tells c all that the plan and earlier attempts have for it.
-func (a *attempt) brief(ctx context.Context, c *crew, req *environment.Request) error {
-	job := &c.job
-	for _, name := range a.deliverable.Plan.Needs {
-		report, err := reportOf(a.repo, a.task, a.task.Get(name))
-		if err != nil {
-			return err
-		}
-		if report != "" {
-			job.Context += fmt.Sprintf("Report on %s, which this builds on:\n%s\n\n", name, quote(tool.Clip(report, maxReportsBytes/len(a.deliverable.Plan.Needs))))
-		}
-	}
-	switch planned := a.deliverable.Plan; {
-	case planned.Plans():
-		job.Context, c.take = a.planning(), a.takePlan
-	case planned.Reviews():
-		evidence, err := a.evidence(ctx, job.Limits.Context)
-		if err != nil {
-			return err
-		}
-		job.Context, c.take = job.Context+evidence, a.takeReview
-	}
-	return a.carryOver(ctx, job, req)
+// plannedJob is the deliverable's plan, as a worker's job.
+func (a *attempt) plannedJob() worker.Job {
+	planned := a.deliverable.Plan
+	return worker.Job{Brief: planned.Brief, Scope: planned.Scope, Acceptance: planned.Acceptance, Checks: planned.Checks, ReadOnly: !planned.Kind.Writes()}
 }
 
-// carryOver gives an attempt that continues earlier work that work: its files
-// to req's tree, and its conversation and what became of it to job.
-func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *environment.Request) error {
-	job.Feedback = a.deliverable.Feedback
-	last := a.deliverable.Result()
-	if last == nil {
-		return nil
+// brief returns job with all that the deliverable's needs and earlier attempts have for its worker.
+func (a *attempt) brief(ctx context.Context, job worker.Job, from start) (worker.Job, error) {
+	planned := a.deliverable.Plan
+	for _, name := range planned.Needs {
+		report, err := reportOf(a.repo, a.task, a.task.Get(name))
+		if err != nil {
+			return job, err
+		}
+		if report != "" {
+			job.Context += fmt.Sprintf("Report on %s, which this builds on:\n%s\n\n", name, quote(tool.Clip(report, maxReportsBytes/len(planned.Needs))))
+		}
 	}
+	switch {
+	case planned.Plans():
+		job.Context = a.planning()
+	case planned.Reviews():
+		evidence, err := a.evidence(ctx, from.baseline.Known, job.Limits.Context)
+		if err != nil {
+			return job, err
+		}
+		job.Context += evidence
+	}
+	job.Feedback = a.deliverable.Feedback
+	if last := a.deliverable.Result(); last != nil {
+		return a.continuing(job, last, from)
+	}
+	return job, nil
+}
+
+// reportTaker returns what uses the worker's report as data, or nil if the report is only to be read.
+func (a *attempt) reportTaker() reportTaker {
+	switch planned := a.deliverable.Plan; {
+	case planned.Plans():
+		return func(ctx context.Context, report string) (*task.Review, error) { return nil, a.takePlan(ctx, report) }
+	case planned.Reviews():
+		return a.readReview
+	}
+	return nil
+}
+
+// describeLayout tells a worker which of the project's files are not what they seem.
+func describeLayout(layout environment.Layout) (text string) {
+	if len(layout.Withheld) > 0 {
+		text += "\nThese tracked files are withheld from you; do not create them: " + fault.Some(layout.Withheld) + ".\n"
+	}
+	if len(layout.Pointers) > 0 {
+		text += "\nThese are Git LFS pointers, whose content is not available; leave them as they are: " + fault.Some(layout.Pointers) + ".\n"
+	}
+	return text
+}
+
+// continuing returns job with the conversation of the last attempt, and with what has become of its result.
+func (a *attempt) continuing(job worker.Job, last *task.Attempt, from start) (worker.Job, error) {
 	written, err := baseline.Written(a.repo, last)
 	if err != nil {
-		return err
-	}
-	if err := a.mergeLast(ctx, last, req); err != nil {
-		return err
-	}
-	ignored, err := a.dropWithheld(last)
-	if err != nil {
-		return err
-	}
-	if req.Tree, req.Known, err = a.carryIgnored(ignored, req.Tree, req.Known); err != nil {
-		return err
+		return job, err
 	}
 	// An attempt that crashed left no conversation, so an earlier one's is continued.
 	for n := last.N; n > 0 && len(job.Conversation) == 0; n-- {
@@ -78,7 +94,7 @@ func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *environme
 			break
 		}
 		if job.Conversation, err = transcript.Stored(a.repo, task.Path(a.task.ID, a.deliverable.Name, n), transcript.Conversation); err != nil {
-			return err
+			return job, err
 		}
 	}
 	goOn := "Continue from where you stopped, and finish the task."
@@ -92,28 +108,28 @@ func (a *attempt) carryOver(ctx context.Context, job *worker.Job, req *environme
 	if len(job.Conversation) == 0 && len(written) > 0 {
 		notes = append(notes, "An earlier attempt has already changed "+fault.Some(written)+".")
 	}
-	if a.record.IgnoredCount > 0 {
-		notes = append(notes, "The project's ignore rules match "+a.record.SomeIgnored()+". Such files are still here, but are no part of your result, and the checks run without them.")
+	if from.leftovers.ignored.IgnoredCount > 0 {
+		notes = append(notes, "The project's ignore rules match "+from.leftovers.ignored.SomeIgnored()+". Such files are still here, but are no part of your result, and the checks run without them.")
 	}
 	if len(last.Placeholders) > 0 {
 		notes = append(notes, "Remove the "+secret.PlaceholderPrefix+"… placeholders from "+fault.Some(last.Placeholders)+": one is valid only in the file that it came from.")
 	}
-	if last.Baseline.Tree != a.record.Baseline.Tree {
+	if last.Baseline.Tree != from.baseline.Tree {
 		notes = append(notes, "The project has changed since, and your work was merged with it; read files again before you edit them.")
 	}
-	if conflicts := slices.Sorted(maps.Keys(a.record.Conflicts)); len(conflicts) > 0 {
+	if conflicts := slices.Sorted(maps.Keys(from.conflicts)); len(conflicts) > 0 {
 		notes = append(notes, "Resolve the conflicts in "+strings.Join(conflicts, ", ")+". In markers, 'yours' is the project's side and 'worker' is your earlier work; "+
 			"a file with none is binary or was deleted on one side, and needs your change again.")
 	}
 	if last.Checks.Outcome() == task.ChecksFailed {
 		output, err := a.checkOutput(a.deliverable, last)
 		if err != nil {
-			return err
+			return job, err
 		}
 		notes = append(notes, "The checks failed on your last result:\n"+output)
 	}
 	job.Feedback = strings.Join(notes, "\n\n")
-	return nil
+	return job, nil
 }
 
 // withholdsMoreThan reports whether what an earlier attempt left may quote a file that is withheld from this one.
@@ -121,7 +137,7 @@ func (a *attempt) withholdsMoreThan(earlier *task.Attempt) bool {
 	return earlier.Baseline.Tree != "" && a.settings.WithholdsMoreThan(earlier.Baseline.Withhold)
 }
 
-// checkOutput quotes what the checks printed on a result of work, if this attempt may see that.
+// checkOutput quotes what the checks printed on a result of d, if this attempt may see that.
 func (a *attempt) checkOutput(d *task.Deliverable, result *task.Attempt) (string, error) {
 	if a.withholdsMoreThan(result) {
 		return "(Their output is not shown, as it may quote a file that is now withheld.)", nil

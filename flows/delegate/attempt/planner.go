@@ -1,4 +1,4 @@
-package supervisor
+package attempt
 
 import (
 	"bytes"
@@ -57,7 +57,7 @@ func (a *attempt) takePlan(ctx context.Context, report string) error {
 }
 
 // needsUser reports whether a planner's plan wants access that was not given, or
-// files that workers were not shown, or has a member that cannot start.
+// files that workers were not shown, or has a deliverable that cannot start.
 func (a *attempt) needsUser(ctx context.Context, p plan.Plan) bool {
 	wantsMore := func(d plan.Deliverable) bool { return d.Kind.Writes() && !a.settings.MayWrite() || len(d.Include) > 0 }
 	return slices.ContainsFunc(p.Deliverables, wantsMore) || models.ConfirmAll(ctx, a.settings, p.Deliverables) != nil

@@ -1,4 +1,4 @@
-package supervisor
+package attempt
 
 import (
 	"cmp"
@@ -26,9 +26,9 @@ const (
 	maxRequests = 16 // of one attempt, at all depths
 )
 
-// hostTools returns what c may ask of the host. The worker package lets no other request through.
-func (c *crew) hostTools(s *settings.Settings) (tools []wire.Function) {
-	if c.depth < c.Role.MaxDepth {
+// hostTools returns what the role may ask of the host. The worker package lets no other request through.
+func (role *roleRun) hostTools(s *settings.Settings) (tools []wire.Function) {
+	if role.depth < role.Role.MaxDepth {
 		tools = append(tools, wire.Function{
 			Name: delegateTool,
 			Description: "Give a part of your task to another agent and wait for its report. It starts from your files as they are, " +
@@ -36,7 +36,7 @@ func (c *crew) hostTools(s *settings.Settings) (tools []wire.Function) {
 			Parameters: json.RawMessage(`{"type":"object","required":["role","task"],"properties":{"role":{"type":"string"},"task":{"type":"string"}}}`),
 		})
 	}
-	if c.Role.Advisor != "" {
+	if role.Role.Advisor != "" {
 		tools = append(tools, wire.Function{
 			Name:        consultTool,
 			Description: "When two tries have failed, ask a stronger model, which sees only what you give it. A blocker gets two consults at most.",
@@ -57,59 +57,59 @@ func roster(s *settings.Settings) string {
 }
 
 // serve answers a request, and returns the job that goes on from it. What the
-// request ran into is for c to deal with; an error means that c cannot go on.
-func (s *shift) serve(ctx context.Context, c *crew, request worker.Request) (worker.Job, error) {
+// request ran into is for the role to deal with; an error means that it cannot go on.
+func (m *meteredRun) serve(ctx context.Context, role *roleRun, request worker.Request) (worker.Job, error) {
 	var answer string
-	var child *crew
+	var child *roleRun
 	var refusal error
-	switch s.requests++; {
-	case s.requests > maxRequests:
+	switch m.requests++; {
+	case m.requests > maxRequests:
 		refusal = fmt.Errorf("this attempt has used all of its %d calls on other agents", maxRequests)
 	case request.Tool == consultTool:
-		answer, refusal = s.consult(ctx, c, request.Arguments)
+		answer, refusal = m.consult(ctx, role, request.Arguments)
 	default:
-		child, refusal = s.hire(ctx, c, request.Arguments)
+		child, refusal = m.hire(ctx, role, request.Arguments)
 	}
 	if child != nil {
-		if err := s.lend(ctx, c, child, func() { answer, refusal = s.runChild(ctx, child) }); err != nil {
-			return c.job, cmp.Or(context.Cause(ctx), err)
+		if err := m.lend(ctx, role, child, func() { answer, refusal = m.runChild(ctx, child) }); err != nil {
+			return role.job, cmp.Or(context.Cause(ctx), err)
 		}
 	}
-	return c.job.Answering(request, answer, refusal), context.Cause(ctx)
+	return role.job.Answering(request, answer, refusal), context.Cause(ctx)
 }
 
-func (s *shift) consult(ctx context.Context, c *crew, arguments []byte) (string, error) {
+func (m *meteredRun) consult(ctx context.Context, role *roleRun, arguments []byte) (string, error) {
 	var blocker consult.Blocker
 	if err := json.Unmarshal(arguments, &blocker); err != nil {
 		return "", fmt.Errorf("the arguments do not fit the tool's schema: %w", err)
 	}
-	advisor, err := c.Child(s.settings, c.Role.Advisor)
+	advisor, err := role.Child(m.settings, role.Role.Advisor)
 	if err != nil {
 		return "", err
 	}
 	// The count is the deliverable's, so that neither a child nor a rework starts it again.
-	client := consult.Client{Repo: s.repo, Name: string(s.task.ID) + "+" + s.deliverable.Name, Advisor: advisor, Payer: s.payer(advisor, new(relay.Spend))}
+	client := consult.Client{Repo: m.repo, Name: string(m.task.ID) + "+" + m.deliverable.Name, Advisor: advisor, Payer: m.payer(advisor, new(relay.Spend))}
 	r, err := client.Ask(ctx, blocker)
 	if r.Spend.Requests > 0 {
-		s.record.Children = append(s.record.Children, task.Child{Role: advisor.Role.Name, Depth: c.depth + 1, Provider: r.Provider, Model: r.Model, Effort: r.Effort, Spend: r.Spend})
+		m.progress.children = append(m.progress.children, task.Child{Role: advisor.Role.Name, Depth: role.depth + 1, Provider: r.Provider, Model: r.Model, Effort: r.Effort, Spend: r.Spend})
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s: %s\n\n%s", r.Status, r.Message, r.Advice)), err
 }
 
 // hire returns the child that parent asks for, with parent's scope and no more than its access.
-func (s *shift) hire(ctx context.Context, parent *crew, arguments []byte) (*crew, error) {
+func (m *meteredRun) hire(ctx context.Context, parent *roleRun, arguments []byte) (*roleRun, error) {
 	var wanted struct{ Role, Task string }
 	if err := json.Unmarshal(arguments, &wanted); err != nil || strings.TrimSpace(wanted.Task) == "" {
 		return nil, errors.New("give a role and a task, both as text")
 	}
-	b, err := parent.Child(s.settings, wanted.Role)
+	b, err := parent.Child(m.settings, wanted.Role)
 	if err != nil {
 		return nil, err
 	}
 	job := worker.Job{Brief: wanted.Task, Scope: parent.job.Scope, ReadOnly: parent.job.ReadOnly || !b.Role.MayWrite()}
-	child, err := newCrew(s.settings, b, job, parent.depth+1)
+	child, err := newRoleRun(m.settings, b, job, parent.depth+1)
 	if err == nil {
-		child.site = parent.site
+		child.known = parent.known
 		err = child.Confirm(ctx)
 	}
 	if err != nil {
@@ -118,11 +118,11 @@ func (s *shift) hire(ctx context.Context, parent *crew, arguments []byte) (*crew
 	return child, nil
 }
 
-func (s *shift) runChild(ctx context.Context, child *crew) (string, error) {
-	s.log.Note(fmt.Sprintf("%s takes over, at depth %d", child.Role.Name, child.depth))
-	outcome, err := s.perform(ctx, child)
-	s.log.Note(child.Role.Name + " has ended")
-	s.record.Children = append(s.record.Children, task.Child{
+func (m *meteredRun) runChild(ctx context.Context, child *roleRun) (string, error) {
+	m.log.Note(fmt.Sprintf("%s takes over, at depth %d", child.Role.Name, child.depth))
+	outcome, err := m.perform(ctx, child)
+	m.log.Note(child.Role.Name + " has ended")
+	m.progress.children = append(m.progress.children, task.Child{
 		Role: child.Role.Name, Depth: child.depth, Provider: child.Provider.Name, Model: child.Model, Effort: child.Effort, Spend: child.spend,
 	})
 	return outcome.Report, err

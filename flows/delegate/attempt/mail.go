@@ -1,4 +1,4 @@
-package supervisor
+package attempt
 
 import (
 	"sync"
@@ -16,17 +16,17 @@ type mailbox struct {
 	out   chan string
 }
 
-// mailbox returns the one for the latest attempt at work.
-func (s *supervisor) mailbox(d *task.Deliverable) *mailbox {
-	box, _ := s.mailboxes.LoadOrStore(task.Path(s.id, d.Name, len(d.Attempts)), new(mailbox))
+// mailbox returns the one for the latest attempt at d.
+func (g *Group) mailbox(t *task.Task, d *task.Deliverable) *mailbox {
+	box, _ := g.mailboxes.LoadOrStore(task.Path(t.ID, d.Name, len(d.Attempts)), new(mailbox))
 	return box.(*mailbox)
 }
 
-// deliver passes on the messages that have come for t's running attempts.
-func (s *supervisor) deliver(t *task.Task) {
+// Deliver passes on the messages that have come for t's running attempts.
+func (g *Group) Deliver(t *task.Task) {
 	for _, d := range t.Deliverables {
 		if texts := d.Mail(); d.State == task.Running && len(texts) > 0 {
-			s.mailbox(d).post(texts)
+			g.mailbox(t, d).post(texts)
 		}
 	}
 }

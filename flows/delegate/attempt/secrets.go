@@ -1,4 +1,4 @@
-package supervisor
+package attempt
 
 import (
 	"context"
@@ -20,15 +20,15 @@ const maxMaskedListed = 100
 func (a *attempt) placeholderKey() secret.Key { return secret.Key(a.repo.Project.ID) }
 
 // newMasker returns what keeps credentials out of the attempt's requests.
-func (a *attempt) newMasker() *secret.Masker {
-	exposed := sync.OnceValue(a.exposedValues)
+func (a *attempt) newMasker(baseline object.ID) *secret.Masker {
+	exposed := sync.OnceValue(func() map[string]bool { return a.exposedValues(baseline) })
 	return &secret.Masker{Key: a.placeholderKey(), Exposed: func(value string) bool {
 		return slices.Contains(a.settings.Expose, scope.Everything) || exposed()[value]
 	}}
 }
 
 // exposedValues returns the credentials in the files that the user exposes. Those of a file that cannot be read stay masked.
-func (a *attempt) exposedValues() map[string]bool {
+func (a *attempt) exposedValues(baseline object.ID) map[string]bool {
 	values, expose := map[string]bool{}, scope.Scope(a.settings.Expose)
 	if len(expose) == 0 {
 		return values
@@ -39,7 +39,7 @@ func (a *attempt) exposedValues() map[string]bool {
 			values[text[match.Start:match.End]] = true
 		}
 	}
-	files, _ := object.Diff(a.repo.Clone.Objects, "", a.record.Baseline.Tree)
+	files, _ := object.Diff(a.repo.Clone.Objects, "", baseline)
 	for _, file := range files {
 		if file.New.Mode.IsFile() && expose.Covers(file.Path) {
 			add(a.repo.Clone.Objects.Read(file.New.ID))
@@ -53,62 +53,64 @@ func (a *attempt) exposedValues() map[string]bool {
 	return values
 }
 
-// recordMasked records the kind of each masked credential, and where the baseline has it.
-func (a *attempt) recordMasked(ctx context.Context, credentials []secret.Credential) {
+// locateMasked returns the kind of each masked credential, and where the baseline has it.
+func (a *attempt) locateMasked(ctx context.Context, baseline object.ID, credentials []secret.Credential) (masked []task.Masked) {
 	if len(credentials) == 0 {
-		return
+		return nil
 	}
 	values := make([]string, len(credentials))
 	for i, c := range credentials {
 		values[i] = c.Value
 	}
-	holders, _ := a.repo.Clone.Grep(ctx, a.record.Baseline.Tree, values) // without it the kinds are still known
+	holders, _ := a.repo.Clone.Grep(ctx, baseline, values) // without it the kinds are still known
 	for _, c := range credentials {
 		files := holders[c.Value]
 		if len(files) == 0 {
 			files = []string{""}
 		}
 		for _, file := range files {
-			if m := (task.Masked{Kind: c.Kind, File: file}); len(a.record.Masked) < maxMaskedListed && !slices.Contains(a.record.Masked, m) {
-				a.record.Masked = append(a.record.Masked, m)
+			if m := (task.Masked{Kind: c.Kind, File: file}); len(masked) < maxMaskedListed && !slices.Contains(masked, m) {
+				masked = append(masked, m)
 			}
 		}
 	}
+	return masked
 }
 
 // unmask returns tree with each credential back in the file that had it in the
-// baseline, and records the files that are left with a placeholder.
-func (a *attempt) unmask(tree object.ID) (object.ID, error) {
+// baseline, and lists the files that are left with a placeholder.
+func (a *attempt) unmask(baseline, tree object.ID) (_ object.ID, strays []string, _ error) {
 	store := a.repo.Clone.Objects
-	changes, err := object.Diff(store, a.record.Baseline.Tree, tree)
+	changes, err := object.Diff(store, baseline, tree)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	baseline, restored := object.NewFinder(store, a.record.Baseline.Tree), object.Edits{}
+	originals, restored := object.NewFinder(store, baseline), object.Edits{}
 	for _, change := range changes {
 		if !change.New.Mode.IsFile() || change.New.ID == change.Old.ID {
 			continue
 		}
 		content, err := store.Read(change.New.ID)
 		if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		if !secret.GainsPlaceholder(string(content), "") {
 			continue
 		}
-		original, err := baseline.Content(change.Path)
+		original, err := originals.Content(change.Path)
 		if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		text := a.placeholderKey().Restore(string(content), string(original))
-		if secret.GainsPlaceholder(text, string(original)) && len(a.record.Placeholders) < maxMaskedListed {
-			a.record.Placeholders = append(a.record.Placeholders, change.Path)
+		if secret.GainsPlaceholder(text, string(original)) && len(strays) < maxMaskedListed {
+			strays = append(strays, change.Path)
 		}
 		id, err := store.Write(object.BlobKind, []byte(text))
 		if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		restored[change.Path] = object.Entry{Mode: change.New.Mode, ID: id}
 	}
-	return object.Edit(store, tree, restored)
+	tree, err = object.Edit(store, tree, restored)
+	return tree, strays, err
 }

@@ -1,4 +1,4 @@
-package supervisor
+package attempt
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/task"
 	"git-dst/gitstate/object"
+	"git-dst/gitstate/view"
 	"git-dst/isolate/worker/tool"
 	"git-dst/routing"
 )
@@ -28,7 +29,7 @@ Revise needs a finding, and pass allows none that is high or a blocker. The auth
 `
 
 // evidence returns what the host itself recorded of the work under review, in about room bytes.
-func (a *attempt) evidence(ctx context.Context, room int) (string, error) {
+func (a *attempt) evidence(ctx context.Context, known view.Known, room int) (string, error) {
 	var text strings.Builder
 	needs := a.deliverable.Plan.Needs
 	for _, name := range needs {
@@ -38,7 +39,7 @@ func (a *attempt) evidence(ctx context.Context, room int) (string, error) {
 		if result == nil || d.DoneByHand() {
 			continue
 		}
-		diff, err := a.visibleDiff(ctx, result)
+		diff, err := a.visibleDiff(ctx, known, result)
 		if err != nil {
 			return "", err
 		}
@@ -53,8 +54,8 @@ func (a *attempt) evidence(ctx context.Context, room int) (string, error) {
 }
 
 // visibleDiff returns a result's diff, less the files that are withheld from this attempt.
-func (a *attempt) visibleDiff(ctx context.Context, result *task.Attempt) ([]byte, error) {
-	store, policy := a.repo.Clone.Objects, a.settings.Policy(a.record.Baseline.Known)
+func (a *attempt) visibleDiff(ctx context.Context, known view.Known, result *task.Attempt) ([]byte, error) {
+	store, policy := a.repo.Clone.Objects, a.settings.Policy(known)
 	changes, err := object.Diff(store, result.Baseline.Tree, result.Tree)
 	if err != nil {
 		return nil, err
@@ -67,28 +68,27 @@ func (a *attempt) visibleDiff(ctx context.Context, result *task.Attempt) ([]byte
 	return a.repo.Clone.Diff(ctx, a.repo.Project.Git(), result.Baseline.Tree, visible, []string{"--stat", "--patch"}, nil)
 }
 
-// takeReview records the verdict in a reviewer's report.
-func (a *attempt) takeReview(_ context.Context, report string) error {
+// readReview returns the verdict in a reviewer's report.
+func (a *attempt) readReview(_ context.Context, report string) (*task.Review, error) {
 	var r task.Review
 	if err := json.Unmarshal(document(report), &r); err != nil {
-		return fault.BadInput.Errorf("it does not end with a verdict in JSON: %w", err)
+		return nil, fault.BadInput.Errorf("it does not end with a verdict in JSON: %w", err)
 	}
 	r.Verdict = routing.Keyword(r.Verdict)
 	switch {
 	case r.Verdict != task.Pass && r.Verdict != task.Revise:
-		return fault.BadInput.Errorf("the verdict must be %s or %s", task.Pass, task.Revise)
+		return nil, fault.BadInput.Errorf("the verdict must be %s or %s", task.Pass, task.Revise)
 	case r.Objects() && len(r.Findings) == 0:
-		return fault.BadInput.Errorf("the verdict %s needs a finding", task.Revise)
+		return nil, fault.BadInput.Errorf("the verdict %s needs a finding", task.Revise)
 	case len(r.Findings) > maxFindings:
-		return fault.BadInput.Errorf("it has more than %d findings; keep the gravest", maxFindings)
+		return nil, fault.BadInput.Errorf("it has more than %d findings; keep the gravest", maxFindings)
 	}
 	for i := range r.Findings {
 		if err := settleFinding(&r.Findings[i], r.Verdict, a.deliverable.Plan.Needs); err != nil {
-			return fault.BadInput.Errorf("finding %d: %w", i+1, err)
+			return nil, fault.BadInput.Errorf("finding %d: %w", i+1, err)
 		}
 	}
-	a.record.Review = &r
-	return nil
+	return &r, nil
 }
 
 // settleFinding makes f canonical, or says what is wrong with it.
