@@ -16,7 +16,7 @@ type Exchange struct {
 	Remote   string `json:"remote"`
 	Received int    `json:"received"`
 	Sent     int    `json:"sent"`
-	Held     int    `json:"held"` // not sent, since the remote lacks their commits
+	Held     int    `json:"held"` // not sent, since they are of commits that have yet to be pushed
 }
 
 // Fetch merges a remote's notes into the repository's own.

@@ -60,6 +60,33 @@ func (b *Book) outgoing(ctx context.Context, theirs notes.Set, has []object.ID) 
 	return outgoing, nil
 }
 
+// held counts those of some receipts that would be sent if the user pushed every commit that a remote lacks.
+// The others are of commits that were reset away, or of results that are not committed yet.
+func (b *Book) held(ctx context.Context, unsent []*receipt.Record, has []object.ID) (int, error) {
+	if len(unsent) == 0 {
+		return 0, nil
+	}
+	tips, err := b.LocalTips(ctx)
+	if err != nil || len(tips) == 0 {
+		return 0, err
+	}
+	commits, err := b.since(ctx, unsent, has, tips)
+	if err != nil {
+		return 0, err
+	}
+	traced, err := b.Trace(ctx, commits, nil)
+	due := map[receipt.ID]bool{}
+	for _, t := range traced {
+		for _, r := range t.Expected {
+			due[r.ID] = true
+		}
+		for _, claim := range t.Claims {
+			due[claim.ID] = true
+		}
+	}
+	return len(slices.DeleteFunc(unsent, func(r *receipt.Record) bool { return !due[r.ID] })), err
+}
+
 // published returns the notes on those commits that some tips have.
 func (b *Book) published(ctx context.Context, set notes.Set, tips []object.ID) (notes.Set, error) {
 	here, err := b.List(ctx, history.Only(slices.Collect(maps.Keys(set))...))

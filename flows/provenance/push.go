@@ -12,11 +12,16 @@ import (
 
 // Push sends a remote the notes on the commits that it has, after merging its own.
 func Push(ctx context.Context, dir, remote string) (*Exchange, error) {
-	return PushAfter(ctx, dir, Leaving{Remote: remote})
+	return push(ctx, dir, Leaving{Remote: remote}, true)
 }
 
 // PushAfter is Push to where Git has just pushed. Only the remote's own word says which of the commits it took.
+// No one reads its report, so it spares the time of counting what is Held.
 func PushAfter(ctx context.Context, dir string, l Leaving) (*Exchange, error) {
+	return push(ctx, dir, l, false)
+}
+
+func push(ctx context.Context, dir string, l Leaving, countHeld bool) (*Exchange, error) {
 	unlock, err := lockExchange(ctx, dir)
 	if err != nil {
 		return nil, err
@@ -31,7 +36,7 @@ func PushAfter(ctx context.Context, dir string, l Leaving) (*Exchange, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.push(ctx, to.Expecting(l.To))
+	return b.push(ctx, to.Expecting(l.To), countHeld)
 }
 
 // NeedsPush reports whether the repository has a remote, and no hook that sends receipts there.
@@ -74,7 +79,7 @@ func (b *Book) destination(ctx context.Context, name, address string) (notes.Rem
 	return remote.PushingTo(ctx, address)
 }
 
-func (b *Book) push(ctx context.Context, to notes.Remote) (*Exchange, error) {
+func (b *Book) push(ctx context.Context, to notes.Remote, countHeld bool) (*Exchange, error) {
 	offer, err := to.Fetch(ctx)
 	if err != nil {
 		return nil, remoteFault(to, err)
@@ -100,8 +105,12 @@ func (b *Book) push(ctx context.Context, to notes.Remote) (*Exchange, error) {
 	if err != nil {
 		return nil, err
 	}
-	x.Sent, x.Held = outgoing.Len(), len(b.absent(theirs, outgoing))
-	if x.Sent == 0 {
+	if countHeld {
+		if x.Held, err = b.held(ctx, b.absent(theirs, outgoing), offer.Tips); err != nil {
+			return nil, err
+		}
+	}
+	if x.Sent = outgoing.Len(); x.Sent == 0 {
 		b.notePushed(theirs)
 		return x, nil
 	}

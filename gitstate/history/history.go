@@ -87,6 +87,15 @@ func Identity(ctx context.Context, repo git.Repo) string {
 	return ident[:strings.LastIndexByte(ident, '>')+1]
 }
 
+// LocalTips returns the commits that a push could start from: HEAD's, and those of the branches and tags.
+func (h *History) LocalTips(ctx context.Context) (tips []object.ID, err error) {
+	out, err := h.Git.Run(ctx, "rev-list", "--no-walk", "--ignore-missing", "--branches", "--tags", "HEAD", "--")
+	for id := range strings.FieldsSeq(string(out)) {
+		tips = append(tips, object.ID(id))
+	}
+	return tips, err
+}
+
 // Tags returns the commit of each tag.
 func (h *History) Tags(ctx context.Context) (map[string]object.ID, error) {
 	out, err := h.Git.Run(ctx, "for-each-ref", "--format=%(refname:strip=2) %(objectname) %(*objectname)", "refs/tags")
