@@ -2,7 +2,6 @@ package land
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -77,13 +76,13 @@ func (s Site) prepare(ctx context.Context, p *Plan) ([]journalFile, error) {
 	}
 	files := make([]journalFile, len(p.changes))
 	return files, durable.Each(len(files), func(i int) (err error) {
-		files[i], err = s.pledge(p, p.changes[i])
+		files[i], err = s.journalEntry(p, p.changes[i])
 		return err
 	})
 }
 
-// pledge flushes a staged change, and returns its entry in the journal if it can still be made.
-func (s Site) pledge(p *Plan, change object.Change) (f journalFile, err error) {
+// journalEntry flushes a staged change, and returns its entry in the journal if it can still be made.
+func (s Site) journalEntry(p *Plan, change object.Change) (f journalFile, err error) {
 	f.Path = change.Path
 	if f.Before, err = s.fingerprintAt(f.Path); err != nil {
 		return f, err
@@ -95,9 +94,11 @@ func (s Site) pledge(p *Plan, change object.Change) (f journalFile, err error) {
 		return f, fmt.Errorf("another program has %s open for writing, and what it writes next would be lost", f.Path)
 	}
 	if change.New.Exists() {
-		f.After, err = fingerprint(filepath.Join(s.stagingDir(), f.Path), true)
+		if f.After, err = fingerprint(filepath.Join(s.stagingDir(), f.Path), true); err != nil {
+			return f, err
+		}
 	}
-	return f, cmp.Or(err, s.writable(f.Path))
+	return f, s.writable(f.Path)
 }
 
 // Interrupted reports, without locking, whether there is a journal.

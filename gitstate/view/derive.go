@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -32,7 +31,10 @@ func (c Cache) derive(ctx context.Context, full object.ID, policy Policy, others
 				}
 				edits[path] = object.Entry{Mode: object.Directory, ID: content}
 				inner, err := object.List(ctx, c.Clone.Git(), content)
-				if err := cmp.Or(err, visit(path+"/", inner)); err != nil {
+				if err != nil {
+					return err
+				}
+				if err := visit(path+"/", inner); err != nil {
 					return err
 				}
 			case e.Leaf().Exists() && policy.Hide(path, e.ID):

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/hex"
@@ -45,9 +44,12 @@ func readPacks(dir string, idSize int) (packs []pack, err error) {
 		if !isPack {
 			continue
 		}
-		info, statErr := entry.Info()
+		info, err := entry.Info()
+		if err != nil {
+			return nil, err
+		}
 		index, err := os.ReadFile(path + ".idx")
-		if err := cmp.Or(statErr, err); err != nil {
+		if err != nil {
 			return nil, err
 		}
 		end := tableOffset
