@@ -57,7 +57,7 @@ func reap(signals <-chan os.Signal) {
 	}
 }
 
-// serve obeys the host until it hangs up.
+// serve sets the box up, and then obeys the host.
 func serve(self func(context.Context, io.Reader, io.Writer) error) error {
 	host, err := newChannel(os.NewFile(firstExtraFD, "host"))
 	if err != nil {
@@ -66,12 +66,19 @@ func serve(self func(context.Context, io.Reader, io.Writer) error) error {
 	if err := setUp(host); err != nil {
 		return err
 	}
+	return obey(host, self, func(signal unix.Signal) {
+		_ = unix.Kill(-1, signal) // it fails if there is no other process
+	})
+}
+
+// obey carries out the host's orders until it hangs up.
+func obey(host *channel, self func(context.Context, io.Reader, io.Writer) error, signalAll func(unix.Signal)) error {
 	cancel := func() {}
 	for {
 		var o order
 		files, err := host.receive(&o)
 		if o.Signal != 0 {
-			_ = unix.Kill(-1, o.Signal) // it fails if there is no other process
+			signalAll(o.Signal)
 			continue
 		}
 		cancel()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"runtime/debug"
 
@@ -16,6 +17,13 @@ import (
 // Serve is the built-in worker. Give it to sandbox.Main: it runs inside the
 // box, in the tree.
 func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
+	// Dozens of workers run at once and mostly wait: memory is dearer than time.
+	debug.SetGCPercent(25)
+	return serve(ctx, stdin, stdout, provider.Do)
+}
+
+// serve does the job that stdin orders, and reaches the relay through do.
+func serve(ctx context.Context, stdin io.Reader, stdout io.Writer, do func(*http.Request) (*http.Response, error)) error {
 	in, out := json.NewDecoder(stdin), json.NewEncoder(stdout)
 	var o order
 	if err := in.Decode(&o); err != nil {
@@ -26,8 +34,6 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
 		dir, err := os.Getwd()
 		return errors.Join(err, out.Encode(survey{Dir: dir, Instructions: instructions}))
 	}
-	// Dozens of workers run at once and mostly wait: memory is dearer than time.
-	debug.SetGCPercent(25)
 
 	l := &loop{
 		job:      o.Job,
@@ -36,7 +42,7 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
 		tools:    tool.Set{Names: o.Job.tools(), Limit: o.Job.answerLimit(), PlaceholderKey: o.Job.PlaceholderKey},
 		output:   o.Job.outputLimit(1),
 	}
-	l.client = o.Job.client(provider.Do)
+	l.client = o.Job.client(do)
 	l.client.OnRetry = func(err error) { l.note("%v; asking again", err) }
 	if o.Steps > 0 {
 		l.messages, l.checks.stale = o.Past.Messages, true
