@@ -33,10 +33,12 @@ func (g Gate) Read(in io.Reader) (_ agent.Event, err error) {
 
 // Answer handles an event. If it could be read only in part, unreadable says why.
 func (g Gate) Answer(ctx context.Context, e agent.Event, unreadable error) agent.Reply {
+	began := time.Now()
 	reply, err := g.answer(ctx, e, unreadable)
 	if err != nil {
 		reply = agent.Reply{Notice: fault.ReportOf(err).Message}
 	}
+	g.trace(ctx, e, reply, began)
 	return agent.Reply{Denial: signed(reply.Denial), Context: signed(reply.Context), Notice: signed(reply.Notice)}
 }
 
