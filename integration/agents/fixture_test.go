@@ -104,7 +104,7 @@ func (c *coordinator) trustHooks() {
 		ID     int
 		Result struct {
 			Data []struct {
-				Hooks []struct{ Key, CurrentHash string }
+				Hooks []struct{ Key, CurrentHash, TrustStatus string }
 			}
 		}
 	}
@@ -116,6 +116,9 @@ func (c *coordinator) trustHooks() {
 		c.T.Fatalf("hooks/list: %+v, %v", answer, err)
 	}
 	for _, hook := range answer.Result.Data[0].Hooks {
+		if hook.TrustStatus == "trusted" {
+			continue
+		}
 		c.Run("sh", "-c", `printf %s "$0" >>~/.codex/config.toml`, fmt.Sprintf("\n[hooks.state.%q]\ntrusted_hash = %q\n", hook.Key, hook.CurrentHash))
 	}
 }
