@@ -11,15 +11,15 @@ func soloOn(paths ...string) next.Action {
 	return next.Solo.On().Set(next.Why, agent.Placeholder).Given(paths...)
 }
 
-func (p deliverable) wait() next.Action { return next.Wait.On(string(p.task.ID)) }
+func (d deliverable) wait() next.Action { return next.Wait.On(string(d.task.ID)) }
 
 // verdicts is the likeliest verdict on a worker's finished attempt, and then the others.
-func (p deliverable) verdicts() []next.Action {
+func (d deliverable) verdicts() []next.Action {
 	reject := next.Do("reject to do it yourself")
-	if a := p.Last(); p.State == task.Ready && a.Checks.Outcome() != task.ChecksFailed && a.OutOfScope == 0 {
-		return []next.Action{next.Accept.On(p.ref()), next.Do("rework"), reject}
+	if a := d.Last(); d.State == task.Ready && a.Checks.Outcome() != task.ChecksFailed && a.OutOfScope == 0 {
+		return []next.Action{next.Accept.On(d.ref()), next.Do("rework"), reject}
 	}
-	return []next.Action{next.Rework.On(p.ref()), reject}
+	return []next.Action{next.Rework.On(d.ref()), reject}
 }
 
 // asDstTool names the server, since a denial, unlike a tool's answer, may be the first that the model hears of it.

@@ -16,8 +16,8 @@ func callNotes(callID string) notes {
 	return notes(filepath.Join(settings.StateDir(), "calls", store.SessionName(callID)))
 }
 
-// introduce leaves word for the MCP server, to which an agent may give only the call's ID.
-func (s *session) introduce(e agent.Event, t *turn) error {
+// noteCaller saves who makes a call, for the MCP server, to which an agent may give only the call's ID.
+func (s *session) noteCaller(e agent.Event, t *turn) error {
 	if err := callNotes(e.CallID).write(Caller{e.Session, e.Dir}); err != nil || t.HasTools {
 		return err
 	}

@@ -69,7 +69,7 @@ func (d decision) records() bool {
 
 func deny(format string, args ...any) decision { return decision{denial: fmt.Sprintf(format, args...)} }
 
-// decide is the gate.
+// decide holds the gate's rules for a tool call. It changes nothing: its caller records what it returns.
 func decide(s *state, c call) decision {
 	switch {
 	case c.ours && c.subagent:

@@ -15,38 +15,38 @@ type deliverable struct {
 	task *task.Task
 }
 
-func (p deliverable) ref() string { return p.task.Ref(p.Deliverable) }
+func (d deliverable) ref() string { return d.task.Ref(d.Deliverable) }
 
-func (p deliverable) native() bool { return p.Executor == routing.NativeAgent }
+func (d deliverable) native() bool { return d.Executor == routing.NativeAgent }
 
-// judged is when p got its latest verdict.
-func (p deliverable) judged() time.Time { return p.Verdicts[len(p.Verdicts)-1].At }
+// judged is when d got its latest verdict.
+func (d deliverable) judged() time.Time { return d.Verdicts[len(d.Verdicts)-1].At }
 
-// pending reports whether a worker has p, or its result awaits a verdict.
-func (p deliverable) pending() bool { return p.ByWorker() && p.Open() }
+// pending reports whether a worker has d, or its result awaits a verdict.
+func (d deliverable) pending() bool { return d.ByWorker() && d.Open() }
 
-// ours reports whether the coordinator's side may work on p now. What a worker
+// withCoordinator reports whether the coordinator's side may work on d now. What a worker
 // failed at passes to it once it is rejected.
-func (p deliverable) ours() bool {
-	if p.ByWorker() {
-		return p.State == task.Rejected
+func (d deliverable) withCoordinator() bool {
+	if d.ByWorker() {
+		return d.State == task.Rejected
 	}
-	return p.Open() || p.DoneByHand() && p.task.Closed.IsZero()
+	return d.Open() || d.DoneByHand() && d.task.Closed.IsZero()
 }
 
-// mayWork reports whether p is open to the caller. A subagent has only what was dispatched.
-func (p deliverable) mayWork(subagent bool) bool {
-	return p.ours() && (!subagent || p.Open() && len(p.Dispatches) > 0)
+// mayWork reports whether d is open to the caller. A subagent has only what was dispatched.
+func (d deliverable) mayWork(subagent bool) bool {
+	return d.withCoordinator() && (!subagent || d.Open() && len(d.Dispatches) > 0)
 }
 
-func (p deliverable) overlaps(path string) bool {
-	_, ok := slices.Concat(p.Plan.Writable(), scope.Scope(p.Plan.DecisionArtifacts), p.Integrated).Overlap(scope.Scope{path})
+func (d deliverable) overlaps(path string) bool {
+	_, ok := slices.Concat(d.Plan.Writable(), scope.Scope(d.Plan.DecisionArtifacts), d.Integrated).Overlap(scope.Scope{path})
 	return ok
 }
 
-func (p deliverable) yieldsTo(owner deliverable) bool {
-	if p.In(task.Planned, task.Waiting) {
-		return slices.Contains(p.task.Needs(p.Deliverable), owner.Deliverable)
+func (d deliverable) yieldsTo(owner deliverable) bool {
+	if d.In(task.Planned, task.Waiting) {
+		return slices.Contains(d.task.Needs(d.Deliverable), owner.Deliverable)
 	}
-	return p.task == owner.task && owner.Plan.Kind.Protected() && !p.In(task.Queued, task.Running) && slices.Contains(owner.Plan.IntegrationOf, p.Name)
+	return d.task == owner.task && owner.Plan.Kind.Protected() && !d.In(task.Queued, task.Running) && slices.Contains(owner.Plan.IntegrationOf, d.Name)
 }

@@ -12,13 +12,13 @@ import (
 	"git-dst/flows/task"
 )
 
-// marker binds a native subagent's prompt to p.
-func (p deliverable) marker() string { return fmt.Sprintf("[dst:%s:%s]", p.task.ID, p.Name) }
+// marker binds a native subagent's prompt to d.
+func (d deliverable) marker() string { return fmt.Sprintf("[dst:%s:%s]", d.task.ID, d.Name) }
 
 // MarkerOf returns the marker of a deliverable that is open to a native subagent.
-func MarkerOf(t *task.Task, d *task.Deliverable) (string, bool) {
-	p := deliverable{d, t}
-	return p.marker(), p.native() && p.Open()
+func MarkerOf(t *task.Task, record *task.Deliverable) (string, bool) {
+	d := deliverable{record, t}
+	return d.marker(), d.native() && d.Open()
 }
 
 // markers returns the distinct markers in text, closed or not, with deepseek-team's spelled as ours.
@@ -37,24 +37,24 @@ func (s *state) decideDispatch(c call) decision {
 	} else if len(found) > 1 {
 		return deny("This has %d different markers. Send it again with only the one that it is for.", len(found))
 	}
-	named := s.deliverables(func(p deliverable) bool { return p.marker() == found[0] })
+	named := s.deliverables(func(d deliverable) bool { return d.marker() == found[0] })
 	if len(named) == 0 {
 		return deny("%.120q names no deliverable of this session's unfinished tasks. %s", found[0], s.markerAdvice())
 	}
-	p := named[0]
-	bound := s.deliverables(func(p deliverable) bool { return c.id != "" && slices.Contains(p.Dispatches, c.id) })
-	rival, contested := s.rival(p.Plan.Writable(), named)
+	d := named[0]
+	bound := s.deliverables(func(d deliverable) bool { return c.id != "" && slices.Contains(d.Dispatches, c.id) })
+	rival, contested := s.rival(d.Plan.Writable(), named)
 	switch {
-	case !p.native():
-		return deny("%s was routed to the %s, not to a native agent. %s", p.ref(), p.Executor, s.markerAdvice())
-	case !p.Open():
-		return deny("%s is already %s, and new work needs a new deliverable. %s", p.ref(), p.State, s.markerAdvice())
-	case p.Plan.Kind.Writes() && !s.mayWrite:
+	case !d.native():
+		return deny("%s was routed to the %s, not to a native agent. %s", d.ref(), d.Executor, s.markerAdvice())
+	case !d.Open():
+		return deny("%s is already %s, and new work needs a new deliverable. %s", d.ref(), d.State, s.markerAdvice())
+	case d.Plan.Kind.Writes() && !s.mayWrite:
 		return deny("%s writes, but delegated work is read-only. Do it yourself, or ask the user to run %s.",
-			p.ref(), agent.Spell(next.ConfigSet.On().With(next.Project).Given("access", string(settings.FullAccess))))
+			d.ref(), agent.Spell(next.ConfigSet.On().With(next.Project).Given("access", string(settings.FullAccess))))
 	case contested:
-		return deny("Part of %s %s", p.ref(), heldBy(rival))
-	case len(bound) > 0 && bound[0] != p:
+		return deny("Part of %s %s", d.ref(), heldBy(rival))
+	case len(bound) > 0 && bound[0] != d:
 		return deny("This call was already made for %s. Make a new call.", bound[0].ref())
 	case len(bound) > 0:
 		return decision{}
@@ -64,8 +64,8 @@ func (s *state) decideDispatch(c call) decision {
 
 func (s *state) markerAdvice() string {
 	var open []string
-	for _, p := range s.deliverables(func(p deliverable) bool { return p.native() && p.Open() }) {
-		open = append(open, p.marker())
+	for _, d := range s.deliverables(func(d deliverable) bool { return d.native() && d.Open() }) {
+		open = append(open, d.marker())
 	}
 	if len(open) > 0 {
 		return "Send it again with one of these in its text: " + strings.Join(open, " ")

@@ -43,8 +43,8 @@ func effects(a agent.Call, dir, root string) (e shell.Effects, err error) {
 	return e, nil
 }
 
-// concerning returns the part of a call that touches a project's own files.
-func concerning(p *project.Project, e shell.Effects) call {
+// callIn returns the part of a call that touches a project's own files.
+func callIn(p *project.Project, e shell.Effects) call {
 	var c call
 	own := func(file string) (string, bool) {
 		rel, ok := relative(p.Root, resolve(file))

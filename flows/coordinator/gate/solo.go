@@ -15,7 +15,7 @@ import (
 	"git-dst/gitstate/ledger"
 )
 
-// Claim is a coordinator's word that its request needs no plan, or that some changes are the user's.
+// Claim is a coordinator's statement that its request needs no plan, or that some changes are the user's.
 type Claim struct {
 	Why   string   `json:"why"`
 	Scope []string `json:"scope"` // what it will write; nothing for a question

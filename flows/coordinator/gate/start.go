@@ -56,29 +56,29 @@ func (s *session) summary(open []*task.Task) string {
 			line += "; another session's, until you call wait on it"
 		}
 		text = append(text, line)
-		for _, p := range deliverables[:min(len(deliverables), each)] {
-			text = append(text, "  "+s.describe(p))
+		for _, d := range deliverables[:min(len(deliverables), each)] {
+			text = append(text, "  "+s.describe(d))
 		}
 	}
 	return lines(text...)
 }
 
-func (s *session) describe(p deliverable) string {
-	facts := []string{string(p.Plan.Kind)}
+func (s *session) describe(d deliverable) string {
+	facts := []string{string(d.Plan.Kind)}
 	switch {
-	case p.ByWorker():
-		b, _ := models.For(s.settings, p.Plan) // a setup that cannot run is the launch's to refuse
-		facts = append(facts, "worker", "effort "+cmp.Or(string(b.Effort), "default"), string(p.State))
-	case p.native():
-		facts = append(facts, fmt.Sprintf("native agent %s (%s: %.100q)", p.marker(), p.Plan.NativeException.Code, p.Plan.DelegationReason))
-		if len(p.Dispatches) > 0 {
+	case d.ByWorker():
+		b, _ := models.For(s.settings, d.Plan) // a setup that cannot run is the launch's to refuse
+		facts = append(facts, "worker", "effort "+cmp.Or(string(b.Effort), "default"), string(d.State))
+	case d.native():
+		facts = append(facts, fmt.Sprintf("native agent %s (%s: %.100q)", d.marker(), d.Plan.NativeException.Code, d.Plan.DelegationReason))
+		if len(d.Dispatches) > 0 {
 			facts = append(facts, "dispatched")
 		}
 	default:
 		facts = append(facts, "yours")
 	}
-	if len(p.Plan.Scope) > 0 {
-		facts = append(facts, fmt.Sprintf("scope %.120s", agent.List(p.Plan.Scope)))
+	if len(d.Plan.Scope) > 0 {
+		facts = append(facts, fmt.Sprintf("scope %.120s", agent.List(d.Plan.Scope)))
 	}
-	return p.Name + ": " + strings.Join(facts, ", ")
+	return d.Name + ": " + strings.Join(facts, ", ")
 }

@@ -51,7 +51,7 @@ func changedIn(c *clone.Clone) func(*task.Deliverable) []string {
 		if a == nil {
 			return nil
 		}
-		files, _ := c.Changed(a.Baseline.Tree, a.Tree) // a result that has expired backs nothing
+		files, _ := c.Changed(a.Baseline.Tree, a.Tree) // a result that has expired has changed nothing
 		return files
 	}
 }
@@ -59,9 +59,9 @@ func changedIn(c *clone.Clone) func(*task.Deliverable) []string {
 func (s *state) deliverables(keep func(deliverable) bool) []deliverable {
 	var deliverables []deliverable
 	for _, t := range s.tasks {
-		for _, d := range t.Deliverables {
-			if p := (deliverable{d, t}); keep(p) {
-				deliverables = append(deliverables, p)
+		for _, record := range t.Deliverables {
+			if d := (deliverable{record, t}); keep(d) {
+				deliverables = append(deliverables, d)
 			}
 		}
 	}

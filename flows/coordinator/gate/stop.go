@@ -29,7 +29,7 @@ func (s *session) stop(ctx context.Context, e agent.Event) (reply agent.Reply, e
 		return reply, err
 	}
 	found := findings(st, unexplained)
-	enforced := found != "" && s.lenience(st, t) == ""
+	enforced := found != "" && s.whyOnlyAdvise(st, t) == ""
 	again := t.Blocked || e.Continued || found == t.Reported
 	switch {
 	case found == "" || e.Planning:
@@ -45,7 +45,7 @@ func (s *session) stop(ctx context.Context, e agent.Event) (reply agent.Reply, e
 	}
 	before := t
 	t.Refused = st.refusal(t.Refused)
-	if err = errors.Join(err, s.settle(st.record, &t, e.Transcript)); !t.Refused.Equal(before.Refused) || t.Meter != before.Meter {
+	if err = errors.Join(err, s.closeRequest(st.record, &t, e.Transcript)); !t.Refused.Equal(before.Refused) || t.Meter != before.Meter {
 		err = errors.Join(err, s.writeTurn(t))
 	}
 	return reply, err
@@ -71,17 +71,17 @@ func (s *session) unexplained(ctx context.Context, t turn) ([]string, error) {
 func findings(s *state, unexplained []string) string {
 	const most = 12
 	var found []string
-	for _, p := range s.deliverables(deliverable.Open) {
+	for _, d := range s.deliverables(deliverable.Open) {
 		switch {
-		case p.State == task.Planned && p.task.Staged(): // it is the user's move
-		case p.Active() || p.ByWorker() && p.State == task.Planned:
-			found = appendNew(found, finding(string(p.task.ID), "has work for workers", p.wait()))
-		case p.ByWorker():
-			found = append(found, finding(p.ref(), fmt.Sprintf("is %s and has no verdict", p.State), p.verdicts()...))
-		case len(p.Verdicts) > 0:
-			found = append(found, finding(p.ref(), "was written to after its verdict", next.Done.On(p.ref())))
+		case d.State == task.Planned && d.task.Staged(): // it is the user's move
+		case d.Active() || d.ByWorker() && d.State == task.Planned:
+			found = appendNew(found, finding(string(d.task.ID), "has work for workers", d.wait()))
+		case d.ByWorker():
+			found = append(found, finding(d.ref(), fmt.Sprintf("is %s and has no verdict", d.State), d.verdicts()...))
+		case len(d.Verdicts) > 0:
+			found = append(found, finding(d.ref(), "was written to after its verdict", next.Done.On(d.ref())))
 		default:
-			found = append(found, finding(p.ref(), "has no outcome", next.Done.On(p.ref()), next.Do("cancel")))
+			found = append(found, finding(d.ref(), "has no outcome", next.Done.On(d.ref()), next.Do("cancel")))
 		}
 	}
 	if len(found) > most {

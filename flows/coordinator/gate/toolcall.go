@@ -32,14 +32,14 @@ func (g Gate) answerCall(ctx context.Context, e agent.Event, unreadable error) (
 		}
 	}
 	for _, s := range sessions {
-		c := concerning(s.repo.Project, touched)
+		c := callIn(s.repo.Project, touched)
 		c.id, c.subagent, c.ours, c.prompt = e.CallID, e.Subagent != "", e.Call.Ours, e.Call.Prompt
 		if e.Call.Message && c.subagent {
 			c.prompt = "" // it reports back
 		}
 		one, err := s.try(ctx, func(context.Context) (agent.Reply, error) { return s.call(e, c, touched) })
 		if err = errors.Join(unreadable, err); err != nil {
-			one = s.faulted(err, c.changes() || unreadable != nil || s.guard(touched) != "")
+			one = s.replyToFault(err, c.changes() || unreadable != nil || s.guard(touched) != "")
 		}
 		if one.Denial != "" {
 			return one
@@ -49,8 +49,8 @@ func (g Gate) answerCall(ctx context.Context, e agent.Event, unreadable error) (
 	return reply
 }
 
-// faulted denies what may be a write, so that a broken gate is not an open one.
-func (s *session) faulted(err error, changes bool) agent.Reply {
+// replyToFault denies what may be a write, so that a broken gate is not an open one.
+func (s *session) replyToFault(err error, changes bool) agent.Reply {
 	if !changes || s.settings != nil && !s.settings.Enabled {
 		return agent.Reply{}
 	}
@@ -70,7 +70,7 @@ func (s *session) call(e agent.Event, c call, touched shell.Effects) (agent.Repl
 	}
 	t := s.readTurn()
 	if c.ours {
-		if err := s.introduce(e, &t); err != nil || !c.subagent {
+		if err := s.noteCaller(e, &t); err != nil || !c.subagent {
 			return agent.Reply{}, err
 		}
 	} else if t.Planned && !c.changes() {
@@ -95,7 +95,7 @@ func (s *session) call(e agent.Event, c call, touched shell.Effects) (agent.Repl
 		}
 		return agent.Reply{Context: d.reminder}, err
 	}
-	if why := s.lenience(st, t); why != "" || e.Planning {
+	if why := s.whyOnlyAdvise(st, t); why != "" || e.Planning {
 		return s.remind(t, c, d.denial, cmp.Or(why, "you are in plan mode"))
 	}
 	if !t.HasTools && !c.subagent {

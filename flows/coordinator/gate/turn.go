@@ -4,7 +4,7 @@ import (
 	"time"
 )
 
-// turn is a session's notes on the request in hand. They are not in the ledger:
+// turn is a session's notes on the current request. They are not in the ledger:
 // every prompt rewrites them, and without them the gate only asks less.
 type turn struct {
 	HasTools  bool      // the session has called one of ours

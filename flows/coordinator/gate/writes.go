@@ -13,7 +13,7 @@ import (
 // mostSoloFiles is where a small task ends.
 const mostSoloFiles = 5
 
-func (s *state) decideWrites(c call) (d decision) {
+func (s *state) decideWrites(c call) (decided decision) {
 	for _, dir := range c.sweeps {
 		if !s.maySweep(dir+"/", c.subagent) {
 			return deny("This command edits files under %q without naming them, so their scope cannot be checked. Run it on named files.", dir)
@@ -22,48 +22,48 @@ func (s *state) decideWrites(c call) (d decision) {
 	solo, _ := s.solo()
 	var unplanned []string
 	for _, t := range c.writes {
-		owners := s.deliverables(func(p deliverable) bool { return p.mayWork(c.subagent) && s.grants(p, t) })
+		owners := s.deliverables(func(d deliverable) bool { return d.mayWork(c.subagent) && s.grants(d, t) })
 		if rival, ok := s.rival(scope.Scope{t.path}, owners); ok {
 			return deny("%q %s", t.path, heldBy(rival))
 		}
 		switch {
 		case len(owners) > 0:
-			d.credit(owners, t.path)
+			decided.credit(owners, t.path)
 		case !solo.Covers(t.path) || c.subagent:
 			unplanned = appendNew(unplanned, t.path)
 		case !slices.Contains(s.edits, t.path):
-			d.edits = appendNew(d.edits, t.path)
+			decided.edits = appendNew(decided.edits, t.path)
 		}
-		for _, p := range s.deliverables(func(p deliverable) bool { return p.Can(task.Reopen) && p.ours() && p.overlaps(t.path) }) {
-			d.stale = appendNew(d.stale, p)
+		for _, d := range s.deliverables(func(d deliverable) bool { return d.Can(task.Reopen) && d.withCoordinator() && d.overlaps(t.path) }) {
+			decided.stale = appendNew(decided.stale, d)
 		}
 	}
 	if len(unplanned) > 0 {
 		return s.refuse(c, unplanned)
-	} else if len(d.edits)+len(s.edits) > mostSoloFiles {
+	} else if len(decided.edits)+len(s.edits) > mostSoloFiles {
 		return deny("A small task changes at most %d files; this has become substantial. %s", mostSoloFiles, callOneOf(next.Plan.On()))
 	}
-	return d
+	return decided
 }
 
 // credit notes what a write is the first of.
-func (d *decision) credit(owners []deliverable, path string) {
-	for _, p := range owners {
-		if slices.Contains(p.Plan.WriteScope, path) && !slices.Contains(p.Integrated, path) {
-			d.integrations = appendNew(d.integrations, integration{p, path})
+func (decided *decision) credit(owners []deliverable, path string) {
+	for _, d := range owners {
+		if slices.Contains(d.Plan.WriteScope, path) && !slices.Contains(d.Integrated, path) {
+			decided.integrations = appendNew(decided.integrations, integration{d, path})
 		}
-		if len(p.KeptBecause) > 0 && !p.Begun {
-			d.begun = appendNew(d.begun, p)
+		if len(d.KeptBecause) > 0 && !d.Begun {
+			decided.begun = appendNew(decided.begun, d)
 		}
 	}
 }
 
-func heldBy(p deliverable) string {
-	actions := []next.Action{p.wait(), next.Cancel.On(p.ref()).Saying("to withdraw it")}
-	if p.Can(task.Reject) {
-		actions = p.verdicts()
+func heldBy(d deliverable) string {
+	actions := []next.Action{d.wait(), next.Cancel.On(d.ref()).Saying("to withdraw it")}
+	if d.Can(task.Reject) {
+		actions = d.verdicts()
 	}
-	return fmt.Sprintf("is in the scope of %s, a worker's deliverable that is %s. %s", p.ref(), p.State, callOneOf(actions...))
+	return fmt.Sprintf("is in the scope of %s, a worker's deliverable that is %s. %s", d.ref(), d.State, callOneOf(actions...))
 }
 
 // refuse says why nothing authorizes paths, and how to get authority.
@@ -73,8 +73,8 @@ func (s *state) refuse(c call, paths []string) decision {
 	}
 	why, plan := "", next.Plan.On()
 	first := c.writes[slices.IndexFunc(c.writes, func(t target) bool { return t.path == paths[0] })]
-	protected := s.deliverables(func(p deliverable) bool {
-		return p.Open() && p.Plan.Kind.Protected() && scope.Scope(slices.Concat(p.Plan.Scope, p.Plan.WriteScope)).Covers(first.path)
+	protected := s.deliverables(func(d deliverable) bool {
+		return d.Open() && d.Plan.Kind.Protected() && scope.Scope(slices.Concat(d.Plan.Scope, d.Plan.WriteScope)).Covers(first.path)
 	})
 	switch {
 	case first.alias != "":

@@ -24,7 +24,7 @@ func Unauthorized(r *repo.Repo, sessionID string, files []string) ([]string, err
 		return nil, err
 	}
 	st, err := s.current(time.Time{})
-	if err != nil || s.lenience(st, t) != "" {
+	if err != nil || s.whyOnlyAdvise(st, t) != "" {
 		return nil, err
 	}
 	if before, ok := s.readSnapshot(); ok {
@@ -45,28 +45,28 @@ func (s *session) unauthorized(st *state, files []string) []string {
 		}
 	}
 	files = claimed.Outside(files)
-	for _, p := range st.deliverables(func(deliverable) bool { return true }) {
+	for _, d := range st.deliverables(func(deliverable) bool { return true }) {
 		if len(files) == 0 {
 			break
 		}
-		files = slices.DeleteFunc(files, s.accountsFor(st, p))
+		files = slices.DeleteFunc(files, s.accountsFor(st, d))
 	}
 	return files
 }
 
-// accountsFor returns a test of whether p explains a file's being changed.
-func (s *session) accountsFor(st *state, p deliverable) func(file string) bool {
-	if p.ByWorker() && p.State == task.Accepted && !p.DoneByHand() {
-		landed := st.changed(p.Deliverable)
+// accountsFor returns a test of whether d explains a file's being changed.
+func (s *session) accountsFor(st *state, d deliverable) func(file string) bool {
+	if d.ByWorker() && d.State == task.Accepted && !d.DoneByHand() {
+		landed := st.changed(d.Deliverable)
 		return func(file string) bool { return slices.Contains(landed, file) }
 	}
 	return func(file string) bool {
 		t := target{path: file, modified: modified(filepath.Join(s.repo.Project.Root, file))}
-		if p.DoneByHand() {
+		if d.DoneByHand() {
 			// Stop minds a write after the verdict. A commit does not: it may come many requests later.
-			return st.grants(p, t) && (st.since.IsZero() || !t.modified.After(p.judged()))
+			return st.grants(d, t) && (st.since.IsZero() || !t.modified.After(d.judged()))
 		}
-		return p.ours() && st.grants(p, t)
+		return d.withCoordinator() && st.grants(d, t)
 	}
 }
 

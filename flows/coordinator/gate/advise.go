@@ -16,9 +16,9 @@ const Advise = "advise"
 // refusalLife is how long a provider that refused the account is taken to go on refusing.
 const refusalLife = time.Hour
 
-// lenience says why the gate only advises, or returns "". Where no worker can
+// whyOnlyAdvise says why the gate only advises, or returns "". Where no worker can
 // run, a plan would cost tokens and save none.
-func (s *session) lenience(st *state, t turn) string {
+func (s *session) whyOnlyAdvise(st *state, t turn) string {
 	switch p, err := s.settings.ChosenProvider(); {
 	case s.settings.Gate == Advise:
 		return "the user has set it so"
@@ -54,8 +54,8 @@ func Keyless(s *settings.Settings) bool {
 // zero time if it did not. With no attempt in s, what was known before stands.
 func (s *state) refusal(before time.Time) time.Time {
 	var latest *task.Attempt
-	for _, p := range s.deliverables(func(p deliverable) bool { return p.Last() != nil }) {
-		if a := p.Last(); latest == nil || a.Ended.After(latest.Ended) {
+	for _, d := range s.deliverables(func(d deliverable) bool { return d.Last() != nil }) {
+		if a := d.Last(); latest == nil || a.Ended.After(latest.Ended) {
 			latest = a
 		}
 	}

@@ -34,8 +34,8 @@ func (s *session) resetMeter(t *turn, transcript string) error {
 	return nil
 }
 
-// settle ends a request in the ledger, with one transaction or none.
-func (s *session) settle(r record, t *turn, transcript string) error {
+// closeRequest ends a request in the ledger, with one transaction or none.
+func (s *session) closeRequest(r record, t *turn, transcript string) error {
 	snapshot, err := s.repo.Ledger.Read()
 	if err != nil {
 		return err
