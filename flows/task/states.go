@@ -72,6 +72,14 @@ var transitions = []struct {
 	{Reopen, []State{Accepted}, Planned},
 }
 
+// Events lists every event of the state machine.
+func Events() (all []Event) {
+	for _, rule := range transitions {
+		all = append(all, rule.event)
+	}
+	return all
+}
+
 func (d *Deliverable) next(e Event) (State, bool) {
 	for _, rule := range transitions {
 		if rule.event == e {

@@ -1,15 +1,17 @@
 package standing_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
 	"git-dst/flows/task/standing"
@@ -40,51 +42,88 @@ func capture(t *task.Task, d *task.Deliverable) {
 	}
 }
 
-// endings are the ways in which a supervisor settles a running attempt.
-var endings = map[string]func(*task.Task, *task.Deliverable) error{
-	"passes":               func(t *task.Task, d *task.Deliverable) error { return finish(t, d, 0) },
-	"fails its checks":     func(t *task.Task, d *task.Deliverable) error { return finish(t, d, 1) },
-	"fails in preparation": func(t *task.Task, d *task.Deliverable) error { return t.Apply(d, task.Fail) },
-	"fails at work": func(t *task.Task, d *task.Deliverable) error {
-		capture(t, d)
-		return t.Apply(d, task.Fail)
-	},
-	"is halted in its checks": func(t *task.Task, d *task.Deliverable) error {
-		capture(t, d)
-		d.Last().Worked = true
-		return t.Apply(d, task.Halt)
-	},
-}
+// happened counts the events that were applied.
+type happened map[task.Event]int
 
-func finish(t *task.Task, d *task.Deliverable, exit int) error {
-	capture(t, d)
-	d.Last().Worked, d.Last().Checks = true, &task.Checks{Runs: []task.CheckRun{{Exit: exit}}}
-	return t.Apply(d, task.Finish)
-}
-
-// obey does what a suggested command would, with workers that succeed.
-func obey(t *task.Task, command string) (err error) {
-	words := strings.Fields(command)
-	_, name, _ := strings.Cut(words[len(words)-1-strings.Count(command, "FEEDBACK")], "/")
-	switch verb := task.Event(words[2]); {
-	case verb == "wait", verb == task.Resume && name == "":
-	case verb == "run":
-		for _, d := range t.Deliverables {
-			if d.Can(task.Launch) {
-				err = t.Apply(d, task.Launch)
+// apply makes an event happen that can, with what its real caller would record.
+func (h happened) apply(t *task.Task, d *task.Deliverable, e task.Event, how outcome) error {
+	h[e]++
+	switch e {
+	case task.Rework, task.Accept, task.Reject, task.Cancel, task.Done:
+		return t.Judge(d, task.Verdict{Event: e})
+	case task.Restore:
+		return t.Restore(d)
+	case task.Finish:
+		capture(t, d)
+		d.Last().Worked, d.Last().Checks, d.Last().Failure = true, how.checks(), nil
+	case task.Checked:
+		err := t.Apply(d, e)
+		d.Last().Checks, d.Last().Failure = how.checks(), nil
+		return err
+	case task.Fail, task.Halt:
+		if d.State == task.Running {
+			if d.Last().Failure = new(task.Failure); how.captured {
+				capture(t, d)
+				d.Last().Worked = how.good
 			}
 		}
-	case verb == task.Resume:
-		err = t.Apply(t.Get(name), verb)
-	default:
-		err = t.Judge(t.Get(name), task.Verdict{Event: verb})
 	}
-	for t.Advance(everything); err == nil && t.Any(task.Queued, task.Running); t.Advance(everything) {
+	return t.Apply(d, e)
+}
+
+// outcome is how far an attempt got.
+type outcome struct {
+	captured bool // it has a result, though it fails or is halted
+	good     bool // its worker finished, and any checks that ran passed
+}
+
+func (o outcome) checks() *task.Checks {
+	if o.good {
+		return &task.Checks{Runs: []task.CheckRun{{}}}
+	}
+	return &task.Checks{Runs: []task.CheckRun{{Exit: 1}}}
+}
+
+// advance queues and blocks, as a supervisor does after every change.
+func (h happened) advance(t *task.Task) {
+	before := map[*task.Deliverable]task.State{}
+	for _, d := range t.Deliverables {
+		before[d] = d.State
+	}
+	t.Advance(func(string) bool { return true })
+	for d, state := range before {
+		switch {
+		case state == task.Waiting && d.State == task.Queued:
+			h[task.Queue]++
+		case state == task.Queued && d.State == task.Waiting:
+			h[task.Block]++
+		}
+	}
+}
+
+// obey does what an action would, with workers that succeed.
+func obey(t *task.Task, action next.Action) (err error) {
+	var name string
+	if len(action.Refs) > 0 {
+		_, name, _ = strings.Cut(action.Refs[0], "/")
+	}
+	h, success := happened{}, outcome{good: true}
+	switch {
+	case action.Verb == next.Run:
+		for _, d := range t.Deliverables {
+			if d.Can(task.Launch) {
+				err = errors.Join(err, t.Apply(d, task.Launch))
+			}
+		}
+	case name != "": // on a whole task, wait and resume only get a supervisor to run
+		err = h.apply(t, t.Get(name), task.Event(action.Verb), success)
+	}
+	for h.advance(t); err == nil && t.Any(task.Queued, task.Running); h.advance(t) {
 		d := t.Deliverables[slices.IndexFunc(t.Deliverables, func(d *task.Deliverable) bool { return d.In(task.Queued, task.Running) })]
 		if d.State == task.Queued {
 			err = t.Apply(d, task.Start)
 		} else {
-			err = finish(t, d, 0)
+			err = h.apply(t, d, task.Finish, success)
 		}
 	}
 	return err
@@ -98,12 +137,13 @@ func TestEveryStateHasAnExit(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	applied := happened{}
 	rapid.Check(t, func(t *rapid.T) {
 		subject := anyTask(t)
 		for range rapid.IntRange(0, 60).Draw(t, "steps") {
-			step(t, subject)
+			step(t, subject, applied)
 			for _, d := range subject.Deliverables {
-				if d.Open() && (!d.Can(task.Cancel) || standing.Of(subject, d).Next == "") {
+				if d.Open() && (!d.Can(task.Cancel) || len(standing.Of(subject, d).Actions) == 0) {
 					t.Fatalf("%s is %s, with no way out", d.Name, d.State)
 				}
 			}
@@ -113,40 +153,47 @@ func TestEveryStateHasAnExit(t *testing.T) {
 			if i < 0 {
 				return
 			}
-			advice := standing.Of(subject, subject.Deliverables[i]).Next
+			advice := standing.Of(subject, subject.Deliverables[i]).Actions[0]
 			if err := obey(subject, advice); err != nil {
-				t.Fatalf("%s: %v", advice, err)
+				t.Fatalf("%s: %v", advice.Command(), err)
 			}
 		}
 		t.Fatalf("the advice goes in circles: %v", standing.All(subject))
 	})
-}
-
-func step(t *rapid.T, subject *task.Task) {
-	d := rapid.SampledFrom(subject.Deliverables).Draw(t, "deliverable")
-	var err error
-	switch {
-	case d.State == task.Running:
-		err = endings[rapid.SampledFrom(slices.Sorted(maps.Keys(endings))).Draw(t, "ending")](subject, d)
-	case d.State == task.Queued && rapid.IntRange(0, 3).Draw(t, "slot") > 0:
-		err = subject.Apply(d, task.Start)
-	default:
-		commands := []task.Event{task.Launch, task.Launch, task.Rework, task.Rework, task.Resume, task.Halt, task.Reject, task.Accept, task.Done, task.Cancel}
-		switch e, before := rapid.SampledFrom(commands).Draw(t, "command"), d.State; {
-		case !d.Can(e):
-			if subject.Apply(d, e) == nil || d.State != before {
-				t.Fatalf("%s happened to what is %s", e, before)
-			}
-		case e == task.Launch, e == task.Resume, e == task.Halt:
-			err = subject.Apply(d, e)
-		default:
-			err = subject.Judge(d, task.Verdict{Event: e})
+	for _, e := range task.Events() {
+		if applied[e] == 0 {
+			t.Errorf("%q never happened, so nothing is known of the states that it leads to", e)
 		}
 	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	subject.Advance(everything)
 }
 
-func everything(string) bool { return true }
+// step tries any event on a deliverable, and then applies one that can happen.
+func step(t *rapid.T, subject *task.Task, applied happened) {
+	d := rapid.SampledFrom(subject.Deliverables).Draw(t, "deliverable")
+	if e, before := rapid.SampledFrom(task.Events()).Draw(t, "any event"), d.State; !d.Can(e) {
+		if subject.Apply(d, e) == nil || d.State != before {
+			t.Fatalf("%s happened to what is %s", e, before)
+		}
+		if len(fault.ActionsOf(standing.Check(subject, d, e))) == 0 {
+			t.Fatalf("%s is refused for what is %s, with no advice", e, before)
+		}
+	}
+	var possible []task.Event
+	for _, e := range task.Events() {
+		switch {
+		case !d.Can(e), e == task.Queue, e == task.Block: // those two follow from the needs, in advance
+		case e == task.Cancel, e == task.Done, e == task.Halt:
+			possible = append(possible, e)
+		default: // more often, or few tasks would get far
+			possible = append(possible, e, e, e, e)
+		}
+	}
+	if len(possible) == 0 {
+		return
+	}
+	how := outcome{rapid.Bool().Draw(t, "captured"), rapid.Bool().Draw(t, "good")}
+	if err := applied.apply(subject, d, rapid.SampledFrom(possible).Draw(t, "event"), how); err != nil {
+		t.Fatal(err)
+	}
+	applied.advance(subject)
+}
