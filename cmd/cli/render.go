@@ -93,7 +93,11 @@ func (a *app) printNext(t status.Task) {
 	switch {
 	case len(t.Actions) == 0:
 	case t.Actions[0].Verb == next.Accept:
-		a.err.Printf("Next: %s, then %s\n", next.Diff.On(t.Actions[0].Refs...).Command(), t.Actions[0].Command())
+		diff := next.Diff.On(t.Actions[0].Refs...)
+		if t.Actions[0].Has(next.Allow) {
+			diff = diff.With(next.Ignored)
+		}
+		a.err.Printf("Next: %s, then %s\n", diff.Command(), t.Actions[0].Command())
 	default:
 		a.err.Printf("Next: %s\n", t.Actions[0].Command())
 	}

@@ -14,7 +14,8 @@ func (t Task) mostUrgent() []next.Action {
 		return t.Deliverables[0].Actions
 	}
 	acceptable := func(d Deliverable) bool {
-		return d.Label == standing.Ready && d.Checks != task.ChecksFailed && d.OutOfScope == 0 && len(d.Placeholders) == 0
+		return d.Label == standing.Ready && d.Checks != task.ChecksFailed && d.OutOfScope == 0 && len(d.Placeholders) == 0 &&
+			(!d.ChangedNothing() || d.IgnoredCount == 0) // a plain accept would take none of them
 	}
 	trouble := func(d Deliverable) bool {
 		return !acceptable(d) && slices.Contains([]task.State{task.Ready, task.Failed, task.Halted}, d.State)

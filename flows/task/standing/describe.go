@@ -6,6 +6,7 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
+	"git-dst/flows/scope"
 	"git-dst/flows/task"
 	"git-dst/routing"
 )
@@ -79,6 +80,9 @@ func (s describer) ready(d *task.Deliverable) Standing {
 		return newStanding(Ready, "it wrote outside its scope", next.Show.On(ref)).withHints(accept.With(next.AllowOutOfScope).Saying("if that is meant"))
 	case len(a.Placeholders) > 0:
 		return newStanding(Ready, "the placeholder of a credential from elsewhere is in "+fault.Some(a.Placeholders), correct)
+	case a.Stat.Files == 0 && a.IgnoredTree != "":
+		// A directory takes ignored files without lifting the guard on any that runs by itself.
+		return newStanding(Ready, "", accept.Set(next.Allow, scope.Everything))
 	case a.Review.Objects():
 		first, action := a.Review.Findings[0], next.Show.On(ref)
 		if author := s.task.Get(first.Deliverable); author.Can(task.Rework) {
