@@ -70,7 +70,8 @@ func hookCommand() command {
 
 func mcpCommand() command {
 	return command{name: "mcp", usage: "[--runtime AGENT] [--wait TIME]", summary: "Serve a coordinator's tools over MCP",
-		help: "With --runtime there are tools only in a project that is attached to that agent.",
+		agents: mayRun("runtime", "wait"),
+		help:   "With --runtime there are tools only in a project that is attached to that agent.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.pathFlag(fs)
 			agents, wait := agentsFlag(fs, "runtime"), durationFlag(fs, "wait", "let a call wait for workers for at most `TIME`")
@@ -89,7 +90,8 @@ func mcpCommand() command {
 
 func soloCommand() command {
 	return command{name: "solo", usage: "--why TEXT [PATH]...", summary: "As an agent, take on a question or a small edit without a plan",
-		help: "The gate then lets the agent read, and write up to five files at the paths, until the user's next prompt.",
+		agents: mayRun("why", "users"),
+		help:   "The gate then lets the agent read, and write up to five files at the paths, until the user's next prompt.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			why, users := fs.String("why", "", "the `TEXT` that says why no plan is needed"), listFlag(fs, "users", "say that the user changed `PATH`")

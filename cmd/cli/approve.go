@@ -38,6 +38,7 @@ Every role's model and effort are checked first, so that all can start or none d
 func discardCommand() command {
 	return command{
 		name: "discard", usage: "[--revision REV] [ID]", summary: "Drop a plan that waits for approval",
+		agents: mayRun("revision"),
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			revision := fs.String("revision", "", revisionUsage)

@@ -5,7 +5,7 @@ import (
 	"flag"
 	"strings"
 
-	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
@@ -16,6 +16,7 @@ import (
 func askCommand() command {
 	return command{
 		name: "ask", usage: "[-w] [--scope PATH]... [--check COMMAND]... ROLE TEXT", summary: "Put a question or a task to one role",
+		agents: mayLaunch("scope", "check"),
 		help: `
 An advisory role answers from TEXT alone, with no tools. A subagent role works in a
 sandbox, as with 'git dst run'. TEXT may be -, for standard input.`,
@@ -28,7 +29,7 @@ sandbox, as with 'git dst run'. TEXT may be -, for standard input.`,
 					return fault.BadInput.Errorf("the role is missing: it comes before the question").Next(next.Roles.On().Saying("to list them"))
 				}
 				return l.launch(ctx, nil, func(r *repo.Repo, grants task.Grants) (t *task.Task, err error) {
-					q := team.Question{Role: args[0], Checks: *checks, Session: agent.Session(), Grants: grants}
+					q := team.Question{Role: args[0], Checks: *checks, Session: coordinator.Session(), Grants: grants}
 					if q.Scope, err = r.Relative(*scope); err != nil {
 						return nil, err
 					}

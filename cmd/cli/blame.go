@@ -20,6 +20,7 @@ import (
 func blameCommand() command {
 	return command{
 		name: "blame", usage: "[-L START,END] [REVISION] FILE | --summary [RANGE]", summary: "Show which model wrote each line",
+		agents: mayRunWithAnyFlag(),
 		help: `
 Lines are followed through renames, moves and rewritten history. A line without a
 receipt, or whose match is doubtful, is unknown: that does not say a person wrote it.`,

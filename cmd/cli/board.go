@@ -12,6 +12,7 @@ import (
 func boardCommand() command {
 	return command{
 		name: "board", usage: "[--port N]", summary: "Watch, steer and review work in a browser",
+		agents: mayRun("port"),
 		help: `
 It serves one page on 127.0.0.1 and prints its URL, until it is interrupted.
 Whoever has that URL can accept results, so keep it to yourself. Work that the

@@ -23,6 +23,9 @@ type command struct {
 	help    string
 	sub     []command
 
+	// agents is what a coordinating agent may do with it. Left out, the command is the user's alone.
+	agents permit
+
 	// setup declares the flags and returns what to run once they are parsed.
 	setup func(a *app, fs *flag.FlagSet) runner
 	// verbatim commands get unknown flags and "--" among their arguments.

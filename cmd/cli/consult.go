@@ -14,6 +14,7 @@ import (
 func consultCommand() command {
 	return command{
 		name: "consult", usage: "[--evidence TEXT]... [--evaluation TEXT] PROBLEM", summary: "Get advice on a blocker: twice at most, the second time at a higher effort",
+		agents: mayRun("goal", "question", "evaluation", "evidence", "tried", "constraint", "role"),
 		help: `
 The advisor has no tools, and sees only what you give it. A blocker is known by its
 files and errors, however you word it. The second consult needs an evaluation of the

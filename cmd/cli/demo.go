@@ -16,7 +16,8 @@ import (
 func demoCommand() command {
 	return command{
 		name: "demo", usage: "[--with-sandbox]", summary: "Watch a whole run, with no key or network",
-		help: "The model is scripted. The sandbox, relay, checks and accept are the real ones.",
+		agents: mayRun("with-sandbox=false"),
+		help:   "The model is scripted. The sandbox, relay, checks and accept are the real ones.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			install := withSandboxFlag(fs)
 			return func(ctx context.Context, args []string) error {

@@ -12,6 +12,7 @@ import (
 func pushCommand() command {
 	return command{
 		name: "push", usage: "[REMOTE]", summary: "Send a remote the receipts of the commits that it has",
+		agents: mayRun(),
 		help: `
 Its receipts are merged with yours first, and nothing is forced. With the Git
 hooks installed, 'git push' does this by itself, just after it ends.`,
@@ -39,6 +40,7 @@ hooks installed, 'git push' does this by itself, just after it ends.`,
 func fetchCommand() command {
 	return command{
 		name: "fetch", usage: "[--matching RANGE] [REMOTE]", summary: "Merge a remote's receipts into yours",
+		agents: mayRun("matching"),
 		help: `
 Git fetches no notes by itself. REMOTE is a name or a URL. From a fork, use
 --matching: it takes no waiver, and only receipts that match those commits.`,

@@ -5,7 +5,7 @@ import (
 	"flag"
 	"os"
 
-	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/provenance/commit"
 	"git-dst/flows/provenance/githooks"
@@ -14,6 +14,7 @@ import (
 func gitHookCommand() command {
 	return command{
 		name: "git-hook", usage: "NAME [ARG]...", verbatim: true,
+		agents: mayRun(),
 		help: `
 Git calls this, once 'git dst hooks install --git' has asked it to. Only pre-commit
 ever fails, and only for a coordinating agent; any other trouble is a warning.`,
@@ -21,7 +22,7 @@ ever fails, and only for a coordinating agent; any other trouble is a warning.`,
 			return func(ctx context.Context, args []string) error {
 				warning, err := commit.Answer(ctx, commit.Call{
 					Name: githooks.Name(first(args)), Dir: a.dir, Args: args[min(len(args), 1):], Input: os.Stdin,
-					Agent: commit.Agent{Session: agent.Session(), Unauthorized: gate.Unauthorized},
+					Agent: commit.Agent{Session: coordinator.Session(), Unauthorized: gate.Unauthorized},
 				})
 				if warning != "" {
 					a.notify("git dst: warning: " + warning)
@@ -34,8 +35,9 @@ ever fails, and only for a coordinating agent; any other trouble is a warning.`,
 
 func followPushCommand() command {
 	return command{
-		name: commit.FollowCommand,
-		help: "The pre-push hook starts this, to send receipts once the remote has taken their commits.",
+		name:   commit.FollowCommand,
+		agents: mayRun(),
+		help:   "The pre-push hook starts this, to send receipts once the remote has taken their commits.",
 		setup: func(a *app, _ *flag.FlagSet) runner {
 			return func(ctx context.Context, _ []string) error { return commit.Follow(ctx, a.dir, os.Stdin) }
 		},

@@ -12,6 +12,7 @@ const tagline = "git dst hands bounded tasks to cheap models in a sandbox, and g
 func helpCommand() command {
 	return command{
 		name: "help", usage: "[COMMAND]", summary: "Describe a command",
+		agents: mayRun("markdown", "man"),
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			markdown := fs.Bool("markdown", false, "print the whole reference as Markdown")
 			man := fs.Bool("man", false, "print the whole reference as a man page")

@@ -12,22 +12,23 @@ import (
 )
 
 func hooksCommand() command {
+	anyTarget := mayRun("runtime", "coordinator", "git", "shared")
 	return command{name: "hooks", summary: "Manage the agents' hooks and MCP server, and the Git hooks", sub: []command{
-		hooksVerb("install", "Add them to your agents' settings, or with --git to this repository", install.Install, githooks.Install),
-		hooksVerb("status", "Say what is installed, and what is left to you",
+		hooksVerb("install", "Add them to your agents' settings, or with --git to this repository", anyTarget, install.Install, githooks.Install),
+		hooksVerb("status", "Say what is installed, and what is left to you", anyTarget,
 			func([]agent.Coordinator) ([]string, error) { return nil, nil },
 			func(ctx context.Context, dir string, _ githooks.Options) (githooks.State, error) {
 				return githooks.Status(ctx, dir)
 			}),
-		hooksVerb("remove", "Take them out, and leave all else as it was", install.Remove, githooks.Remove),
+		hooksVerb("remove", "Take them out, and leave all else as it was", userOnly(), install.Remove, githooks.Remove),
 	}}
 }
 
 // hooksVerb is a command that acts on the agents' hooks, the Git hooks or both, and reports how they then stand.
-func hooksVerb(name, summary string, forAgents func([]agent.Coordinator) ([]string, error),
+func hooksVerb(name, summary string, allowed permit, forAgents func([]agent.Coordinator) ([]string, error),
 	forGit func(context.Context, string, githooks.Options) (githooks.State, error),
 ) command {
-	return command{name: name, usage: "[--runtime AGENT] [--git]", summary: summary, setup: func(a *app, fs *flag.FlagSet) runner {
+	return command{name: name, usage: "[--runtime AGENT] [--git]", summary: summary, agents: allowed, setup: func(a *app, fs *flag.FlagSet) runner {
 		a.commonFlags(fs)
 		var options githooks.Options
 		agents, git := agentsFlags(fs, "runtime", "coordinator"), fs.Bool("git", false, "this repository's Git hooks")

@@ -32,6 +32,7 @@ type attachment struct {
 func initCommand() command {
 	return command{
 		name: "init", usage: "[--coordinator] AGENT [DIR]", summary: "Make Codex or Claude Code this project's coordinator",
+		agents: mayRun("coordinator", "runtime", "git", "access=read-only"),
 		help: `
 Installs the agent's hooks and MCP server for you, and adds a short block to
 AGENTS.md or CLAUDE.md. The first time, on a terminal, it asks what the flags

@@ -15,7 +15,8 @@ import (
 func logCommand() command {
 	return command{
 		name: "log", usage: "[-f] [ID]", summary: "Show a worker's transcript",
-		help: "With --json it prints an object on each line.",
+		agents: mayRunWithAnyFlag(),
+		help:   "With --json it prints an object on each line.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			follow := fs.Bool("f", false, "follow it until the attempt ends")

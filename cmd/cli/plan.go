@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
 	"git-dst/flows/repo"
@@ -17,6 +17,7 @@ import (
 func planCommand() command {
 	return command{
 		name: "plan", usage: "[--task ID] [FILE | --edit]", summary: "Register a plan without starting it; read or edit a staged one",
+		agents: mayRun("task", "edit"),
 		help: `
 FILE is TOML or JSON, or - for standard input. Registering the same file again
 revises its open task: that may add work, and cannot alter what has started.
@@ -92,7 +93,7 @@ func (a *app) readPlan(ctx context.Context, r *repo.Repo, file, id string) (sub 
 		sub.PlanFile, _ = filepath.Abs(file)
 	}
 	defer in.Close()
-	sub.Session = agent.Session()
+	sub.Session = coordinator.Session()
 	sub.Plan, err = plan.ReadFrom(in, sub.Session)
 	return sub, err
 }

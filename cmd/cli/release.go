@@ -16,6 +16,7 @@ import (
 func releaseCommand() command {
 	return command{name: "release", summary: "Verify a GitHub release", sub: []command{{
 		name: "verify", usage: "TAG [--repo OWNER/NAME]", summary: "Check a release's tag, assets and commits",
+		agents: mayVerify("repo"),
 		help: `
 The tag on GitHub must be the commit that you have, every asset must match its
 published checksum, and the commits since the previous release must verify.

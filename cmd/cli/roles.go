@@ -12,6 +12,7 @@ import (
 func rolesCommand() command {
 	return command{
 		name: "roles", summary: "List the roles on offer, and each provider's models and efforts",
+		agents: mayRunWithAnyFlag(),
 		help: `
 Each provider that has its key is asked for its list, which costs nothing.
 A role is a [roles.NAME] table in your settings; see docs/teams.md.`,

@@ -61,6 +61,7 @@ func (a *app) printTable(rows [][]string) {
 func routingStatusCommand() command {
 	return command{
 		name: "status", summary: "Show the mode, the size of the record, and what is paused",
+		agents: mayRun(),
 		setup: reader(route.ReadStatus, func(a *app, s route.Status) {
 			access := map[bool]string{true: "may write", false: "are read-only"}[s.FullAccess]
 			a.out.Printf("Mode %s, delegation level %s; workers %s.\n", s.Mode, s.Level, access)

@@ -11,7 +11,8 @@ import (
 func routingBudgetCommand() command {
 	return command{
 		name: "budget", usage: "[--month YYYY-MM]", summary: "Show what experiments have reserved and spent",
-		help: "'git dst run --best-of N' reserves money. What it has not spent returns when its task closes.",
+		agents: mayRun("month"),
+		help:   "'git dst run --best-of N' reserves money. What it has not spent returns when its task closes.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			month := fs.String("month", "", "show the UTC month `YYYY-MM`, not this one")
 			read := func(_ context.Context, r *repo.Repo) (route.Budget, error) { return route.ReadBudget(r, *month) }

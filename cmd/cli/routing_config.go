@@ -13,6 +13,7 @@ import (
 func routingConfigCommand() command {
 	return command{
 		name: "config", summary: "Show this project's routing settings",
+		agents: mayRun(),
 		setup: reader(func(_ context.Context, r *repo.Repo) (route.Config, error) { return route.ReadConfig(r) },
 			func(a *app, cfg route.Config) {
 				for _, s := range cfg.Settings() {

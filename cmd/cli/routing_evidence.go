@@ -52,6 +52,7 @@ Importing it again changes nothing.`,
 func routingExportCommand() command {
 	return command{
 		name: "export", usage: "[FILE]", summary: "Write this project's cases as evidence for another",
+		agents: mayRun("source-family"),
 		help: `
 The cases go to standard output, or replace FILE, which only you can read. They
 hold cards, outcomes and costs: no brief, path or code, and nothing imported.`,

@@ -14,7 +14,8 @@ import (
 func routingRecommendCommand() command {
 	return command{
 		name: "recommend", usage: "FILE", summary: "Say who would do each deliverable of a plan, and why",
-		help: "FILE is a plan, or - for standard input. Work that names no executor is routed. Nothing is registered.",
+		agents: mayRunWithAnyFlag(),
+		help:   "FILE is a plan, or - for standard input. Work that names no executor is routed. Nothing is registered.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			flags := settingFlags(fs, "access", "delegation_level", "effort", "model", "provider", "runtime")

@@ -13,6 +13,7 @@ import (
 func routingStatsCommand() command {
 	return command{
 		name: "stats", summary: "Show what to delegate here, at which effort, and what it has cost",
+		agents: mayRun(),
 		help: `
 ACCEPTED is the estimated share of results that pass their first review. WORKER and
 YOU are the mean cost of a case; 'git dst done --cost' reports yours. The advice is
@@ -61,7 +62,8 @@ func (a *app) printStats(s route.Stats) {
 func routingEvaluateCommand() command {
 	return command{
 		name: "evaluate", summary: "Score how well acceptance was predicted",
-		help: "Cases are replayed in order of time, and each is predicted before its outcome is learned.",
+		agents: mayRun(),
+		help:   "Cases are replayed in order of time, and each is predicted before its outcome is learned.",
 		setup: reader(func(_ context.Context, r *repo.Repo) (route.Evaluation, error) { return route.Evaluate(r) },
 			func(a *app, e route.Evaluation) {
 				if e.Predictions == 0 {

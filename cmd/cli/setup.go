@@ -14,7 +14,8 @@ import (
 func setupCommand() command {
 	return command{
 		name: "setup", usage: "[--provider NAME --model NAME] [--no-key] [--with-sandbox]", summary: "Check this machine, and ask for a key",
-		help: "It saves --provider and --model for all projects. Only --with-sandbox uses sudo.",
+		agents: mayRun("runtime", "no-key", "with-sandbox=false"),
+		help:   "It saves --provider and --model for all projects. Only --with-sandbox uses sudo.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			install, runtime, flags := withSandboxFlag(fs), runtimesFlag(fs), settingFlags(fs, "provider", "model")

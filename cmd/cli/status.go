@@ -16,6 +16,7 @@ import (
 func statusCommand() command {
 	return command{
 		name: "status", usage: "[--all] [ID]", summary: "List open tasks, and what each needs next",
+		agents: mayRun("all"),
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			all := fs.Bool("all", false, "list every task of the project, closed ones too")

@@ -4,7 +4,7 @@ import (
 	"context"
 	"flag"
 
-	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
@@ -19,6 +19,7 @@ func teamCommands() []command {
 func teamCommand() command {
 	return command{
 		name: "team", usage: "([-w] [--yes] GOAL | --task ID CHANGES)", summary: "Have a planner propose a team's plan for a goal",
+		agents: mayLaunch("task", "yes=false"),
 		help: `
 A read-only planner studies the repository. Its plan is shown with the spending cap,
 and nothing else runs until 'git dst approve'. You can first edit the plan, discard
@@ -37,7 +38,7 @@ it, or ask for CHANGES in words. GOAL or CHANGES may be -, for standard input.`,
 				}
 				return l.launch(ctx, nil, func(r *repo.Repo, grants task.Grants) (*task.Task, error) {
 					if *id == "" {
-						return team.Start(ctx, r, team.Goal{Text: text, Unattended: *yes, Session: agent.Session(), Grants: grants})
+						return team.Start(ctx, r, team.Goal{Text: text, Unattended: *yes, Session: coordinator.Session(), Grants: grants})
 					}
 					sel, err := r.ResolveToChange(*id)
 					if err != nil {

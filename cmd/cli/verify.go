@@ -16,6 +16,7 @@ import (
 func verifyCommand() command {
 	return command{
 		name: "verify", usage: "[--repair] [START..END] | --waive COMMIT --reason TEXT", summary: "Check commits against their receipts and policy",
+		agents: mayVerify("notes-from", "repair", "waive", "reason"),
 		help: `
 It needs only a full clone and its notes. Policy comes from the [verify] table of
 .dst.toml at START, and from flags; never from the commits under test. Without a

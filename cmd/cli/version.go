@@ -12,6 +12,7 @@ var stamp string
 func versionCommand() command {
 	return command{
 		name: "version", summary: "Print the version",
+		agents: mayRun(),
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.jsonFlag(fs)
 			return func(ctx context.Context, _ []string) error {

@@ -20,7 +20,8 @@ func workspaceCommand() command {
 func workspaceCheckCommand() command {
 	return command{
 		name: "check", usage: "[DIR]", summary: "List what workers see and what they do not, and exit 78 if none could start",
-		help: "It covers HEAD, the withhold rules, and the tools and dependencies that are shared.\nIt creates nothing.",
+		agents: mayRun(),
+		help:   "It covers HEAD, the withhold rules, and the tools and dependencies that are shared.\nIt creates nothing.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			return func(ctx context.Context, args []string) error {
@@ -90,7 +91,8 @@ func (a *app) printHost(tree doctor.Tree) {
 func workspaceOpenCommand() command {
 	return command{
 		name: "open", usage: "[ID] [-- COMMAND...]", summary: "Open a shell in the sandbox, on a result", verbatim: true,
-		help: "It is the sandbox that the checks run in. What you change there is discarded.",
+		agents: mayRun(),
+		help:   "It is the sandbox that the checks run in. What you change there is discarded.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.pathFlag(fs)
 			return func(ctx context.Context, args []string) error {
