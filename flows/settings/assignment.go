@@ -12,6 +12,7 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/scope"
+	"git-dst/flows/settings/tomledit"
 )
 
 // Assignment is a key and its new value as typed: one word, or several for a list.
@@ -45,14 +46,14 @@ func (a Assignment) Literal() string {
 
 // parse returns the key's parts and the value as TOML, if the key can take it.
 func (a Assignment) parse() (toml.Key, string, error) {
-	key := canonicalKey(parseKey(a.Key))
+	key := canonicalKey(tomledit.ParseKey(a.Key))
 	if key == nil {
 		return nil, "", errors.New("is not a valid key")
 	}
 	typed := strings.Join(a.Words, " ")
 	var decoded struct{ V any }
 	_, err := toml.Decode("V = "+typed, &decoded)
-	isTOML := err == nil && parses("v = ["+typed+"]") // one value, and no comment
+	isTOML := err == nil && tomledit.Valid("v = ["+typed+"]") // one value, and no comment
 	var raw any = a.Words
 	if len(a.Words) == 1 {
 		raw = a.Words[0]

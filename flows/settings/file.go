@@ -2,7 +2,6 @@ package settings
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +16,7 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/settings/syntax"
+	"git-dst/flows/settings/tomledit"
 )
 
 const maxFileBytes = 64 << 10
@@ -44,8 +44,11 @@ func Text(data []byte) (string, error) {
 		return "", fmt.Errorf("it is larger than %d KiB", maxFileBytes>>10)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return "", err
+	}
 	text = bytes.TrimLeft(text, "\ufeff") // each tool that saved it may have added a mark
-	if err := cmp.Or(err, syntax.CheckDepth(string(text))); err != nil {
+	if err := syntax.CheckDepth(string(text)); err != nil {
 		return "", err
 	}
 	return string(text), nil
@@ -55,8 +58,8 @@ func Text(data []byte) (string, error) {
 func explain(err error, file, text string) error {
 	if at, ok := errors.AsType[toml.ParseError](err); ok {
 		line, hint := at.Position.Line, ""
-		if parses(text) {
-			line = lineOf(text, parseKey(at.LastKey), line)
+		if tomledit.Valid(text) {
+			line = tomledit.LineOf(text, tomledit.ParseKey(at.LastKey), line)
 		} else {
 			hint = syntax.Hint(text, line)
 		}

@@ -9,6 +9,7 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/scope"
+	"git-dst/flows/settings/tomledit"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/worker"
 	"git-dst/routing"
@@ -112,9 +113,9 @@ func (s *Settings) Entries() []Entry {
 
 // Get returns one setting.
 func (s *Settings) Get(name string) (Entry, error) {
-	key := parseKey(name)
+	key := tomledit.ParseKey(name)
 	for _, e := range s.Entries() {
-		if found := parseKey(e.Key); len(found) == len(key) && begins(found, key) {
+		if found := tomledit.ParseKey(e.Key); len(found) == len(key) && editor.HasPrefix(found, key) {
 			return e, nil
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"git-dst/flows/settings/tomledit"
 	"git-dst/routing"
 )
 
@@ -30,7 +31,5 @@ func canonicalKey(key toml.Key) toml.Key {
 	return key
 }
 
-// begins reports whether key is prefix, or lies under it.
-func begins(key, prefix toml.Key) bool {
-	return len(prefix) <= len(key) && slices.Equal(canonicalKey(key[:len(prefix)]), canonicalKey(prefix))
-}
+// editor edits settings, in which it finds a key however it is spelt.
+var editor = tomledit.Editor{Canonical: canonicalKey}

@@ -12,6 +12,7 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
+	"git-dst/flows/settings/tomledit"
 	"git-dst/gitstate/lockwait"
 )
 
@@ -26,16 +27,19 @@ func Save(file string, assignments ...Assignment) error {
 			if err != nil {
 				return "", fault.BadInput.Errorf("%s: %w", a.Key, err)
 			}
-			text, keys = withKey(text, key, value), append(keys, key)
+			text, keys = editor.Set(text, key, value), append(keys, key)
 		}
 		s := defaults()
 		if file != GlobalFile() {
 			_ = s.load(GlobalFile(), nil) // it may describe a provider or team; its own faults are reported when it is used
 		}
 		text, err := Text([]byte(text)) // it may now be past a limit
-		if err := explain(cmp.Or(err, walk(text, s.decoder(file))), file, text); err != nil {
+		if err == nil {
+			err = walk(text, s.decoder(file))
+		}
+		if err != nil {
 			// A mistake that was there already is named by its line in the file as it stays.
-			return "", cmp.Or(explain(walk(before, defaults().decoder(file)), file, before), err)
+			return "", cmp.Or(explain(walk(before, defaults().decoder(file)), file, before), explain(err, file, text))
 		}
 		for _, key := range keys {
 			if err := s.check(key); err != nil {
@@ -82,8 +86,8 @@ func Choose(flags Flags) error {
 // only the syntax, so that it can remove a mistake.
 func Unset(file, name string) error {
 	return edit(file, func(text string) (string, error) {
-		if key := parseKey(name); key != nil {
-			if rest := withoutKey(text, key); rest != text {
+		if key := tomledit.ParseKey(name); key != nil {
+			if rest := editor.Unset(text, key); rest != text {
 				return rest, nil
 			}
 		}
@@ -102,8 +106,11 @@ func edit(file string, change func(text string) (string, error)) error {
 	}
 	defer func() { _ = lock.Unlock() }()
 	text, err := readFile(file)
-	if err := cmp.Or(err, explain(toml.Unmarshal([]byte(text), new(table)), file, text)); err != nil {
+	if err != nil {
 		return err
+	}
+	if err := toml.Unmarshal([]byte(text), new(table)); err != nil {
+		return explain(err, file, text)
 	}
 	if text, err = change(text); err != nil {
 		return err

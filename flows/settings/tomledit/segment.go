@@ -1,4 +1,4 @@
-package settings
+package tomledit
 
 import (
 	"slices"
@@ -9,34 +9,36 @@ import (
 	"git-dst/flows/settings/syntax"
 )
 
-// piece is a part of a TOML document, exactly as it was written: a header, an
+// segment is a part of a TOML document, exactly as it was written: a header, an
 // assignment, an item of an inline table, or only blanks and comments.
-type piece struct {
+type segment struct {
 	table toml.Key // that it is in, or that it heads
 	key   toml.Key // in full; none for blanks and comments
 
 	before, value, after string // only an assignment has the first two
 }
 
-func (p piece) String() string { return p.before + p.value + p.after }
+func (s segment) String() string { return s.before + s.value + s.after }
 
-type pieces []piece
+func (s segment) isHeader() bool { return s.key != nil && s.value == "" }
 
-func (all pieces) String() string {
+type segments []segment
+
+func (all segments) String() string {
 	var text strings.Builder
-	for _, p := range all {
-		text.WriteString(p.String())
+	for _, s := range all {
+		text.WriteString(s.String())
 	}
 	return text.String()
 }
 
-// statements cuts a valid document into pieces.
-func statements(text string) (all pieces) {
+// statements cuts a valid document into segments.
+func statements(text string) (all segments) {
 	var table toml.Key
 	for _, statement := range split(text, '\n') {
 		if strings.HasPrefix(strings.TrimSpace(statement), "[") {
 			table = lastKey(statement)
-			all = append(all, piece{table: table, key: table, after: statement})
+			all = append(all, segment{table: table, key: table, after: statement})
 		} else {
 			all = append(all, assignment(table, statement))
 		}
@@ -44,13 +46,13 @@ func statements(text string) (all pieces) {
 	return all
 }
 
-// items cuts p's value into pieces, if it is an inline table.
-func (p piece) items() (all pieces, isTable bool) {
-	if !strings.HasPrefix(p.value, "{") {
+// items cuts s's value into segments, if it is an inline table.
+func (s segment) items() (all segments, isTable bool) {
+	if !strings.HasPrefix(s.value, "{") {
 		return nil, false
 	}
-	for _, item := range split(p.value[1:len(p.value)-1], ',') {
-		all = append(all, assignment(p.key, item))
+	for _, item := range split(s.value[1:len(s.value)-1], ',') {
+		all = append(all, assignment(s.key, item))
 	}
 	return all, true
 }
@@ -80,20 +82,21 @@ func until(text, marks string) string {
 }
 
 // assignment finds the key and the value in text, if it has them.
-func assignment(table toml.Key, text string) piece {
+func assignment(table toml.Key, text string) segment {
 	name := until(text, "=")
 	if name == text {
-		return piece{table: table, after: text}
+		return segment{table: table, after: text}
 	}
 	rest := strings.TrimLeft(text[len(name)+1:], " \t")
 	value := strings.TrimRight(until(rest, "#,"), " \t\r\n")
-	return piece{table, slices.Concat(table, parseKey(name)), text[:len(text)-len(rest)], value, rest[len(value):]}
+	return segment{table, slices.Concat(table, ParseKey(name)), text[:len(text)-len(rest)], value, rest[len(value):]}
 }
 
-func parses(text string) bool { return toml.Unmarshal([]byte(text), new(map[string]any)) == nil }
+// Valid reports whether text is a TOML document.
+func Valid(text string) bool { return toml.Unmarshal([]byte(text), new(map[string]any)) == nil }
 
-// parseKey returns the parts of a dotted key, or none if text is not one.
-func parseKey(text string) toml.Key { return lastKey(text + " = 0") }
+// ParseKey returns the parts of a dotted key, or none if text is not one.
+func ParseKey(text string) toml.Key { return lastKey(text + " = 0") }
 
 func lastKey(document string) toml.Key {
 	meta, err := toml.Decode(document, new(map[string]any))

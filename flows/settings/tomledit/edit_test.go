@@ -1,15 +1,29 @@
-package settings
+package tomledit
 
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
 	"github.com/google/go-cmp/cmp"
+
+	"git-dst/flows/settings/syntax"
 )
+
+// lenient forgives letter case, except in the fourth part of a key.
+var lenient = Editor{Canonical: func(key toml.Key) toml.Key {
+	key = slices.Clone(key)
+	for i := range key {
+		if i != 3 {
+			key[i] = strings.ToLower(key[i])
+		}
+	}
+	return key
+}}
 
 // edits are documents before and after a key is set to "m", or unset.
 var edits = []struct{ before, key, set, unset string }{
@@ -47,10 +61,10 @@ var edits = []struct{ before, key, set, unset string }{
 
 func TestEditsReachAKeyHoweverItIsWritten(t *testing.T) {
 	for _, c := range edits {
-		if got := withKey(c.before, parseKey(c.key), `"m"`); got != c.set {
+		if got := lenient.Set(c.before, ParseKey(c.key), `"m"`); got != c.set {
 			t.Errorf("setting %s in %q:\ngot  %q\nwant %q", c.key, c.before, got, c.set)
 		}
-		if got := withoutKey(c.before, parseKey(c.key)); got != c.unset {
+		if got := lenient.Unset(c.before, ParseKey(c.key)); got != c.unset {
 			t.Errorf("unsetting %s in %q:\ngot  %q\nwant %q", c.key, c.before, got, c.unset)
 		}
 	}
@@ -63,7 +77,7 @@ func values(text string) (flat map[string]string, plain bool, err error) {
 	seen := map[string]bool{}
 	var visit func(key toml.Key, value any)
 	visit = func(key toml.Key, value any) {
-		name := canonicalKey(key).String()
+		name := lenient.Canonical(key).String()
 		_, isList := value.([]map[string]any)
 		plain, seen[name] = plain && !isList && !seen[name], true
 		table, isTable := value.(map[string]any)
@@ -83,8 +97,8 @@ func values(text string) (flat map[string]string, plain bool, err error) {
 // comments returns the lines that are only a comment, outside any value.
 func comments(text string) (lines []string) {
 	statement := ""
-	for line := range strings.Lines(text) {
-		if statement += line; !parses(statement) {
+	for line := range strings.Lines(strings.TrimPrefix(text, bom)) {
+		if statement += line; !Valid(statement) {
 			continue
 		}
 		if comment := strings.TrimSpace(statement); strings.HasPrefix(comment, "#") {
@@ -102,12 +116,15 @@ func FuzzEdit(f *testing.F) {
 	}
 	f.Add("# Mine\nmodel = 'a#b' # why\nchecks = [\n  'one', # first\n]\nprepare = '''\n# text\n[x]\n'''\n\n[sandbox]\nports = [5432]\n", "sandbox.env")
 	f.Add(`a = {b = "\"},", c = ''''#''''', d = """\"""x""""", e = ''}`, "a.e")
-	f.Add("\ufeff\ufeff[roles.a]\nmodel = 'x'\n", "model")
-	f.Fuzz(func(t *testing.T, saved, name string) {
-		key := parseKey(name)
-		text, unfit := Text([]byte(saved))
+	f.Add("\ufeff[roles.a]\nmodel = 'x'\n", "model")
+	f.Fuzz(func(t *testing.T, text, name string) {
+		key := ParseKey(name)
+		// Callers refuse deep nesting before they decode, and take off all but one mark of the encoding.
+		if syntax.CheckDepth(text) != nil || strings.HasPrefix(text, bom+bom) {
+			t.Skip()
+		}
 		want, plain, err := values(text)
-		if unfit != nil || err != nil || !plain || key == nil || !utf8.ValidString(text) {
+		if err != nil || !plain || key == nil || !utf8.ValidString(text) {
 			t.Skip()
 		}
 		check := func(what, edited string) {
@@ -116,10 +133,10 @@ func FuzzEdit(f *testing.F) {
 				t.Fatalf("%s %s in %q gives %q: %v\n%s", what, key, text, edited, err, diff)
 			}
 		}
-		maps.DeleteFunc(want, func(other, _ string) bool { return begins(parseKey(other), key) })
-		check("unsetting", withoutKey(text, key))
-		maps.DeleteFunc(want, func(other, _ string) bool { return begins(key, parseKey(other)) })
-		want[canonicalKey(key).String()] = "m"
-		check("setting", withKey(text, key, `"m"`))
+		maps.DeleteFunc(want, func(other, _ string) bool { return lenient.HasPrefix(ParseKey(other), key) })
+		check("unsetting", lenient.Unset(text, key))
+		maps.DeleteFunc(want, func(other, _ string) bool { return lenient.HasPrefix(key, ParseKey(other)) })
+		want[lenient.Canonical(key).String()] = "m"
+		check("setting", lenient.Set(text, key, `"m"`))
 	})
 }
