@@ -64,6 +64,7 @@ func (u User) exits(status int, cmd *exec.Cmd) string {
 	if cmd.ProcessState.ExitCode() != status {
 		u.T.Fatalf("%q: %v, want exit status %d\n%s", cmd.Args, err, status, out)
 	}
+	u.Must(checkAdvice(string(out)))
 	return string(out)
 }
 

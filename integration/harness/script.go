@@ -33,6 +33,7 @@ import (
 //	eventually SCRIPT     repeat a shell script until it succeeds
 //
 // In the arguments of dst and exits, \n before a $ or @ directive is a line break.
+// Any of our commands that they print as advice must exist, with its flags.
 func Scripts(t *testing.T, dir string, env ...string) {
 	t.Parallel()
 	testscript.Run(t, testscript.Params{
@@ -86,6 +87,7 @@ func withBreaks(args []string) []string {
 func program(name string, first ...string) func(*testscript.TestScript, bool, []string) {
 	return func(ts *testscript.TestScript, neg bool, args []string) {
 		expect(ts, neg, ts.Exec(name, slices.Concat(first, withBreaks(args))...))
+		checkPrinted(ts)
 	}
 }
 
@@ -110,6 +112,11 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if got != want {
 		ts.Fatalf("exit status %d, want %d", got, want)
 	}
+	checkPrinted(ts)
+}
+
+func checkPrinted(ts *testscript.TestScript) {
+	ts.Check(checkAdvice(ts.ReadFile("stdout") + "\n" + ts.ReadFile("stderr")))
 }
 
 func need(ts *testscript.TestScript, _ bool, args []string) {
