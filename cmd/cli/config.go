@@ -7,6 +7,7 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
+	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 )
 
@@ -86,7 +87,11 @@ func configSetCommand() command {
 				if err != nil {
 					return err
 				}
-				if err := a.save(ctx, file, assignments); err != nil {
+				var here *repo.Repo
+				if slices.ContainsFunc(assignments, settings.Assignment.NamesPaths) {
+					here, _ = a.open(ctx) // the global file can be set anywhere
+				}
+				if err := repo.SaveSettings(ctx, here, file, assignments, a.notify); err != nil {
 					return err
 				}
 				return a.report(ctx, map[string]string{"file": file}, func() {

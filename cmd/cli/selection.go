@@ -46,12 +46,12 @@ func (a *app) inHand(ctx context.Context, ids []string) (*repo.Repo, task.Select
 
 // toJudge is target for a verdict.
 func (a *app) toJudge(ctx context.Context, ids []string) (*repo.Repo, task.Selection, error) {
-	if r, err := a.open(ctx); err == nil && len(ids) == 0 {
-		if sel, others, err := r.CurrentTask(); err == nil && !others {
-			return r, sel, nil
-		}
+	r, err := a.open(ctx)
+	if err != nil {
+		return nil, task.Selection{}, err
 	}
-	return a.target(ctx, ids)
+	sel, err := r.ResolveToJudge(ids...)
+	return r, sel, err
 }
 
 // byTask sorts ids into a group for each task, or fails if any is unknown. No ids make one group.
