@@ -91,7 +91,7 @@ func (a *app) readKey(ctx context.Context, p auth.Provider, fromStdin bool) ([]b
 	case fromStdin && notTerminal != nil:
 		return io.ReadAll(io.LimitReader(a.stdin(ctx), 2*auth.MaxKeyBytes))
 	case notTerminal != nil:
-		return nil, fault.BadInput.Errorf("there is no terminal to ask on.\nPipe the key to '%s --stdin'", auth.SetCommand(p))
+		return nil, fault.BadInput.Errorf("there is no terminal to ask on").Next(auth.SetAction(p).With(next.Stdin).Saying("with the key piped to it"))
 	}
 	a.err.Printf("Key for %s (hidden): ", p.Name)
 	defer a.err.Printf("\n")

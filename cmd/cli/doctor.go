@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"flag"
+	"strings"
 
 	"git-dst/cmd/terminal"
 	"git-dst/flows/fault"
@@ -63,7 +64,8 @@ func (a *app) reportFindings(ctx context.Context, report doctor.Report) error {
 				a.out.Paint(terminal.Red, "✗")
 			}
 			if a.out.Printf(" %-11s%s\n", f.Name, terminal.Line(f.Detail)); f.Fix != "" {
-				a.out.Printf("  %-11s%s\n", "", sentence(f.Fix))
+				margin := strings.Repeat(" ", 13)
+				a.out.Printf("%s%s\n", margin, strings.ReplaceAll(sentence(f.Fix), "\n", "\n"+margin))
 			}
 		}
 		a.out.Printf("%s\n", map[bool]string{true: "Ready.", false: "Readiness is incomplete."}[report.Ready])

@@ -28,21 +28,6 @@ func join[S ~string](items []S) string {
 	return strings.Join(words, ", ")
 }
 
-// Split parts an error's text into what went wrong, without its full stop, and what to do next.
-func Split(text string) (problem, advice string) {
-	problem, advice, _ = strings.Cut(text, "\n")
-	return strings.TrimSuffix(problem, "."), advice
-}
-
-// Problem is what went wrong in err, which may be nil.
-func Problem(err error) string {
-	if err == nil {
-		return ""
-	}
-	problem, _ := Split(err.Error())
-	return problem
-}
-
 // Count words a number of things, whose plural ends in s.
 func Count(n int, noun string) string {
 	if n == 1 {

@@ -96,6 +96,7 @@ const (
 	ExperimentLimit OptionName = "per-experiment-limit-usd"
 	Summary         OptionName = "summary"
 	Revision        OptionName = "revision"
+	Stdin           OptionName = "stdin"
 	Edit            OptionName = "edit"
 )
 

@@ -2,11 +2,9 @@ package doctor
 
 import (
 	"context"
-	"strings"
 
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/coordinator/install"
-	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/provenance/githooks"
 	"git-dst/flows/repo"
@@ -18,24 +16,23 @@ func checkHead(ctx context.Context, r *repo.Repo) (findings []Finding) {
 	if err != nil {
 		return []Finding{failure("project", err)}
 	}
-	for _, notice := range r.RuleNotices(ctx, s.ProjectRules(), nil) {
-		detail, fix := fault.Split(notice)
-		findings = append(findings, found("withhold", Note, detail, next.Do(strings.TrimSuffix(fix, "."))))
+	for _, notice := range r.UnmatchedNotices(ctx, s.ProjectRules(), nil) {
+		findings = append(findings, found("withhold", Note, notice.Text, notice.Actions...))
 	}
 	return findings
 }
 
 // checkCoordinators says whether each agent that the project is attached to will run our hooks.
-func checkCoordinators(rep *repo.Repo) (findings []Finding) {
+func checkCoordinators(r *repo.Repo) (findings []Finding) {
 	const name = "agent"
-	for _, r := range gate.Coordinators(rep) {
-		switch s, err := install.StatusOf(r); {
+	for _, c := range gate.Coordinators(r) {
+		switch s, err := install.StatusOf(c); {
 		case err != nil:
 			findings = append(findings, failure(name, err))
-		case s.Left != "":
-			findings = append(findings, found(name, Failure, r.Title()+" is attached, but its hooks or tools are not in effect", next.Do(strings.TrimSuffix(s.Left, "."))))
+		case len(s.Actions) > 0:
+			findings = append(findings, found(name, Failure, c.Title()+" is attached, but its hooks or tools are not in effect", s.Actions...))
 		default:
-			findings = append(findings, Finding{Name: name, Status: OK, Detail: r.Title() + " has the hooks and tools"})
+			findings = append(findings, Finding{Name: name, Status: OK, Detail: c.Title() + " has the hooks and tools"})
 		}
 	}
 	return findings
@@ -45,7 +42,7 @@ func checkCoordinators(rep *repo.Repo) (findings []Finding) {
 func checkGitHooks(ctx context.Context, r *repo.Repo) []Finding {
 	const name = "git hooks"
 	if s, err := githooks.Status(ctx, r.Project.Root); err == nil && !s.Any() {
-		return []Finding{{Name: name, Status: OK, Detail: "none, and they are optional; 'git dst hooks install --git' adds them"}}
+		return []Finding{found(name, OK, "none, and they are optional", next.HooksInstall.On().With(next.Git).Saying("to add them"))}
 	}
 	if err := githooks.Probe(ctx, r.Project.Root); err != nil {
 		f := failure(name, err)

@@ -30,7 +30,7 @@ func (r *Report) AddProvider(ctx context.Context, s *settings.Settings, live boo
 	case p.KeyEnv == "":
 		r.add(Finding{Name: "key", Status: OK, Detail: "none is needed"})
 	default:
-		r.add(found("key", Failure, "there is none", next.Do("run '"+auth.SetCommand(p)+"'"), next.Do("set "+p.KeyEnv)))
+		r.add(found("key", Failure, "there is none", auth.SetAction(p), next.Do("set "+p.KeyEnv)))
 	}
 	if err := s.CheckEnabled(); err != nil {
 		r.add(failure("delegation", err))
@@ -41,8 +41,8 @@ func (r *Report) AddProvider(ctx context.Context, s *settings.Settings, live boo
 	// This comes last, so that the service is still asked whether it knows a model that has no price.
 	if err := b.CheckPrice(); err != nil {
 		r.add(failure("price", err))
-	} else if notice, advice := b.Unpriced(); notice != "" {
-		r.add(found("price", Note, notice, next.Do(advice)))
+	} else if notice, unpriced := b.UnpricedNotice(); unpriced {
+		r.add(found("price", Note, notice.Text, notice.Actions...))
 	}
 }
 

@@ -63,9 +63,6 @@ func SetAction(p Provider) next.Action {
 	return next.AuthSet.On().Set(next.Provider, p.Name)
 }
 
-// SetCommand is SetAction for a shell.
-func SetCommand(p Provider) string { return SetAction(p).Command() }
-
 func readFile(file string) (string, error) {
 	info, err := os.Stat(file)
 	if err != nil {
