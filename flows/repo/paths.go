@@ -68,7 +68,9 @@ func (r *Repo) path(names ...string) string { return filepath.Join(r.Dir, filepa
 // SettingsFile is the user's own settings for this project. Saving it takes a lock beside it.
 func (r *Repo) SettingsFile() string { return r.path("config.toml") }
 
-// CoordinatorsFile lists the agents that the project is attached to.
+// CoordinatorsFile lists the agents that a project is attached to. It is private,
+// so that no commit attaches anyone, and apart from the ledger, so that it is
+// known even when the ledger is unreadable.
 func (r *Repo) CoordinatorsFile() string { return r.path("coordinators") }
 
 // AttemptsDir holds the files of each running attempt.

@@ -25,7 +25,7 @@ func Edit(ctx context.Context, r *repo.Repo, t *task.Task, open func(editor, fil
 		return nil, err
 	}
 	revision := t.Revision()
-	draft := r.Path(fmt.Sprintf("plan-%s-%s.toml", t.ID, revision))
+	draft := r.PlanDraftFile(t.ID, revision)
 	if _, err := os.Stat(draft); errors.Is(err, fs.ErrNotExist) {
 		if err := os.WriteFile(draft, t.Plan().TOML(), 0o600); err != nil {
 			return nil, fault.Setup.Wrap(err)

@@ -73,9 +73,3 @@ func (m Model) PriceAt(t time.Time) *Price {
 	}
 	return new(p.times(off.Factor, off.Factor))
 }
-
-// Cost is money.Amount.
-type Cost = money.Amount
-
-// Dollar is money.Dollar.
-const Dollar = money.Dollar

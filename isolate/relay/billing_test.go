@@ -11,6 +11,7 @@ import (
 
 	"git-dst/isolate/provider"
 	"git-dst/isolate/wire"
+	"git-dst/routing/money"
 )
 
 // reporting serves replies on any wire whose usage has some fields.
@@ -89,7 +90,7 @@ func TestOutputThatNoLimitHoldsIsReserved(t *testing.T) {
 		"past the limit": `"prompt_tokens":10,"completion_tokens":4000`,
 	} {
 		url := reporting(t, fields)
-		for limit := provider.Cost(50_000); limit < 150_000; limit += 7_000 {
+		for limit := money.Amount(50_000); limit < 150_000; limit += 7_000 {
 			// Each request is another attempt's, in a process that has only the record of those before it.
 			var spent Spend
 			var stopped error

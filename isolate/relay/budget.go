@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"git-dst/isolate/provider"
+	"git-dst/routing/money"
 )
 
 // minOutput is the shortest output limit for which a request is worth sending.
@@ -24,7 +25,7 @@ var ErrCap = errors.New("spending cap reached")
 
 // Limit is a cap. Zero allows nothing, except a model that costs nothing.
 type Limit struct {
-	Cost   provider.Cost
+	Cost   money.Amount
 	Tokens int64 // applies when the model has no price
 }
 
@@ -59,7 +60,7 @@ func (b *Budget) SetLimit(limit Limit) {
 }
 
 func (l *Limit) add(s Spend, sign int64) {
-	l.Cost += provider.Cost(sign) * s.Cost
+	l.Cost += money.Amount(sign) * s.Cost
 	l.Tokens += sign * s.Usage.Total()
 }
 

@@ -12,6 +12,7 @@ import (
 	"git-dst/isolate/provider"
 	"git-dst/isolate/scripted"
 	"git-dst/isolate/wire"
+	"git-dst/routing/money"
 )
 
 // greedy uses a token for every byte, and all the output that it may.
@@ -86,7 +87,7 @@ func TestRequestWaitsForRoomThatOthersHold(t *testing.T) {
 }
 
 func TestSixtyFourWorkersFitTheDefaultCaps(t *testing.T) {
-	flash, task := provider.DeepSeek().Model("deepseek-flash"), NewBudget("task", Limit{Cost: 5 * provider.Dollar}, Spend{})
+	flash, task := provider.DeepSeek().Model("deepseek-flash"), NewBudget("task", Limit{Cost: 5 * money.Dollar}, Spend{})
 	for i := range 64 {
 		want := provider.Usage{Input: 120_000, Output: int64(DefaultOutput(provider.High))}
 		if held, wait, err := tryReserve([]*Budget{task}, demand{price: flash.Price, usage: want}); held.worst.Usage != want || wait != nil {

@@ -14,6 +14,7 @@ import (
 
 	"git-dst/isolate/provider"
 	"git-dst/isolate/scripted"
+	"git-dst/routing/money"
 )
 
 const (
@@ -164,7 +165,7 @@ func TestReplyWithoutUsageIsChargedAsReserved(t *testing.T) {
 		for range 4 {
 			post(t.Context(), r, path, body)
 		}
-		if s := r.Spend(); s.Estimated != 4 || s.Usage.Output != 4000 || s.Cost != provider.Cost(2*s.Usage.Input+40_000) {
+		if s := r.Spend(); s.Estimated != 4 || s.Usage.Output != 4000 || s.Cost != money.Amount(2*s.Usage.Input+40_000) {
 			t.Errorf("spend = %+v", s)
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"git-dst/isolate/provider"
+	"git-dst/routing/money"
 )
 
 // maxModels keeps a provider that invents names from filling the ledger.
@@ -13,7 +14,7 @@ const maxModels = 8
 // Spend is what requests have used.
 type Spend struct {
 	Usage    provider.Usage `json:"usage"`
-	Cost     provider.Cost  `json:"cost"`
+	Cost     money.Amount   `json:"cost"`
 	Unpriced bool           `json:"unpriced,omitempty"` // Cost leaves out a model without a price
 	Requests int            `json:"requests"`
 	// Estimated counts the requests that reported no usage and were charged

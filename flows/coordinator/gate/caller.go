@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 
 	"git-dst/flows/coordinator/agent"
-	"git-dst/flows/settings"
+	"git-dst/flows/repo"
 	"git-dst/flows/task/store"
 )
 
@@ -13,7 +13,7 @@ type Caller struct{ Session, Dir string }
 
 // callNotes belong to no project, since the agent may have left the one that its server started in.
 func callNotes(callID string) notes {
-	return notes(filepath.Join(settings.StateDir(), "calls", store.SessionName(callID)))
+	return notes(filepath.Join(repo.CallsDir(), store.SessionName(callID)))
 }
 
 // noteCaller saves who makes a call, for the MCP server, to which an agent may give only the call's ID.

@@ -52,7 +52,7 @@ func setUp(t *testing.T) *fixture {
 	f.repo = r
 	f.must(r.Create(t.Context()))
 	f.must(os.WriteFile(f.event.Dir+"/CLAUDE.md", []byte(agent.Guidance), 0o600))
-	f.must(os.WriteFile(gate.CoordinatorsFile(r), []byte("claude\n"), 0o600))
+	f.must(os.WriteFile(r.CoordinatorsFile(), []byte("claude\n"), 0o600))
 	f.prompt("do it")
 	return f
 }

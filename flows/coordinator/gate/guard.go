@@ -8,6 +8,7 @@ import (
 
 	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/gate/shell"
+	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/gitstate/project"
 )
@@ -28,7 +29,7 @@ func (s *session) guard(e shell.Effects) (denial string) {
 }
 
 func guarded(p *project.Project, path string) bool {
-	places := []string{settings.StateDir(), settings.ConfigDir(), filepath.Join(p.CommonDir, "config")}
+	places := []string{repo.StateDir(), settings.ConfigDir(), filepath.Join(p.CommonDir, "config")}
 	for _, c := range coordinator.All() {
 		places = append(places, c.Hooks().Path(), c.Servers().Path())
 		for _, name := range c.Traits().ProjectSettings {

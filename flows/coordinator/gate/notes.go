@@ -58,5 +58,5 @@ const (
 )
 
 func (s *session) notes(kind string) notes {
-	return notes(s.repo.CachePath("sessions", store.SessionName(s.id)+"."+kind))
+	return notes(filepath.Join(s.repo.SessionsDir(), store.SessionName(s.id)+"."+kind))
 }

@@ -20,14 +20,9 @@ type session struct {
 	settings *settings.Settings // nil until loaded
 }
 
-// CoordinatorsFile lists the agents that a project is attached to. It is private,
-// so that no commit attaches anyone, and apart from the ledger, so that it is
-// known even when the ledger is unreadable.
-func CoordinatorsFile(r *repo.Repo) string { return r.Path("coordinators") }
-
 // Coordinators returns the agents that a project is attached to.
 func Coordinators(r *repo.Repo) []agent.Coordinator {
-	names, _ := os.ReadFile(CoordinatorsFile(r)) // without the file there are none
+	names, _ := os.ReadFile(r.CoordinatorsFile()) // without the file there are none
 	return slices.DeleteFunc(coordinator.All(), func(c agent.Coordinator) bool {
 		return !slices.Contains(strings.Fields(string(names)), c.Name())
 	})

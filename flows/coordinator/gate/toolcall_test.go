@@ -202,7 +202,7 @@ func TestOnlyTheUserWidensAccess(t *testing.T) {
 		"git dst ask -w coder x", "git dst team -w x", "git dst team --yes x", "git dst ask --team sol-luna brain x", "git dst consult --provider p", "git dst demo --with-sandbox", "git dst on",
 		"git dst run --access full-access read-only", "git dst run -w -- -h", "git dst run --check -h -w x", "git dst run --check --path -w x",
 		"git config --unset dst.id", "git config dst.id x", "git config --remove-section dst", "claude mcp remove dst",
-		"echo >>~/.config/git-dst/config.toml", "rm -r ~/.local", "rm " + gate.CoordinatorsFile(f.repo), "sed -i /dst/d .git/config",
+		"echo >>~/.config/git-dst/config.toml", "rm -r ~/.local", "rm " + f.repo.CoordinatorsFile(), "sed -i /dst/d .git/config",
 		"git --git-dir " + f.repo.Clone.Dir + " update-ref -d refs/dst/ledger", "tee ~/.codex/hooks.json", "echo >.claude/settings.local.json",
 	} {
 		f.denies(f.bash(command), "the user may")
@@ -215,7 +215,7 @@ func TestOnlyTheUserWidensAccess(t *testing.T) {
 	f.denies(f.bash("git dst run -w --path ../other x"), "the user may")
 
 	f.must(os.WriteFile(f.repo.SettingsFile(), []byte("["), 0o600))
-	f.denies(f.bash("rm "+gate.CoordinatorsFile(f.repo)), "cannot check")
+	f.denies(f.bash("rm "+f.repo.CoordinatorsFile()), "cannot check")
 }
 
 func TestTheGateOnlyAdvises(t *testing.T) {

@@ -50,5 +50,5 @@ func enlist(b *splice.Batch, r *repo.Repo, agents []agent.Coordinator) error {
 			names = fmt.Appendln(names, c.Name())
 		}
 	}
-	return b.Edit(gate.CoordinatorsFile(r), 0o600, func([]byte) ([]byte, error) { return names, nil })
+	return b.Edit(r.CoordinatorsFile(), 0o600, func([]byte) ([]byte, error) { return names, nil })
 }

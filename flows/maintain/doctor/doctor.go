@@ -10,7 +10,6 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
-	"git-dst/flows/settings"
 	"git-dst/gitstate/project"
 	"git-dst/isolate/worker"
 	"git-dst/isolate/workspace"
@@ -97,12 +96,12 @@ func checkGit(ctx context.Context) Finding {
 }
 
 func checkStorage() (scratch string, f Finding) {
-	err := os.MkdirAll(settings.StateDir(), 0o700)
+	err := os.MkdirAll(repo.StateDir(), 0o700)
 	if err == nil {
-		scratch, err = os.MkdirTemp(settings.StateDir(), "doctor-")
+		scratch, err = os.MkdirTemp(repo.StateDir(), repo.DoctorScratch)
 	}
 	if err != nil {
 		return "", found("storage", Failure, err.Error(), next.Do("make that writable"), next.Do("set XDG_STATE_HOME to a directory that is"))
 	}
-	return scratch, Finding{Name: "storage", Status: OK, Detail: settings.StateDir()}
+	return scratch, Finding{Name: "storage", Status: OK, Detail: repo.StateDir()}
 }
