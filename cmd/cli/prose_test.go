@@ -29,6 +29,7 @@ func TestMessagesOfFlowsHaveNoSecondLine(t *testing.T) {
 	// These have a problem, and beneath it something that is not advice for a door to word.
 	quoting := []string{
 		"flows/review/recheck.go",              // the output of checks
+		"flows/task/plan/problems.go",          // each of the mistakes in a plan
 		"flows/provenance/commit/precommit.go", // a hook's objections, which Git shows in a shell
 	}
 	inspect(t, func(node ast.Node, where token.Position) {
