@@ -3,9 +3,9 @@ package team
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -54,7 +54,8 @@ func Edit(ctx context.Context, r *repo.Repo, t *task.Task, open func(editor, fil
 		if utf8.ValidString(text) {
 			_ = maybe.WriteFile(draft, []byte(withRefusal(text, err)), 0o600) // the draft stays as it was saved
 		}
-		return nil, fmt.Errorf("%w. Your draft is kept in %s for the next edit; empty it to abandon it", err, draft)
+		kept := next.Do("your draft is kept in " + draft + " for the next edit; empty it to abandon it").Also()
+		return nil, fault.WithNext(err, append(slices.Clip(fault.ActionsOf(err)), kept)...)
 	}
 	return edited, os.Remove(draft)
 }
