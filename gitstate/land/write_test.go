@@ -109,7 +109,6 @@ func TestAFileThatIsOpenForWritingIsPutBack(t *testing.T) {
 }
 
 func TestRecoveryLosesNothingThatACrashLeftAside(t *testing.T) {
-	type files = map[string]string
 	draft, aside, transit := draftOf("file"), asideOf("file"), transitOf("file")
 	for name, c := range map[string]struct {
 		left, want files
