@@ -10,7 +10,7 @@ import (
 // OpenWithoutGit is Open for a hook: it starts no Git and changes nothing. The path, which
 // has no links in it, need not exist. It fails unless the project has state.
 func OpenWithoutGit(path string) (*Repo, bool) {
-	p, err := project.Glance(path)
+	p, err := project.FindWithoutGit(path)
 	if err != nil || !validID(p.ID) {
 		return nil, false
 	}

@@ -52,7 +52,7 @@ func (h *History) blame(ctx context.Context, commit object.ID, path string, opti
 		line = strings.TrimSuffix(line, "\n")
 		if next.Line == 0 {
 			header := strings.Fields(line)
-			next.Commit = Present(header[0])
+			next.Commit = UnlessNull(header[0])
 			next.Line, _ = strconv.Atoi(header[1])
 			next.Number, _ = strconv.Atoi(header[2])
 			next.Path = paths[next.Commit]

@@ -31,9 +31,9 @@ func parseChanges(records []string) (changes []Change, rest []string) {
 	for len(records) > 1 && strings.HasPrefix(strings.TrimPrefix(records[0], "\n"), ":") {
 		f := strings.Fields(records[0]) // a mode for each side, an ID for each, and the status
 		ids, status := f[len(f)/2:len(f)-1], f[len(f)-1]
-		c := Change{Path: records[1], Old: Present(ids[0]), New: Present(ids[len(ids)-1])}
+		c := Change{Path: records[1], Old: UnlessNull(ids[0]), New: UnlessNull(ids[len(ids)-1])}
 		for _, id := range ids[1 : len(ids)-1] {
-			c.Merged = append(c.Merged, Present(id))
+			c.Merged = append(c.Merged, UnlessNull(id))
 		}
 		if records = records[2:]; status[0] == 'R' && c.Merged == nil {
 			c.From, c.Path, records = c.Path, records[0], records[1:]
@@ -43,8 +43,8 @@ func parseChanges(records []string) (changes []Change, rest []string) {
 	return changes, records
 }
 
-// Present returns id, unless it is Git's null ID.
-func Present(id string) object.ID {
+// UnlessNull returns id, or nothing if it is the all-zero ID by which Git says "no object".
+func UnlessNull(id string) object.ID {
 	if strings.Trim(id, "0") == "" {
 		return ""
 	}

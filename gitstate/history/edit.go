@@ -35,7 +35,7 @@ func (h *History) Edits(ctx context.Context, from, to object.ID) ([]Edit, error)
 		if ids, ok := strings.CutPrefix(line, "index "); ok {
 			before, after, _ := strings.Cut(strings.Fields(ids)[0], "..")
 			current = new(Edit)
-			byBlobs[[2]object.ID{Present(before), Present(after)}] = current
+			byBlobs[[2]object.ID{UnlessNull(before), UnlessNull(after)}] = current
 		} else if strings.HasPrefix(line, "@@ ") {
 			f := strings.Fields(line)
 			current.Removed, current.Added = appendSpan(current.Removed, f[1]), appendSpan(current.Added, f[2])

@@ -182,7 +182,7 @@ func TestACallersMessagesAndPathsAreNoOptions(t *testing.T) {
 func TestWhenACommitMayRepeatEarlierContent(t *testing.T) {
 	const start = "echo 1 >a; commit one; echo 2 >a; commit two; "
 	for script, want := range map[string]bool{"echo 3 >a": false, "git reset -q --soft one": true, "git revert -n two": true, "git reset -q one; commit again": false} {
-		if got := Reworking(filepath.Join(newRepository(t, start+script).dir, ".git")); got != want {
+		if got := MayRecommit(filepath.Join(newRepository(t, start+script).dir, ".git")); got != want {
 			t.Errorf("%s: %t", script, got)
 		}
 	}

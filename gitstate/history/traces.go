@@ -10,9 +10,9 @@ import (
 
 // These read what Git leaves in the directory of a work tree, so they are cheap enough for every commit.
 
-// Reworking reports whether the next commit is likely to hold content that was
+// MayRecommit reports whether the next commit is likely to hold content that was
 // committed before: after a squash, a revert or a reset.
-func Reworking(gitDir string) bool {
+func MayRecommit(gitDir string) bool {
 	for _, marker := range []string{"SQUASH_MSG", "MERGE_MSG"} {
 		if _, err := os.Lstat(filepath.Join(gitDir, marker)); err == nil {
 			return true

@@ -10,16 +10,16 @@ import (
 	"git-dst/gitstate/object"
 )
 
-// Glance is Find for a hook, which has no time to start Git: it reads the few
+// FindWithoutGit is Find for a hook, which has no time to start Git: it reads the few
 // files itself. The path need not exist, and Prefix stays empty.
-func Glance(path string) (*Project, error) {
+func FindWithoutGit(path string) (*Project, error) {
 	for dir := path; ; dir = filepath.Dir(dir) {
 		gitDir := filepath.Join(dir, ".git")
 		if linked, ok := strings.CutPrefix(firstLine(gitDir), "gitdir: "); ok {
 			gitDir = from(dir, linked)
 		}
 		if firstLine(filepath.Join(gitDir, "HEAD")) != "" {
-			return glanceAt(dir, gitDir), nil
+			return readAt(dir, gitDir), nil
 		}
 		if dir == filepath.Dir(dir) {
 			return nil, fmt.Errorf("%w: %s", ErrNotFound, path)
@@ -27,7 +27,7 @@ func Glance(path string) (*Project, error) {
 	}
 }
 
-func glanceAt(root, gitDir string) *Project {
+func readAt(root, gitDir string) *Project {
 	p := &Project{Root: root, GitDir: gitDir, CommonDir: from(gitDir, firstLine(filepath.Join(gitDir, "commondir")))}
 	local := plainConfig(filepath.Join(p.CommonDir, "config"))
 	p.ID, p.Format = local[idKey], cmp.Or(object.Format(local["extensions.objectformat"]), object.SHA1)

@@ -27,7 +27,7 @@ func scratchHome(t *testing.T) string {
 	return home
 }
 
-func TestGlanceAgreesWithGit(t *testing.T) {
+func TestFindWithoutGitAgreesWithGit(t *testing.T) {
 	home := scratchHome(t)
 	runIn(t, home, `git init -q --object-format=sha256 main; cd main; git commit -q --allow-empty -m one
 		git config dst.id abc; git worktree add -q ../linked; mkdir -p sub/.git build src
@@ -39,17 +39,17 @@ func TestGlanceAgreesWithGit(t *testing.T) {
 			t.Fatal(err)
 		}
 		want.Prefix = ""
-		if got, err := project.Glance(filepath.Join(home, dir, "not/there")); err != nil || *got != *want {
+		if got, err := project.FindWithoutGit(filepath.Join(home, dir, "not/there")); err != nil || *got != *want {
 			t.Errorf("got %+v, %v\nwant %+v", got, err, want)
 		}
 	}
-	p, _ := project.Glance(filepath.Join(home, "main"))
+	p, _ := project.FindWithoutGit(filepath.Join(home, "main"))
 	for _, path := range []string{"a.log", "keep.log", "build", "build/x/y", "src/build", "src/gen/a.go", "gen", "mine", "src/a.swp", "a.go"} {
 		if want := exec.Command("git", "-C", p.Root, "check-ignore", path).Run() == nil; p.Ignores(path) != want {
 			t.Errorf("Git ignores %s: %t", path, want)
 		}
 	}
-	if _, err := project.Glance(os.DevNull); err == nil {
+	if _, err := project.FindWithoutGit(os.DevNull); err == nil {
 		t.Error("found a project where there is none")
 	}
 }

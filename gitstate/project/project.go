@@ -1,4 +1,4 @@
-// Package project reads the user's repository. All but [Glance] uses the git binary, so
+// Package project reads the user's repository. All but [FindWithoutGit] uses the git binary, so
 // that it works wherever Git does.
 package project
 

@@ -113,7 +113,7 @@ func glance(dir string) (*worktree, error) {
 	if r, ok := repo.OpenWithoutGit(dir); ok {
 		return at(r), nil
 	}
-	p, err := project.Glance(dir)
+	p, err := project.FindWithoutGit(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +131,7 @@ func (w *worktree) close() {
 // markIdle spares the later hooks of a commit their start, if it can have no receipt.
 func (w *worktree) markIdle() {
 	caller, ok := history.FindCaller("commit")
-	if !ok || amends(caller) || w.Busy() != "" || history.Reworking(w.GitDir) {
+	if !ok || amends(caller) || w.Busy() != "" || history.MayRecommit(w.GitDir) {
 		return
 	}
 	if _, names, err := w.awaited(); err == nil && len(names) == 0 {

@@ -28,7 +28,7 @@ func (w *worktree) message(ctx context.Context, hook githooks.Name, file string)
 	if busy := w.Busy(); edited != (hook == githooks.CommitMsg) || !byCommit && (busy == "merge" || busy == "rebase") {
 		return nil
 	}
-	amend, reworking := amends(caller), history.Reworking(w.GitDir)
+	amend, reworking := amends(caller), history.MayRecommit(w.GitDir)
 	p, err := w.pending()
 	if err != nil || len(p.all) == 0 && !amend && !reworking {
 		return err

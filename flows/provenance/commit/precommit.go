@@ -82,7 +82,7 @@ func (w *worktree) unaccepted(ctx context.Context, s *match.Subject, suspects []
 	if err != nil {
 		return nil, nil, err
 	}
-	others, err := w.candidates(ctx, s, p, len(records) > 0 && history.Reworking(w.GitDir))
+	others, err := w.candidates(ctx, s, p, len(records) > 0 && history.MayRecommit(w.GitDir))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -35,11 +35,11 @@ func readLeaving(c Call) provenance.Leaving {
 		return l
 	}
 	for _, f := range records(c.Input) { // our name as it was typed, our object, their ref and their object
-		if f = f[max(len(f)-4, 0):]; len(f) != 4 || history.Present(f[1]) == "" || strings.HasPrefix(f[2], "refs/notes/") {
+		if f = f[max(len(f)-4, 0):]; len(f) != 4 || history.UnlessNull(f[1]) == "" || strings.HasPrefix(f[2], "refs/notes/") {
 			continue
 		}
 		l.To = append(l.To, object.ID(f[1]))
-		if theirs := history.Present(f[3]); theirs != "" {
+		if theirs := history.UnlessNull(f[3]); theirs != "" {
 			l.From = append(l.From, theirs)
 		}
 	}
