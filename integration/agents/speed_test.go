@@ -39,16 +39,16 @@ func BenchmarkCoordinatorText(b *testing.B) {
 	injected := func(hook []string, name, more string) int {
 		return len(u.Feed(event(u, name, more), hook[0], hook[1:]...))
 	}
-	for unit, n := range map[string]int{
-		"guidance":      len(guidance) + injected(ourHook, "SessionStart", `,"source":"startup"`),
-		"peer-guidance": len(peers) + injected(peerHook, "SessionStart", `,"source":"startup"`),
-		"prompt":        injected(ourHook, "UserPromptSubmit", `,"prompt":"hi"`),
-		"peer-prompt":   injected(peerHook, "UserPromptSubmit", `,"prompt":"hi"`),
-		"schemas":       len(schemas),
-		"ns/op":         0,
-	} {
-		b.ReportMetric(float64(n), unit)
+	const start, prompt = `,"source":"startup"`, `,"prompt":"hi"`
+	row := func(what string, characters, goal int) {
+		harness.Goal(b, what, fmt.Sprint(characters, " characters"), fmt.Sprint(goal), characters <= goal)
 	}
+	row("guidance", len(guidance)+injected(ourHook, "SessionStart", start), 2000)
+	harness.Row("the peer's guidance", fmt.Sprint(len(peers)+injected(peerHook, "SessionStart", start), " characters"), "for comparison")
+	row("added to a prompt", injected(ourHook, "UserPromptSubmit", prompt), 0)
+	harness.Row("the peer adds to a prompt", fmt.Sprint(injected(peerHook, "UserPromptSubmit", prompt), " characters"), "for comparison")
+	row("tool schemas", len(schemas), 6000)
+	b.ReportMetric(0, "ns/op")
 }
 
 // BenchmarkCoordinatorCalls counts what each real agent needs from a plan of three
@@ -56,7 +56,8 @@ func BenchmarkCoordinatorText(b *testing.B) {
 func BenchmarkCoordinatorCalls(b *testing.B) {
 	for _, r := range agents() {
 		b.Run(r, func(b *testing.B) {
-			b.ReportMetric(float64(len(attached(b, r).deliver())-1), "calls")
+			calls := len(attached(b, r).deliver()) - 1
+			harness.Goal(b, strings.TrimPrefix(b.Name(), "Benchmark"), fmt.Sprint(calls, " calls from plan to integrated batch"), "2", calls <= 2)
 			b.ReportMetric(0, "ns/op")
 		})
 	}
@@ -104,17 +105,19 @@ func BenchmarkHooks(b *testing.B) {
 					b.Fatalf("the reply is %q", got)
 				}
 				c := medians(b, u, step{e, ourHook}, step{"", []string{"git", "rev-parse", "HEAD"}}, step{e, peerHook})
-				b.ReportMetric(c[0].Wall(), "ms")
-				b.ReportMetric(c[0].Wall()/c[1].Wall(), "x-rev-parse")
-				b.ReportMetric(c[0].CPU()/c[1].CPU(), "x-rev-parse-cpu")
-				b.ReportMetric(c[2].Wall()/c[0].Wall(), "x-faster-than-peer")
+				ours, git, peer, what := c[0], c[1], c[2], fmt.Sprintf("hook, %s, %d closed", call.name, closed)
+				measured := fmt.Sprintf("%.1f ms, %.2f x git rev-parse HEAD (%.2f x in processor time)", ours.Wall(), ours.Wall()/git.Wall(), ours.CPU()/git.CPU())
+				harness.Goal(b, what, measured, "4 x", ours.Wall() <= 4*git.Wall())
+				harness.Goal(b, what, fmt.Sprintf("%.1f x faster than the peer's", peer.Wall()/ours.Wall()), "15 x", peer.Wall() >= 15*ours.Wall())
 			})
 		}
 		b.Run(fmt.Sprintf("closed=%d/turn", closed), func(b *testing.B) {
 			c := medians(b, u, step{"", []string{"git", "status"}}, step{prompt, ourHook}, step{event(u, "Stop", `,"stop_hook_active":true`), ourHook})
-			b.ReportMetric(c[0].Wall(), "status-ms")
-			b.ReportMetric(c[1].Wall()-c[0].Wall(), "prompt-ms-more")
-			b.ReportMetric(c[2].Wall()-c[0].Wall(), "stop-ms-more")
+			for i, name := range []string{"prompt", "Stop"} {
+				more := c[i+1].Wall() - c[0].Wall()
+				measured := fmt.Sprintf("%.1f ms more than git status (%.1f ms)", more, c[0].Wall())
+				harness.Goal(b, fmt.Sprintf("hook, %s, %d closed", name, closed), measured, "10 ms", more <= 10)
+			}
 		})
 	}
 }
