@@ -4,7 +4,7 @@ import (
 	"context"
 	"maps"
 
-	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/delegate/baseline"
 	"git-dst/flows/delegate/intake"
@@ -28,7 +28,9 @@ func (j judgement) on(sel task.Selection) task.Selection {
 	return sel
 }
 
-func (j judgement) verdict() task.Verdict { return task.Verdict{By: agent.Session(), Reason: j.Reason} }
+func (j judgement) verdict() task.Verdict {
+	return task.Verdict{By: coordinator.Session(), Reason: j.Reason}
+}
 
 type acceptance struct {
 	judgement
@@ -57,7 +59,7 @@ func (s *server) accept(ctx context.Context, sel task.Selection, a acceptance) (
 		return nil, nil, err
 	}
 	done, err := review.Accept(ctx, s.repo, a.on(sel), review.Options{
-		By: agent.Session(), Commit: a.Commit, Message: a.Message,
+		By: coordinator.Session(), Commit: a.Commit, Message: a.Message,
 		Conflicts: a.Conflicts, Failed: a.Failed, OutOfScope: a.OutOfScope, Ignored: a.Ignored, Allow: allow,
 	})
 	if err != nil {

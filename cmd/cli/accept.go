@@ -6,7 +6,7 @@ import (
 	"flag"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/fault"
 	"git-dst/flows/provenance"
 	"git-dst/flows/review"
@@ -16,6 +16,7 @@ import (
 func acceptCommand() command {
 	return command{
 		name: "accept", usage: "[--commit] [ID]...", summary: "Merge results into your work tree",
+		agents: mayRun("commit", "m", "conflicts", "allow-failed", "allow-out-of-scope", "allow"),
 		help: `
 A task's ready results land together, in dependency order. Your staged, unstaged
 and untracked work is kept. If the merged tree is not the one that was checked,
@@ -26,7 +27,7 @@ settings, and links that leave the tree must be named exactly: in the scope, or 
 For code that a commit hook's tests or build would run, --allow DIR names all beneath DIR.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
-			o := review.Options{By: agent.Session(), Notify: a.notify}
+			o := review.Options{By: coordinator.Session(), Notify: a.notify}
 			fs.BoolVar(&o.Commit, "commit", false, "commit each result on HEAD, without your own edits")
 			fs.StringVar(&o.Message, "m", "", "--commit, with `MESSAGE` in place of the brief's first line")
 			fs.BoolVar(&o.Conflicts, "conflicts", false, "write conflict markers")

@@ -16,6 +16,7 @@ import (
 func checkCommand() command {
 	return command{
 		name: "check", usage: "[--check COMMAND]... [ID]...", summary: "Run a result's checks again, with no model",
+		agents: mayRun("check"),
 		help: `
 Use it after you install what a check lacked. If the command itself was wrong, give
 --check: those commands replace the checks of one deliverable that awaits a verdict.`,

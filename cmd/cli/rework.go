@@ -4,7 +4,7 @@ import (
 	"context"
 	"flag"
 
-	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
 	"git-dst/flows/repo"
@@ -15,6 +15,7 @@ import (
 func reworkCommand() command {
 	return command{
 		name: "rework", usage: "[ID] [FEEDBACK]", summary: "Send a result back to its worker",
+		agents: mayLaunch("cause"),
 		help: `
 The worker continues from its last result and conversation, merged onto today's
 HEAD. It is told of failed checks, conflicts and a reviewer's findings. A worker that
@@ -22,7 +23,7 @@ is still running gets FEEDBACK at its next step. FEEDBACK may be -, for standard
 With a task and no feedback, every deliverable of it that failed or is stale is tried again.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			l := a.launchFlags(fs)
-			v := task.Verdict{By: agent.Session()}
+			v := task.Verdict{By: coordinator.Session()}
 			causeFlag(fs, &v)
 			return func(ctx context.Context, args []string) error {
 				var ids []string

@@ -17,7 +17,8 @@ import (
 func showCommand() command {
 	return command{
 		name: "show", usage: "[ID]...", summary: "Show a deliverable's brief, files, report, checks and cost",
-		help: "The output of checks that passed is left out, except with --json.",
+		agents: mayRunWithAnyFlag(),
+		help:   "The output of checks that passed is left out, except with --json.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			return a.selected(func(ctx context.Context, r *repo.Repo, sel task.Selection) error {

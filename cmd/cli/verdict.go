@@ -5,7 +5,7 @@ import (
 	"context"
 	"flag"
 
-	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/repo"
@@ -42,7 +42,7 @@ func verdictCommand(c command, give verdictFlow, flags ...func(*flag.FlagSet, *t
 	c.usage = "[-m TEXT] [ID]..."
 	c.setup = func(a *app, fs *flag.FlagSet) runner {
 		a.commonFlags(fs)
-		v := task.Verdict{By: agent.Session()}
+		v := task.Verdict{By: coordinator.Session()}
 		fs.StringVar(&v.Reason, "m", "", "record `TEXT` as the reason")
 		for _, declare := range flags {
 			declare(fs, &v)
@@ -61,12 +61,13 @@ func verdictCommand(c command, give verdictFlow, flags ...func(*flag.FlagSet, *t
 func cancelCommand() command {
 	return verdictCommand(command{
 		name: "cancel", summary: "End work in any state", help: "What workers wrote stays readable with 'git dst diff' for 30 days.",
+		agents: mayRun("m"),
 	}, supervisor.Cancel)
 }
 
 func rejectCommand() command {
 	var undo bool
-	return verdictCommand(command{name: "reject", summary: "Turn a result down"},
+	return verdictCommand(command{name: "reject", agents: mayRun("m", "cause", "undo"), summary: "Turn a result down"},
 		func(_ context.Context, r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
 			if undo {
 				return review.Restore(r, sel)
@@ -80,7 +81,8 @@ func rejectCommand() command {
 func doneCommand() command {
 	return verdictCommand(command{
 		name: "done", summary: "Complete work that no worker did",
-		help: "Deliverables that need it then start, from your files in its scope, committed or not.",
+		agents: mayRun("m", "cost"),
+		help:   "Deliverables that need it then start, from your files in its scope, committed or not.",
 	}, func(_ context.Context, r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
 		return review.Done(r, sel, v, gate.Own)
 	}, costFlag)
