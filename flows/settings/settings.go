@@ -134,9 +134,10 @@ func Load(from Sources) (*Settings, error) {
 			return nil, fault.BadInput.Errorf("--%s: %w", strings.ReplaceAll(name, "_", "-"), err)
 		}
 	}
-	const off = "DEEPSEEK_TEAM_DISABLED"
-	if value := routing.Keyword(os.Getenv(off)); value != "" && value != "0" && value != "false" {
-		s.Enabled, s.origins["enabled"] = false, off
+	for _, off := range []string{"DEEPSEEK_TEAM_DISABLED", "GIT_DST_DISABLED"} { // deepseek-team's name, and ours
+		if value := routing.Keyword(os.Getenv(off)); value != "" && value != "0" && value != "false" {
+			s.Enabled, s.origins["enabled"] = false, off
+		}
 	}
 	return s, nil
 }
