@@ -15,11 +15,11 @@ import (
 
 func authCommand() command {
 	return command{name: "auth", summary: "Save, check or remove a provider's key", sub: []command{
-		keyCommand("set", "Save a key, from a hidden prompt or standard input", func(a *app, fs *flag.FlagSet) keyRunner {
+		keyCommand("set", "Save a key, from a hidden prompt or standard input", userOnly(), func(a *app, fs *flag.FlagSet) keyRunner {
 			stdin := fs.Bool("stdin", false, "read the key from standard input")
 			return func(ctx context.Context, p auth.Provider) error { return a.saveKey(ctx, p, *stdin) }
 		}),
-		keyCommand("status", "Say where the key comes from, and exit 78 if there is none", func(a *app, _ *flag.FlagSet) keyRunner {
+		keyCommand("status", "Say where the key comes from, and exit 78 if there is none", mayRunWithAnyFlag(), func(a *app, _ *flag.FlagSet) keyRunner {
 			return func(ctx context.Context, p auth.Provider) error {
 				if _, err := auth.Key(p); err != nil {
 					return err
@@ -34,7 +34,7 @@ func authCommand() command {
 				})
 			}
 		}),
-		keyCommand("remove", "Delete the saved key", func(a *app, _ *flag.FlagSet) keyRunner {
+		keyCommand("remove", "Delete the saved key", userOnly(), func(a *app, _ *flag.FlagSet) keyRunner {
 			return func(ctx context.Context, p auth.Provider) error {
 				removed, err := auth.Remove(p)
 				if err != nil {
@@ -49,8 +49,8 @@ func authCommand() command {
 type keyRunner func(context.Context, auth.Provider) error
 
 // keyCommand is a command about one provider's key.
-func keyCommand(name, summary string, setup func(*app, *flag.FlagSet) keyRunner) command {
-	return command{name: name, usage: "[--provider NAME]", summary: summary, setup: func(a *app, fs *flag.FlagSet) runner {
+func keyCommand(name, summary string, agents permit, setup func(*app, *flag.FlagSet) keyRunner) command {
+	return command{name: name, usage: "[--provider NAME]", summary: summary, agents: agents, setup: func(a *app, fs *flag.FlagSet) runner {
 		a.commonFlags(fs)
 		flags, run := settingFlags(fs, "provider"), setup(a, fs)
 		return func(ctx context.Context, args []string) error {

@@ -17,7 +17,8 @@ var completionScripts embed.FS
 func completionCommand() command {
 	return command{
 		name: "completion", usage: "(bash | zsh)", summary: "Print a shell's completion script",
-		help: "The packages and 'make install' put these where the shells look for them.",
+		agents: mayRun(),
+		help:   "The packages and 'make install' put these where the shells look for them.",
 		setup: func(a *app, _ *flag.FlagSet) runner {
 			return func(_ context.Context, args []string) error {
 				script, err := completionScripts.ReadFile("completion/" + strings.Join(args, " "))
@@ -34,7 +35,8 @@ func completionCommand() command {
 // completeCommand is what the scripts call, with the words up to the cursor.
 func completeCommand() command {
 	return command{
-		name: "complete",
+		name:   "complete",
+		agents: mayRun(),
 		setup: func(a *app, _ *flag.FlagSet) runner {
 			return func(_ context.Context, words []string) error {
 				if last := len(words) - 1; last >= 0 {

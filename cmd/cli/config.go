@@ -42,6 +42,7 @@ func (a *app) settingsFile(ctx context.Context, project bool) (string, error) {
 func configShowCommand() command {
 	return command{
 		name: "show", usage: "[--effective]", summary: "Show settings, and where each value comes from",
+		agents: mayRun("effective"),
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			effective := fs.Bool("effective", false, "include the defaults")
@@ -108,6 +109,7 @@ func configSetCommand() command {
 func configGetCommand() command {
 	return command{
 		name: "get", usage: "KEY", summary: "Print the value of a setting",
+		agents: mayRun(),
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			return func(ctx context.Context, args []string) error {

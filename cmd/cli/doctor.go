@@ -14,6 +14,7 @@ import (
 func doctorCommand() command {
 	return command{
 		name: "doctor", usage: "[--offline | --live]", summary: "Check that workers can run, and say how to fix what cannot",
+		agents: mayRun("runtime", "live", "offline"),
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			runtime := runtimesFlag(fs)
