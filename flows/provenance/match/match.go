@@ -73,12 +73,16 @@ func (s *Subject) Claims(expected, others []*receipt.Record) ([]Claim, error) {
 }
 
 // rank orders claims to the same line. A worker's receipt knows its lines exactly;
-// the others describe a work tree, which may hold a worker's too.
+// the others describe a work tree, which may hold a worker's too. Of two that are
+// otherwise alike, one that names the file beats one that supposes it was renamed.
 func (c Claim) rank() (n int) {
 	if !c.expected {
-		n += 2
+		n += 4
 	}
 	if c.Receipt.Author != receipt.Worker {
+		n += 2
+	}
+	if !slices.ContainsFunc(c.Parts, func(p Part) bool { return p.Change.Path == p.File.Path }) {
 		n++
 	}
 	return n
