@@ -2,7 +2,7 @@ package routing
 
 import "time"
 
-// Estimate is what the record says about giving some work to a worker.
+// Estimate is what the record says about giving a deliverable to a worker.
 type Estimate struct {
 	Acceptance      float64   `json:"acceptance"` // the posterior mean
 	Lower           float64   `json:"lower"`

@@ -15,12 +15,12 @@ const (
 
 // Plan is what the profile rules see of a plan that is otherwise valid.
 type Plan struct {
-	Exempt bool // a small concrete task, or a person's plan: no level binds it
-	Items  []Item
+	Exempt       bool // a small concrete task, or a person's plan: no level binds it
+	Deliverables []Deliverable
 }
 
-// Item is what the profile rules see of a deliverable.
-type Item struct {
+// Deliverable is what the profile rules see of a deliverable.
+type Deliverable struct {
 	ID        string
 	Kind      Kind
 	Requested Executor
@@ -45,16 +45,16 @@ type Violation struct {
 // [NativeException.Problems] and [DelegationReasonProblems].
 func (p Plan) Violations(policy Policy) []Violation {
 	var violations []Violation
-	for _, item := range p.Items {
-		if item.Started || item.Cancelled {
+	for _, d := range p.Deliverables {
+		if d.Started || d.Cancelled {
 			continue
 		}
-		reasons := item.limits(policy)
+		reasons := d.limits(policy)
 		if reasons == nil && !p.Exempt {
-			reasons = item.profile(policy)
+			reasons = d.profile(policy)
 		}
 		for _, reason := range reasons {
-			violations = append(violations, Violation{item.ID, reason})
+			violations = append(violations, Violation{d.ID, reason})
 		}
 	}
 	if !p.Exempt && p.lacksWorker(policy) {
@@ -66,9 +66,9 @@ func (p Plan) Violations(policy Policy) []Violation {
 }
 
 // limits are the rules that hold at every level.
-func (i Item) limits(policy Policy) []Reason {
-	here := situation{Request: Request{Card: Card{Kind: i.Kind}}, policy: policy}
-	switch i.Resolved {
+func (d Deliverable) limits(policy Policy) []Reason {
+	here := situation{Request: Request{Card: Card{Kind: d.Kind}}, policy: policy}
+	switch d.Resolved {
 	case Worker:
 		return here.objections(delegable, permitted)
 	case NativeAgent:
@@ -77,33 +77,33 @@ func (i Item) limits(policy Policy) []Reason {
 	return nil
 }
 
-func (i Item) profile(policy Policy) []Reason {
-	explicit := i.Requested == Worker || i.Requested == Coordinator
+func (d Deliverable) profile(policy Policy) []Reason {
+	explicit := d.Requested == Worker || d.Requested == Coordinator
 	switch {
-	case policy.Level == LevelAuto && policy.Mode == ModeAuto && explicit && !i.Kind.Protected():
+	case policy.Level == LevelAuto && policy.Mode == ModeAuto && explicit && !d.Kind.Protected():
 		return []Reason{{AutoRequired, "routing chooses who does the ordinary work of a substantial plan", `Set executor "auto".`}}
-	case policy.Level == Level75 && i.Resolved == Coordinator && i.eligible(policy):
-		return []Reason{{RetentionRequired, "level 75 gives such work to a worker" + i.retentionFault(),
+	case policy.Level == Level75 && d.Resolved == Coordinator && d.eligible(policy):
+		return []Reason{{RetentionRequired, "level 75 gives such work to a worker" + d.retentionFault(),
 			`Set executor "worker", or give a retention whose code an attempt has recorded.`}}
 	}
 	return nil
 }
 
-// eligible reports whether a worker could do i, and nothing excuses it.
-func (i Item) eligible(policy Policy) bool {
-	return !i.Kind.Protected() && (policy.FullAccess || !i.Kind.Writes()) && !i.Cancelled && !i.retained()
+// eligible reports whether a worker could do d, and nothing excuses it.
+func (d Deliverable) eligible(policy Policy) bool {
+	return !d.Kind.Protected() && (policy.FullAccess || !d.Kind.Writes()) && !d.Cancelled && !d.retained()
 }
 
-func (i Item) retained() bool { return i.Retention != nil && i.retentionFault() == "" }
+func (d Deliverable) retained() bool { return d.Retention != nil && d.retentionFault() == "" }
 
-func (i Item) retentionFault() string {
-	switch r := i.Retention; {
+func (d Deliverable) retentionFault() string {
+	switch r := d.Retention; {
 	case r == nil:
 	case r.Problems() != nil:
 		return ", and " + r.Problems()[0]
-	case r.Code == SecretOrSigning && (i.Kind != Metadata || !i.Sensitive):
+	case r.Code == SecretOrSigning && (d.Kind != Metadata || !d.Sensitive):
 		return ", and secret_or_signing retains only metadata marked sensitive"
-	case r.Code != SecretOrSigning && !slices.Contains(i.Recorded, r.Code):
+	case r.Code != SecretOrSigning && !slices.Contains(d.Recorded, r.Code):
 		return fmt.Sprintf(", and no attempt has recorded %s", r.Code)
 	}
 	return ""
@@ -116,12 +116,12 @@ func (p Plan) lacksWorker(policy Policy) bool {
 		return false
 	}
 	owed := false
-	for _, item := range p.Items {
+	for _, d := range p.Deliverables {
 		switch {
-		case policy.Level == Level50 && !item.Kind.Writes():
-		case item.Resolved == Worker && (item.Started || !item.Cancelled):
+		case policy.Level == Level50 && !d.Kind.Writes():
+		case d.Resolved == Worker && (d.Started || !d.Cancelled):
 			return false
-		case !item.Started && item.eligible(policy):
+		case !d.Started && d.eligible(policy):
 			owed = true
 		}
 	}

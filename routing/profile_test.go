@@ -6,22 +6,22 @@ import (
 )
 
 func TestViolations(t *testing.T) {
-	item := func(kind Kind, executor Executor, changes ...func(*Item)) Item {
-		i := Item{ID: "a", Kind: kind, Requested: executor, Resolved: executor}
+	item := func(kind Kind, executor Executor, changes ...func(*Deliverable)) Deliverable {
+		i := Deliverable{ID: "a", Kind: kind, Requested: executor, Resolved: executor}
 		for _, change := range changes {
 			change(&i)
 		}
 		return i
 	}
-	started := func(i *Item) { i.Started = true }
-	cancelled := func(i *Item) { i.Cancelled = true }
-	routed := func(i *Item) { i.Requested = Auto }
-	sensitive := func(i *Item) { i.Sensitive = true }
-	recorded := func(i *Item) { i.Recorded = []RetentionCode{DependencyUnavailable} }
-	retain := func(code RetentionCode) func(*Item) {
-		return func(i *Item) { i.Retention = &Retention{code, "needs the staging database"} }
+	started := func(i *Deliverable) { i.Started = true }
+	cancelled := func(i *Deliverable) { i.Cancelled = true }
+	routed := func(i *Deliverable) { i.Requested = Auto }
+	sensitive := func(i *Deliverable) { i.Sensitive = true }
+	recorded := func(i *Deliverable) { i.Recorded = []RetentionCode{DependencyUnavailable} }
+	retain := func(code RetentionCode) func(*Deliverable) {
+		return func(i *Deliverable) { i.Retention = &Retention{code, "needs the staging database"} }
 	}
-	plan := func(items ...Item) Plan { return Plan{Items: items} }
+	plan := func(items ...Deliverable) Plan { return Plan{Deliverables: items} }
 	at := func(level Level, full bool) Policy { return Policy{DefaultConfig(), level, full} }
 	advisory := autoPolicy()
 	advisory.Mode = ModeAdvisory
@@ -35,9 +35,9 @@ func TestViolations(t *testing.T) {
 		{"auto, routed", autoPolicy(), plan(item(Test, Worker, routed), item(Test, Coordinator, routed)), ""},
 		{"auto, explicit", autoPolicy(), plan(item(Test, Worker), item(Review, Coordinator)), "auto_executor_required, auto_executor_required"},
 		{"auto, exceptions", autoPolicy(), plan(item(Security, Coordinator), item(Review, NativeAgent), item(Test, Worker, started)), ""},
-		{"auto, small", autoPolicy(), Plan{true, []Item{item(Test, Coordinator)}}, ""},
+		{"auto, small", autoPolicy(), Plan{true, []Deliverable{item(Test, Coordinator)}}, ""},
 		{"advisory, explicit", advisory, plan(item(Test, Worker)), ""},
-		{"protected, even if small", autoPolicy(), Plan{true, []Item{item(Security, Worker), item(Production, NativeAgent)}}, "protected_kind, protected_kind"},
+		{"protected, even if small", autoPolicy(), Plan{true, []Deliverable{item(Security, Worker), item(Production, NativeAgent)}}, "protected_kind, protected_kind"},
 		{"read-only wins over 75", at(Level75, false), plan(item(Test, Worker), item(Test, Coordinator)), "write_requires_full_access"},
 		{"25", at(Level25, true), plan(item(Test, Coordinator)), ""},
 		{"50, only a review", at(Level50, true), plan(item(Test, Coordinator), item(Review, Worker)), "worker_required"},

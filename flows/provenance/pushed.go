@@ -43,12 +43,12 @@ func (b *Book) notePushed(sets ...notes.Set) {
 }
 
 // Unpushed counts the receipts in a project's state that no remote is known to have. It needs no work tree.
-func Unpushed(ctx context.Context, rep *repo.Repo) (n int, err error) {
-	lines, err := ownLines(ctx, rep)
-	counted := readPushed(rep.PushedFile())
+func Unpushed(ctx context.Context, r *repo.Repo) (n int, err error) {
+	lines, err := ownLines(ctx, r)
+	counted := readPushed(r.PushedFile())
 	for _, line := range lines {
-		if r, err := receipt.Parse(line); err == nil && !counted[r.ID] { // other notes describe results
-			counted[r.ID] = true
+		if record, err := receipt.Parse(line); err == nil && !counted[record.ID] { // other notes describe results
+			counted[record.ID] = true
 			n++
 		}
 	}

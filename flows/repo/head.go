@@ -1,7 +1,6 @@
 package repo
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -19,10 +18,10 @@ const moment = 100 * time.Millisecond
 
 // reading is the latest answer that Git gave about HEAD.
 type reading struct {
-	mu   sync.Mutex
-	at   time.Time
-	head project.Head
-	team []byte
+	mu        sync.Mutex
+	at        time.Time
+	head      project.Head
+	committed []byte
 }
 
 // HeadAndSettings returns HEAD and the settings in force with it.
@@ -36,16 +35,19 @@ func (r *Repo) CachedHeadAndSettings(ctx context.Context, flags settings.Flags) 
 }
 
 func (r *Repo) read(ctx context.Context, flags settings.Flags, oldest time.Duration) (project.Head, *settings.Settings, error) {
-	head, team, headErr := r.latest.get(ctx, r.Project, time.Now().Add(-oldest))
-	s, err := r.SettingsWith(team, flags)
+	head, committed, headErr := r.latest.get(ctx, r.Project, time.Now().Add(-oldest))
+	s, err := r.SettingsWith(committed, flags)
 	if err != nil {
 		return head, nil, err
 	}
-	return head, s, cmp.Or(r.checkTeamFileIsAtTop(), headErr)
+	if err := r.checkCommittedFileIsAtTop(); err != nil {
+		return head, s, err
+	}
+	return head, s, headErr
 }
 
-// checkTeamFileIsAtTop fails if a team file lies between the user's directory and the top, where its rules would seem to apply and not do so.
-func (r *Repo) checkTeamFileIsAtTop() error {
+// checkCommittedFileIsAtTop fails if a settings.CommittedFile lies between the user's directory and the top, where its rules would seem to apply and not do so.
+func (r *Repo) checkCommittedFileIsAtTop() error {
 	for dir := range object.Parents(r.Project.Prefix) {
 		if file := dir + "/" + settings.CommittedFile; r.Site().Has(file) {
 			return fault.Setup.Errorf("%s would have no effect: only the one at the top of the repository is read", file).
@@ -55,7 +57,7 @@ func (r *Repo) checkTeamFileIsAtTop() error {
 	return nil
 }
 
-// SettingsWith returns the settings in force if HEAD's team file has that content.
+// SettingsWith returns the settings in force if HEAD's settings.CommittedFile has that content.
 func (r *Repo) SettingsWith(committed []byte, flags settings.Flags) (*settings.Settings, error) {
 	trees := []string{r.Project.Root, r.Project.MainRoot()}
 	return settings.Load(settings.Sources{ProjectFile: r.SettingsFile(), Committed: committed, WorkTrees: trees, Flags: flags})
@@ -66,11 +68,11 @@ func (r *reading) get(ctx context.Context, p *project.Project, since time.Time) 
 	defer r.mu.Unlock()
 	if !r.at.After(since) {
 		r.at = time.Now()
-		if r.head, r.team, err = p.HeadWith(ctx, settings.CommittedFile); err != nil {
+		if r.head, r.committed, err = p.HeadWith(ctx, settings.CommittedFile); err != nil {
 			r.at = time.Time{}
 		}
 	}
-	return r.head, r.team, err
+	return r.head, r.committed, err
 }
 
 // Settings returns the settings in force, also in a repository with no commits.

@@ -5,30 +5,10 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"git-dst/flows/fault/next"
-	"git-dst/flows/scope"
 	"git-dst/flows/settings"
 )
-
-// FromTop returns a path that the user typed here as one that means the same at the top of the work tree.
-func (r *Repo) FromTop(typed string) string {
-	if typed = scope.Slashed(typed); typed == "" || path.IsAbs(typed) {
-		return scope.Under(r.Project.Root, typed)
-	}
-	// Our own messages print paths from the top, and people paste them wherever they are.
-	here := "./" + r.Project.Prefix + typed
-	if !strings.HasPrefix(typed, "./") && !r.leadsSomewhere(here) && r.leadsSomewhere(typed) {
-		return "./" + typed
-	}
-	return here
-}
-
-// leadsSomewhere reports whether the work tree has a path, or the directory in which a glob starts.
-func (r *Repo) leadsSomewhere(entry string) bool {
-	return slices.ContainsFunc(scope.Scope{path.Clean(entry)}.Roots(), r.Site().Has)
-}
 
 // Unmatched returns the rules that cover none of some files, and nothing in the work tree,
 // tracked or not. Git is asked only about those that the files leave in doubt.

@@ -15,7 +15,7 @@ import (
 )
 
 // Admit checks that what routing gave to a worker may still start. An explicit
-// choice, and work that a worker has begun, are not routing's to stop.
+// choice, and a deliverable that a worker has begun, are not routing's to stop.
 func Admit(r *repo.Repo, t *task.Task, d *task.Deliverable, s *settings.Settings) error {
 	begun := slices.ContainsFunc(d.Attempts, func(a *task.Attempt) bool { return a.Spend.Requests > 0 })
 	if d.Plan.Executor != routing.Auto || begun {

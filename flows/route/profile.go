@@ -11,13 +11,13 @@ import (
 	"git-dst/routing"
 )
 
-// comply refuses a coordinator's plan that breaks the user's profile. Once any
+// checkProfile refuses a coordinator's plan that breaks the user's profile. Once any
 // of it has started, what is unchanged stays valid whatever the profile becomes.
-func comply(t *task.Task, p routing.Policy, unchanged map[string]bool) error {
+func checkProfile(t *task.Task, p routing.Policy, unchanged map[string]bool) error {
 	underWay, recorded := slices.ContainsFunc(t.Deliverables, (*task.Deliverable).Started), obstacles(t)
 	whole := routing.Plan{Exempt: t.Classification == plan.Small}
 	for _, d := range t.Deliverables {
-		whole.Items = append(whole.Items, routing.Item{
+		whole.Deliverables = append(whole.Deliverables, routing.Deliverable{
 			ID: d.Name, Kind: d.Plan.Kind, Requested: d.Plan.Executor, Resolved: d.Executor,
 			Started: d.Started() || underWay && unchanged[d.Name], Cancelled: d.State == task.Cancelled,
 			Sensitive: d.Plan.Sensitive, Retention: d.Plan.Retention, Recorded: recorded,

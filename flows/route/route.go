@@ -27,7 +27,7 @@ type Router struct {
 }
 
 // New reads from HEAD what the cards of p need, before the ledger is locked.
-// Work about to launch is read from the clone, which the launch needs anyway.
+// A plan about to launch is read from the clone, which the launch needs anyway.
 func New(ctx context.Context, r *repo.Repo, head project.Head, p plan.Plan, launch bool) (*Router, error) {
 	store := r.Clone.Objects
 	if !launch {
@@ -84,30 +84,30 @@ func (r *Router) Assign(tx *ledger.Tx, t *task.Task, s *settings.Settings, profi
 	for _, d := range t.Deliverables {
 		request, entry := r.request(t.Ref(d), d.Plan, s), before[d.Name]
 		unchanged[d.Name] = entry != nil && entry.Decision.Covers(request.Planned)
-		if !unchanged[d.Name] || reconsiders(d) {
+		if !unchanged[d.Name] || worthReconsidering(d) {
 			decision, fresh, err := decide(book, request, p, unchanged[d.Name])
 			if err != nil {
 				return err
 			}
 			if fresh {
 				entry = &routingstore.Entry{Decision: decision}
-				follow(t, d, decision)
+				tellPlanner(t, d, decision)
 			}
 		}
 		page.Entries[d.Name] = entry
 		d.Executor = entry.Decision.Resolved
 	}
 	if profiled {
-		if err := comply(t, p, unchanged); err != nil {
+		if err := checkProfile(t, p, unchanged); err != nil {
 			return err
 		}
 	}
 	return book.PutPage(string(t.ID), page)
 }
 
-// reconsiders reports whether routing kept work that no one has begun. What it
-// objected to, such as a pause or the lack of access, may have passed.
-func reconsiders(d *task.Deliverable) bool {
+// worthReconsidering reports whether routing left d with the coordinator and no one has
+// begun it. What routing objected to, such as a pause or the lack of access, may have passed.
+func worthReconsidering(d *task.Deliverable) bool {
 	return len(d.KeptBecause) > 0 && !d.Started() && len(d.Verdicts) == 0 && !d.Begun
 }
 
@@ -130,8 +130,8 @@ func decide(book routingstore.Draft, request routing.Request, p routing.Policy, 
 	return d, true, err
 }
 
-// follow tells whoever planned work what they should hear of its decision.
-func follow(t *task.Task, deliverable *task.Deliverable, d routing.Decision) {
+// tellPlanner records on t and its deliverable what whoever planned it should hear of the decision.
+func tellPlanner(t *task.Task, deliverable *task.Deliverable, d routing.Decision) {
 	deliverable.KeptBecause = nil
 	switch {
 	case d.Requested == routing.Auto && d.Resolved == routing.Coordinator:

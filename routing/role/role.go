@@ -1,6 +1,6 @@
 // Package role decides what a role is and which model and effort it gets. It
 // never replaces one with another: what cannot be had is an error. Package
-// flows/binding applies it to the user's settings and providers.
+// flows/route/models applies it to the user's settings and providers.
 package role
 
 import (

@@ -17,27 +17,27 @@ import (
 	"git-dst/gitstate/object"
 )
 
-// draft returns the receipt that some work would have, or nil if it has expired or the
+// draft returns the receipt that a result would have, or nil if it has expired or the
 // commit has none of its paths. Being undated, it yields every line to a real receipt.
-func (w *worktree) draft(ctx context.Context, s *match.Subject, work store.Delta) (*receipt.Record, error) {
+func (w *worktree) draft(ctx context.Context, s *match.Subject, result store.Delta) (*receipt.Record, error) {
 	c := w.repo.Clone
-	paths, err := w.cached("changed", work, func() (string, error) {
-		paths, err := c.Changed(work.Base, work.Result)
+	paths, err := w.cached("changed", result, func() (string, error) {
+		paths, err := c.Changed(result.Base, result.Result)
 		return strings.Join(paths, "\x00"), err
 	})
 	if err != nil && !errors.Is(err, object.ErrMissing) {
 		return nil, err
 	}
 	touched := func(path string) bool { _, ok := s.Touches(path); return ok }
-	if !slices.ContainsFunc(strings.Split(paths, "\x00"), touched) || !c.Has(work.Base, work.Result) {
+	if !slices.ContainsFunc(strings.Split(paths, "\x00"), touched) || !c.Has(result.Base, result.Result) {
 		return nil, nil
 	}
-	line, err := w.cached("drafts", work, func() (string, error) {
-		files, err := receipt.Describe(ctx, &history.History{Git: c.Git(), Objects: c.Objects}, work.Base, work.Result)
+	line, err := w.cached("drafts", result, func() (string, error) {
+		files, err := receipt.Describe(ctx, &history.History{Git: c.Git(), Objects: c.Objects}, result.Base, result.Result)
 		if err != nil {
 			return "", err
 		}
-		r, err := receipt.Receipt{Task: work.Ref, Author: receipt.Worker, Checks: receipt.Checks{Outcome: receipt.Unchecked}, Files: files}.Seal("")
+		r, err := receipt.Receipt{Task: result.Ref, Author: receipt.Worker, Checks: receipt.Checks{Outcome: receipt.Unchecked}, Files: files}.Seal("")
 		if err != nil {
 			return "", err
 		}
@@ -49,9 +49,9 @@ func (w *worktree) draft(ctx context.Context, s *match.Subject, work store.Delta
 	return receipt.Parse(line)
 }
 
-// cached returns what find says of some work. It is kept, since finding it starts Git, and every commit asks.
-func (w *worktree) cached(kind string, work store.Delta, find func() (string, error)) (string, error) {
-	file := w.repo.ResultMemoFile(kind, work)
+// cached returns what find says of a result. It is kept, since finding it starts Git, and every commit asks.
+func (w *worktree) cached(kind string, result store.Delta, find func() (string, error)) (string, error) {
+	file := w.repo.ResultMemoFile(kind, result)
 	if data, err := os.ReadFile(file); err == nil {
 		return string(data), nil
 	}

@@ -58,7 +58,7 @@ func Answer(ctx context.Context, c Call) (warning string, _ error) {
 		return "", nil
 	}
 	var objections []next.Notice
-	w, err := glance(c.Dir)
+	w, err := openWithoutGit(c.Dir)
 	if err == nil {
 		defer w.close()
 		switch c.Name {
@@ -102,7 +102,7 @@ type worktree struct {
 	book *provenance.Book
 }
 
-func glance(dir string) (*worktree, error) {
+func openWithoutGit(dir string) (*worktree, error) {
 	dir, err := filepath.Abs(dir)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
@@ -111,7 +111,7 @@ func glance(dir string) (*worktree, error) {
 		return nil, err
 	}
 	if r, ok := repo.OpenWithoutGit(dir); ok {
-		return at(r), nil
+		return worktreeOf(r), nil
 	}
 	p, err := project.FindWithoutGit(dir)
 	if err != nil {
@@ -120,7 +120,9 @@ func glance(dir string) (*worktree, error) {
 	return &worktree{Project: p, book: provenance.Blank(p.Root)}, nil
 }
 
-func at(r *repo.Repo) *worktree { return &worktree{r.Project, r, provenance.Blank(r.Project.Root)} }
+func worktreeOf(r *repo.Repo) *worktree {
+	return &worktree{r.Project, r, provenance.Blank(r.Project.Root)}
+}
 
 func (w *worktree) close() {
 	if _ = w.book.Close(); w.repo != nil {

@@ -105,17 +105,17 @@ func (w *worktree) writeTrailers(ctx context.Context, file, message string, clai
 }
 
 // WithTrailer returns the message for a commit of one accepted deliverable, with its trailer.
-func WithTrailer(ctx context.Context, rep *repo.Repo, ref, message string) (string, error) {
-	w := at(rep)
+func WithTrailer(ctx context.Context, r *repo.Repo, ref, message string) (string, error) {
+	w := worktreeOf(r)
 	defer w.book.Close()
 	p, err := w.pending()
 	if err != nil {
 		return "", err
 	}
 	var trailers []string
-	for _, r := range p.all {
-		if r.Receipt.Task == ref && r.Receipt.Author == receipt.Worker {
-			trailers = append(trailers, r.Trailer().String())
+	for _, record := range p.all {
+		if record.Receipt.Task == ref && record.Receipt.Author == receipt.Worker {
+			trailers = append(trailers, record.Trailer().String())
 		}
 	}
 	return w.book.WithTrailers(ctx, message, trailers)

@@ -19,7 +19,7 @@ import (
 
 // Record notes on HEAD the receipts of its content, as the post-commit hook would.
 func Record(ctx context.Context, r *repo.Repo) error {
-	w := at(r)
+	w := worktreeOf(r)
 	defer w.book.Close()
 	return w.committed(ctx)
 }

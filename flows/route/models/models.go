@@ -1,7 +1,7 @@
-// Package models says what some work runs on: its provider, model, effort and
-// runtime, from the settings and from its role if it has one. It checks them
-// against what the provider really offers, and opens the relay that holds the work
-// to them. What a role is, without any I/O, is in routing/role.
+// Package models chooses the provider, model, effort and runtime of a deliverable or a
+// consult, from the settings and from its role if it has one. It checks the choice against
+// what the provider really offers, and opens the relay that holds every request to it.
+// What a role is, without any I/O, is in routing/role.
 package models
 
 import (
@@ -19,7 +19,7 @@ import (
 	"git-dst/routing/role"
 )
 
-// Binding is who does some work: a role, if there is one, and what it runs on.
+// Binding ties a role, if there is one, to the provider, model, effort and runtime that it runs on.
 type Binding struct {
 	Role     role.Role
 	Provider provider.Provider
@@ -34,7 +34,7 @@ type Binding struct {
 // For returns the binding of a deliverable. It asks the provider nothing.
 func For(s *settings.Settings, planned plan.Deliverable) (b Binding, err error) {
 	if planned.Role == "" {
-		return plain(s, planned.Effort)
+		return withoutRole(s, planned.Effort)
 	}
 	r, err := s.Role(planned.Role)
 	if err != nil {
@@ -45,12 +45,12 @@ func For(s *settings.Settings, planned plan.Deliverable) (b Binding, err error) 
 			Next(next.Do("give it another role, or no scope"))
 	}
 	r.Model, r.Effort = cmp.Or(planned.Model, r.Model), s.EffortOf(r, planned.Effort)
-	return caller(s).bind(s, r)
+	return fromSettings(s).bind(s, r)
 }
 
-// plain returns the binding of work that has no role.
-func plain(s *settings.Settings, planned provider.Effort) (b Binding, err error) {
-	b = caller(s)
+// withoutRole returns the binding of a deliverable that has no role.
+func withoutRole(s *settings.Settings, planned provider.Effort) (b Binding, err error) {
+	b = fromSettings(s)
 	if b.Provider, err = s.ChosenProvider(); err != nil {
 		return b, err
 	}
@@ -62,7 +62,8 @@ func plain(s *settings.Settings, planned provider.Effort) (b Binding, err error)
 	return b, nil
 }
 
-func caller(s *settings.Settings) Binding {
+// fromSettings is what a role gets where it names nothing itself.
+func fromSettings(s *settings.Settings) Binding {
 	return Binding{Provider: provider.Provider{Name: s.Provider}, Model: s.Model, Runtime: s.Runtime, unpriced: unpricedRuleOf(s)}
 }
 
