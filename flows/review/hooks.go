@@ -90,7 +90,7 @@ func (h *hooked) hazardNow(file string) hazard {
 		return hazard{reason: "is run by " + by}
 	}
 	if by := h.onCommit.Tests(file); by != "" {
-		return hazard{"may be run outside the sandbox by the tests or build of " + by + " (not so without --commit)", true}
+		return hazard{"may be run outside the sandbox by the tests or build of " + by + " (only if it is committed)", true}
 	}
 	return hazard{}
 }
