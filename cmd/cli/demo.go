@@ -30,19 +30,19 @@ func demoCommand() command {
 				if err := doctor.Sandbox(ctx); err != nil {
 					return err
 				}
-				stage, err := demo.Open(ctx)
+				project, err := demo.Open(ctx)
 				if err != nil {
 					return err
 				}
-				defer stage.Close()
+				defer project.Close()
 				a.chooseColour(ctx)
-				return a.perform(ctx, stage)
+				return a.runDemo(ctx, project)
 			}
 		},
 	}
 }
 
-func (a *app) perform(ctx context.Context, stage *demo.Stage) error {
+func (a *app) runDemo(ctx context.Context, project *demo.Project) error {
 	a.out.Printf("This runs in a scratch repository. The model is scripted, so nothing is sent or paid;\nthe sandbox, relay, checks and accept are real.\n")
 	for _, step := range []struct {
 		story, line string
@@ -56,7 +56,7 @@ func (a *app) perform(ctx context.Context, stage *demo.Stage) error {
 	} {
 		a.out.Paint(terminal.Dim, "\n# %s\n", step.story)
 		a.out.Paint(terminal.Bold, "$ %s\n", step.line)
-		cmd := stage.Shell(ctx, step.line)
+		cmd := project.Shell(ctx, step.line)
 		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 		if err := cmd.Run(); (err != nil) != step.fails {
 			return fault.Setup.Errorf("the demo went wrong at '%s'", step.line).Next(next.Doctor.On())

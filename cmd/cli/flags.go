@@ -104,3 +104,11 @@ func settingFlags(fs *flag.FlagSet, keys ...string) settings.Flags {
 func allSettingFlags(fs *flag.FlagSet) settings.Flags {
 	return settingFlags(fs, "access", "check_timeout", "delegation_level", "effort", "max_cost", "max_task_cost", "max_workers", "model", "provider", "runtime", "team")
 }
+
+// first returns the first argument, or nothing if it was left out.
+func first(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}

@@ -72,7 +72,7 @@ func (a *app) removeGone(ctx context.Context, ids []string, dryRun bool) error {
 		return err
 	}
 	return a.report(ctx, c, func() {
-		list := func(verb string, some []maintain.Remains) {
+		list := func(verb string, some []maintain.LeftState) {
 			for _, r := range some {
 				a.out.Printf("%s %s, of %s: %s.\n", verb, r.ID, terminal.Line(r.Checkout), terminal.Line(r.Contents()))
 			}

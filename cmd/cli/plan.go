@@ -11,6 +11,7 @@ import (
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
 	"git-dst/flows/repo"
+	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
 )
 
@@ -96,4 +97,11 @@ func (a *app) readPlan(ctx context.Context, r *repo.Repo, file, id string) (sub 
 	sub.Session = coordinator.Session()
 	sub.Plan, err = plan.ReadFrom(in, sub.Session)
 	return sub, err
+}
+
+// advise passes on what routing has against a plan that was just registered.
+func (a *app) advise(t *task.Task) {
+	for _, advice := range t.Advice {
+		a.notify(advice)
+	}
 }

@@ -6,7 +6,7 @@ import (
 	"git-dst/flows/task"
 )
 
-// What routing adds to other commands.
+// These flags of verdicts are what routing learns from.
 
 func causeFlag(fs *flag.FlagSet, v *task.Verdict) {
 	fs.Func("cause", "the `FAULT` is the worker's, the brief's or the environment's: worker, brief or environment", v.SetCause)
@@ -14,11 +14,4 @@ func causeFlag(fs *flag.FlagSet, v *task.Verdict) {
 
 func costFlag(fs *flag.FlagSet, v *task.Verdict) {
 	fs.Func("cost", "the `USD` that doing it cost, for routing to compare with a worker's", v.SetCost)
-}
-
-// advise passes on what routing has against a plan that was just registered.
-func (a *app) advise(t *task.Task) {
-	for _, advice := range t.Advice {
-		a.notify(advice)
-	}
 }
