@@ -105,5 +105,9 @@ func (s *server) started(ctx context.Context, t *task.Task, err error) (*task.Ta
 	if err != nil {
 		return nil, nil, err
 	}
-	return t, warningsOf(baseline.Unseen(ctx, s.repo, t)), nil
+	var warnings []warning
+	for _, notice := range baseline.Unseen(ctx, s.repo, t) {
+		warnings = append(warnings, warning{Problem: notice.Text, Actions: notice.Actions})
+	}
+	return t, warnings, nil
 }

@@ -75,10 +75,7 @@ func activities(monitors map[task.ID]*status.Monitor) map[string]status.Activity
 
 // settleCrashes settles the work of a supervisor that died, which writes nothing to say so.
 func (s *server) settleCrashes(r *http.Request) {
-	notices, _ := supervisor.Recover(r.Context(), s.repo) // every command tries again, and reports
-	for _, notice := range notices {
-		s.notify(notice)
-	}
+	_ = supervisor.Recover(r.Context(), s.repo, s.notify) // every command tries again, and reports
 }
 
 // transcript sends an attempt's entries, and goes on while it runs.

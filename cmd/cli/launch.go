@@ -8,17 +8,16 @@ import (
 	"strconv"
 	"time"
 
-	"git-dst/flows/delegate/baseline"
-	"git-dst/flows/delegate/supervisor"
+	"git-dst/flows/delegate"
 	"git-dst/flows/fault"
-	"git-dst/flows/maintain"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/status"
 	"git-dst/flows/task"
 )
 
-// launcher has the flags and the steps that all commands share that start workers.
+// launcher has the flags of every command that starts workers.
 type launcher struct {
 	*app
 	flags          settings.Flags
@@ -47,8 +46,8 @@ func (a *app) launchFlags(fs *flag.FlagSet) *launcher {
 	return l
 }
 
-// launch calls ask, which asks for work, and then gets the named deliverables, or all, done.
-func (l *launcher) launch(ctx context.Context, names []string, ask func(*repo.Repo, task.Grants) (*task.Task, error)) error {
+// launch has the named deliverables, or all, of the task that ask returns done as the flags say, and reports on them.
+func (l *launcher) launch(ctx context.Context, names []string, ask delegate.Ask) error {
 	r, err := l.open(ctx)
 	if err != nil {
 		return err
@@ -57,45 +56,20 @@ func (l *launcher) launch(ctx context.Context, names []string, ask func(*repo.Re
 	if err != nil {
 		return err
 	}
-	options := supervisor.Options{Timeout: *l.timeout, Notify: l.notify, Names: names}
-	if l.noWait {
-		if options.Ticket, err = supervisor.Reserve(ctx, r, l.flags); err != nil {
-			return err
-		}
-		defer options.Ticket.Leave()
-	}
-	if !l.detach {
-		defer supervisor.Prefetch(ctx, r, l.flags)()
-	}
-	t, err := ask(r, task.Grants{Flags: l.flags, Include: include})
-	if err != nil {
-		return err
-	}
-	l.advise(t)
-	if l.detach {
-		return l.launchDetached(ctx, r, t, names)
-	}
-	defer maintain.Tidy(r)
-	stop := l.showProgress(r, t.ID)
-	t, driveErr := supervisor.Drive(ctx, r, t.ID, options)
-	stop()
-	if t == nil {
-		return driveErr
-	}
-	return l.reportRun(context.WithoutCancel(ctx), r, t, names, driveErr)
-}
-
-func (l *launcher) launchDetached(ctx context.Context, r *repo.Repo, t *task.Task, names []string) error {
-	for _, notice := range baseline.Unseen(ctx, r, t) {
-		l.notify(notice)
-	}
-	if err := supervisor.Detach(r, t.ID, *l.timeout, names...); err != nil {
-		return err
-	}
-	return l.report(ctx, status.Describe(t), func() {
-		l.out.Printf("%s\n", t.ID)
-		l.notify("It runs in the background. Next: git dst wait " + string(t.ID))
+	t, err := delegate.Run(ctx, r, ask, delegate.Options{
+		Grants: task.Grants{Flags: l.flags, Include: include}, Names: names, Timeout: *l.timeout, Detach: l.detach, NoWait: l.noWait,
+		Notify: l.notify, Watch: func(id task.ID) func() { return l.showProgress(r, id) },
 	})
+	switch {
+	case t == nil:
+		return err
+	case l.detach:
+		return l.report(ctx, status.Describe(t), func() {
+			l.out.Printf("%s\n", t.ID)
+			l.notify("It runs in the background. Next: " + next.Wait.On(string(t.ID)).Command())
+		})
+	}
+	return l.reportRun(context.WithoutCancel(ctx), r, t, names, err)
 }
 
 // reportRun shows how the work came out, and exits accordingly.
@@ -126,7 +100,7 @@ func (a *app) reportRun(ctx context.Context, r *repo.Repo, t *task.Task, names [
 		return cause
 	}
 	if cause != nil {
-		if !slices.ContainsFunc(outcome.Deliverables, func(d status.Deliverable) bool { return d.Failure != nil && d.Failure.Message == cause.Error() }) {
+		if !slices.ContainsFunc(outcome.Deliverables, func(d status.Deliverable) bool { return d.Failure != nil && d.Failure.Problem == cause.Error() }) {
 			a.notify("git dst: " + cause.Error())
 		}
 		return statusOf(fault.KindOf(cause))

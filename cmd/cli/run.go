@@ -15,6 +15,7 @@ import (
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/task"
 	"git-dst/flows/task/plan"
@@ -46,7 +47,7 @@ checks run at the top of the work tree. Ctrl-C halts the work and keeps it.`,
 			})
 			return func(ctx context.Context, args []string) error {
 				if (*planFile != "" || *id != "") && (len(args)+len(*scope)+len(*checks)+len(*criteria) > 0 || bestOf != nil) {
-					return fault.BadInput.Errorf("a plan has its own briefs, scopes and checks, and one try at each.\nGive either a brief or --plan")
+					return fault.BadInput.Errorf("a plan has its own briefs, scopes and checks, and one try at each").Next(next.Do("give either a brief or --plan"))
 				}
 				if *planFile == "" && *id != "" {
 					return l.launchRegistered(ctx, *id)
@@ -101,14 +102,15 @@ func (l *launcher) launchRegistered(ctx context.Context, id string) error {
 // readBrief refuses what is more likely a slip than a brief, since a brief costs money.
 func (a *app) readBrief(ctx context.Context, args []string) (string, error) {
 	if len(args) > 1 {
-		return "", fault.BadInput.Errorf("the brief must be one argument, and there are %d, starting with %q.\nPut quotes around the brief and each --check, and give --scope once for each path", len(args), args[0])
+		return "", fault.BadInput.Errorf("the brief must be one argument, and there are %d, starting with %q", len(args), args[0]).
+			Next(next.Do("put quotes around the brief and each --check, and give --scope once for each path"))
 	}
 	for _, arg := range args {
 		if ext := strings.ToLower(filepath.Ext(arg)); (ext == ".toml" || ext == ".json") && !strings.ContainsAny(arg, " \n") {
-			return "", fault.BadInput.Errorf("%s looks like a plan, not a brief.\nPut --plan before it", arg)
+			return "", fault.BadInput.Errorf("%s looks like a plan, not a brief", arg).Next(next.Do("put --plan before it"))
 		}
 		if a.names(ctx, arg) {
-			return "", fault.BadInput.Errorf("%s is a task, not a brief.\nPut --task before it", arg)
+			return "", fault.BadInput.Errorf("%s is a task, not a brief", arg).Next(next.Do("put --task before it"))
 		}
 	}
 	return a.readText(ctx, args, true)

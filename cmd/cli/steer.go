@@ -5,10 +5,10 @@ import (
 	"flag"
 	"os"
 
+	"git-dst/flows/delegate"
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
-	"git-dst/flows/maintain"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
@@ -60,8 +60,7 @@ func superviseCommand() command {
 				if err != nil {
 					return err
 				}
-				defer maintain.Tidy(r)
-				return supervisor.Supervise(ctx, r, task.ID(args[0]), supervisor.Options{Timeout: timeout, Names: args[2:]}, os.Stdout)
+				return delegate.Supervise(ctx, r, task.ID(args[0]), args[2:], timeout, os.Stdout)
 			}
 		},
 	}

@@ -11,9 +11,9 @@ import (
 	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/coordinator/tools"
+	"git-dst/flows/delegate"
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
-	"git-dst/flows/maintain"
 )
 
 // call is one call of a tool, and its answer so far.
@@ -42,7 +42,7 @@ func (c *call) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer maintain.Tidy(c.Repo)
+	defer delegate.Tidy(c.Repo)
 	return c.report(ctx, t, time.Time{})
 }
 

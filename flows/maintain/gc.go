@@ -9,6 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"git-dst/flows/delegate"
 	"git-dst/flows/delegate/environment"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/repo"
@@ -23,9 +24,6 @@ import (
 const (
 	// resultLife is how long results and logs are kept after their task closes.
 	resultLife = 30 * 24 * time.Hour
-
-	lockFile   = "gc.lock"   // held while collecting; its time is the last collection's
-	prunedFile = "gc.pruned" // its time is that of the last one that read the whole clone
 )
 
 // Options say how much Collect removes.
@@ -51,7 +49,7 @@ func Collect(ctx context.Context, r *repo.Repo, o Options) (c Collection, err er
 	if !r.Exists() {
 		return c, nil
 	}
-	lock := flock.New(r.Path(lockFile))
+	lock := flock.New(r.GCLock())
 	defer func() { _ = lock.Unlock() }()
 	if ours, err := lock.TryLock(); err != nil || !ours && o.Auto {
 		return c, err
@@ -59,7 +57,7 @@ func Collect(ctx context.Context, r *repo.Repo, o Options) (c Collection, err er
 		return c, err
 	}
 	var refs []string
-	thorough := !o.Auto || pruningDue(r)
+	thorough := !o.Auto || delegate.PruningDue(r)
 	if thorough {
 		if refs, err = c.expired(ctx, r); err != nil {
 			return c, err
@@ -79,8 +77,8 @@ func Collect(ctx context.Context, r *repo.Repo, o Options) (c Collection, err er
 	prune := thorough && !supervisor.AnySupervised(r)
 	err = errors.Join(err, r.Views().DropRefs(ctx), r.Clone.Pack(ctx, prune, store.ClosedDir, store.TimelineDir, routingstore.ColdDir))
 	if err == nil && prune {
-		_ = os.RemoveAll(r.MemoPath()) // one may be being written
-		err = touch(r.Path(prunedFile))
+		_ = os.RemoveAll(r.MemosDir()) // one may be being written
+		err = touch(r.PrunedFile())
 	}
 	return c, err
 }
@@ -133,3 +131,5 @@ func (c *Collection) leftovers(r *repo.Repo) (dirs []string) {
 	}
 	return dirs
 }
+
+func touch(file string) error { return os.WriteFile(file, nil, 0o600) }

@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"git-dst/flows/delegate/supervisor"
+	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/review"
@@ -30,14 +31,16 @@ func Open(ctx context.Context, dir string, notify next.Notify) (*repo.Repo, erro
 			notify(offer.Text, offer.Actions...)
 		}
 	}
-	for _, mend := range []func(context.Context, *repo.Repo) ([]string, error){review.Recover, supervisor.Recover} {
-		notices, err := mend(ctx, r)
-		if err != nil { // one task's trouble must not lock the user out of the others
-			notices = append(notices, err.Error())
-		}
-		for _, notice := range notices {
-			notify(notice)
-		}
+	// One task's trouble must not lock the user out of the others, so neither failure is returned.
+	notices, err := review.Recover(ctx, r)
+	for _, notice := range notices {
+		notify(notice)
+	}
+	if err != nil {
+		notify(err.Error(), fault.ActionsOf(err)...)
+	}
+	if err := supervisor.Recover(ctx, r, notify); err != nil {
+		notify(err.Error(), fault.ActionsOf(err)...)
 	}
 	return r, nil
 }

@@ -62,7 +62,7 @@ func (a Agent) Plan(ctx context.Context, document json.RawMessage) (*task.Task, 
 	}
 	notices := baseline.Unseen(ctx, a.Repo, t)
 	for _, notice := range notices {
-		a.Notify(notice)
+		a.Notify(notice.Text, notice.Actions...)
 	}
 	return a.await(ctx, t)
 }

@@ -63,8 +63,8 @@ func (a *attempt) openEnvironment(ctx context.Context, role *roleRun, tree objec
 // warnOfLayout tells the user of LFS files without content and, once for all attempts, of withhold rules that match nothing.
 func (g *Group) warnOfLayout(ctx context.Context, a *attempt, layout environment.Layout) {
 	if !g.rulesSeen.Swap(true) {
-		for _, notice := range a.repo.RuleNotices(ctx, a.settings.ProjectRules(), layout.Withheld) {
-			g.supervisor.Notify(notice)
+		for _, notice := range a.repo.UnmatchedNotices(ctx, a.settings.ProjectRules(), layout.Withheld) {
+			g.supervisor.Notify(notice.Text, notice.Actions...)
 		}
 	}
 	if len(layout.Pointers) > 0 {

@@ -8,6 +8,7 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
+	"git-dst/flows/settings/auth"
 	"git-dst/isolate/provider"
 	"git-dst/isolate/relay"
 )
@@ -23,11 +24,7 @@ func (a *attempt) withRemedy(err error, role *roleRun) error {
 	switch {
 	case !ok || len(fault.ActionsOf(err)) > 0:
 	case refusal.Status == http.StatusUnauthorized:
-		setKey := next.AuthSet.On()
-		if role.Provider.Name != provider.DeepSeek().Name {
-			setKey = setKey.Set(next.Provider, role.Provider.Name)
-		}
-		return fault.WithNext(err, setKey, rework.Then())
+		return fault.WithNext(err, auth.SetAction(role.Provider), rework.Then())
 	case refusal.Status == http.StatusPaymentRequired:
 		return fault.WithNext(err, next.Do("add funds"), rework.Then())
 	}

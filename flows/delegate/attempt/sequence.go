@@ -100,8 +100,8 @@ func (s *sequence) prepare(ctx context.Context, log *transcript.Writer) (*roleRu
 	if err != nil {
 		return nil, err
 	}
-	if notice, _ := role.Unpriced(); notice != "" {
-		notify(notice)
+	if notice, unpriced := role.UnpricedNotice(); unpriced {
+		notify(notice.Text) // how to give it a price would be noise on every run
 	}
 	// 'git status' is the slowest step on a large tree, so it runs beside the others.
 	var uncommitted []string
@@ -133,9 +133,9 @@ func (s *sequence) prepare(ctx context.Context, log *transcript.Writer) (*roleRu
 		return nil, err
 	}
 	listing.Wait()
-	if notice := baseline.UnseenNotice(ctx, a.repo, a.ref(), a.head, from.baseline, uncommitted); notice != "" {
-		log.Note(notice)
-		notify(notice)
+	if notice, lacks := baseline.UnseenNotice(ctx, a.repo, a.ref(), a.head, from.baseline, uncommitted); lacks {
+		log.Note(notice.Text)
+		notify(notice.Text, notice.Actions...)
 	}
 	return role, role.Confirm(ctx)
 }

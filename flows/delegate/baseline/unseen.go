@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/scope"
 	"git-dst/flows/settings"
@@ -58,36 +59,43 @@ func within(files []string, d *task.Deliverable) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !concern(d).Covers(file) })
 }
 
-// UnseenNotice says which of the user's uncommitted files a baseline lacks, or returns "".
-func UnseenNotice(ctx context.Context, r *repo.Repo, ref string, head project.Head, b task.Baseline, uncommitted []string) string {
+// UnseenNotice says which of the user's uncommitted files a baseline lacks, if it lacks any.
+func UnseenNotice(ctx context.Context, r *repo.Repo, ref string, head project.Head, b task.Baseline, uncommitted []string) (_ next.Notice, lacks bool) {
 	if b.Tree != head.Tree { // then it may have some of them
 		if work, err := r.Site().Snapshot(ctx, b.Tree, uncommitted); err == nil {
 			uncommitted, _ = r.Clone.Changed(b.Tree, work)
 		}
 	}
 	if len(uncommitted) == 0 {
-		return ""
+		return next.Notice{}, false
 	}
-	return fmt.Sprintf("%s will not see your uncommitted edits to %s. --include PATH or --dirty adds them.", ref, fault.Some(uncommitted))
+	return next.Notice{
+		Text:    fmt.Sprintf("%s will not see your uncommitted edits to %s", ref, fault.Some(uncommitted)),
+		Actions: []next.Action{next.Do("--include PATH or --dirty adds them")},
+	}, true
 }
 
 // Unseen returns the notices that t's attempts would give about what they will not see, for a
 // task that is to run in the background. Whatever fails here is met again, and reported, by its attempts.
-func Unseen(ctx context.Context, r *repo.Repo, t *task.Task) (notices []string) {
+func Unseen(ctx context.Context, r *repo.Repo, t *task.Task) (notices []next.Notice) {
 	head, s, err := r.HeadAndSettings(ctx, t.Grants.Flags)
 	if err != nil {
 		return nil
 	}
-	notices = r.RuleNotices(ctx, s.ProjectRules(), nil)
+	notices = r.UnmatchedNotices(ctx, s.ProjectRules(), nil)
 	all, _ := Uncommitted(ctx, r, s, concerns(t))
 	for _, d := range t.Deliverables {
 		inScope := within(all, d)
 		if d.State != task.Waiting || len(inScope) == 0 {
 			continue
 		}
-		if b, err := Today(ctx, r, head, s, t, d); err == nil {
-			notices = append(notices, UnseenNotice(ctx, r, t.Ref(d), head, b, inScope))
+		b, err := Today(ctx, r, head, s, t, d)
+		if err != nil {
+			continue
+		}
+		if notice, lacks := UnseenNotice(ctx, r, t.Ref(d), head, b, inScope); lacks {
+			notices = append(notices, notice)
 		}
 	}
-	return slices.DeleteFunc(notices, func(notice string) bool { return notice == "" })
+	return notices
 }

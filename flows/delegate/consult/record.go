@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -47,10 +48,10 @@ func (c Client) open(ctx context.Context, sig blocker.Signature) (rec record, re
 	if err := c.Repo.Create(ctx); err != nil {
 		return rec, nil, err
 	}
-	if err := os.MkdirAll(c.Repo.CachePath("consults"), 0o700); err != nil {
+	if err := os.MkdirAll(c.Repo.ConsultsDir(), 0o700); err != nil {
 		return rec, nil, err
 	}
-	lock := flock.New(c.Repo.CachePath("consults", c.Name))
+	lock := flock.New(filepath.Join(c.Repo.ConsultsDir(), c.Name))
 	if err := lockwait.Poll(ctx, lock, 100*time.Millisecond); err != nil {
 		return rec, nil, err
 	}

@@ -25,7 +25,6 @@ import (
 // The build cache is a series of immutable generations. Each is made by running
 // checks on the user's own HEAD, so nothing that a worker wrote gets into one.
 const (
-	buildDir       = "build"
 	generationFile = "generation.json" // also locked, shared, by those who use it
 	// A cache only grows, so after this long it is started afresh.
 	cacheLife = 14 * 24 * time.Hour
@@ -48,7 +47,7 @@ type generation struct {
 
 // generations lists the cache's directories, newest first.
 func generations(r *repo.Repo) []string {
-	dirs, _ := filepath.Glob(filepath.Join(r.CachePath(buildDir), "[0-9]*"))
+	dirs, _ := filepath.Glob(filepath.Join(r.BuildCacheDir(), "[0-9]*"))
 	slices.Reverse(dirs)
 	return dirs
 }
@@ -78,7 +77,7 @@ type buildCache struct {
 
 func (e *Environment) mountCache(kind workspace.Kind, readOnly bool) (sandbox.Mount, error) {
 	e.cache = &buildCache{}
-	layer := e.repo.CachePath(buildDir, "empty")
+	layer := filepath.Join(e.repo.BuildCacheDir(), "empty")
 	if err := os.MkdirAll(layer, 0o700); err != nil {
 		return sandbox.Mount{}, err
 	}
@@ -91,7 +90,7 @@ func (e *Environment) mountCache(kind workspace.Kind, readOnly bool) (sandbox.Mo
 			e.cache.generation, e.cache.outdated, layer = g, outdated, filepath.Join(g.dir, "files")
 		}
 	}
-	w, err := workspace.New(kind, filepath.Join(e.scratch, "cache"), []string{layer}, e.repo.CachePath("idle-caches"))
+	w, err := workspace.New(kind, filepath.Join(e.scratch, "cache"), []string{layer}, e.repo.IdleCachesDir())
 	if err != nil {
 		return sandbox.Mount{}, err
 	}
@@ -148,7 +147,7 @@ func (e *Environment) publishCache(req Request, outcome task.Outcome, began time
 	if err := errors.Join(err, e.cache.workspace.SaveAll(filepath.Join(draft, "files")), os.WriteFile(filepath.Join(draft, generationFile), data, 0o600)); err != nil {
 		return err
 	}
-	return os.Rename(draft, e.repo.CachePath(buildDir, fmt.Sprintf("%020d", now.UnixNano())))
+	return os.Rename(draft, filepath.Join(e.repo.BuildCacheDir(), fmt.Sprintf("%020d", now.UnixNano())))
 }
 
 // trimCache removes the generations that no one uses, except the newest keep.
@@ -167,10 +166,12 @@ func trimCache(r *repo.Repo, keep int) {
 // ClearCaches removes the build cache and the idle copies, as far as no one uses them.
 func ClearCaches(r *repo.Repo) (err error) {
 	trimCache(r, 0)
-	pools, _ := filepath.Glob(r.CachePath("idle-*"))
-	for _, pool := range pools {
+	for _, pool := range []string{r.IdleCachesDir(), r.IdleTreesDir()} {
+		if !exists(pool) {
+			continue
+		}
 		// Moved aside first, so that no one claims a copy that is half removed.
-		aside := r.CachePath("old-" + filepath.Base(pool))
+		aside := r.TrashFor(pool)
 		err = errors.Join(err, workspace.RemoveAll(aside), os.Rename(pool, aside), workspace.RemoveAll(aside))
 	}
 	return err

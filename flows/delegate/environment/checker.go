@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -51,10 +52,10 @@ func (c *Checker) Warm(s *settings.Settings, head object.ID, commands []string) 
 	g, _ := latestGeneration(c.repo, s)
 	cold := slices.ContainsFunc(commands, func(command string) bool { return !slices.Contains(g.Commands, command) })
 	current := !cold && g.Head == head
-	if len(commands) == 0 || current && g.Owed == "" || os.MkdirAll(c.repo.CachePath(buildDir), 0o700) != nil {
+	if len(commands) == 0 || current && g.Owed == "" || os.MkdirAll(c.repo.BuildCacheDir(), 0o700) != nil {
 		return
 	}
-	lock := flock.New(c.repo.CachePath(buildDir, "lock"))
+	lock := flock.New(filepath.Join(c.repo.BuildCacheDir(), "lock"))
 	if ours, _ := lock.TryLock(); !ours {
 		return
 	}

@@ -62,7 +62,7 @@ type Environment struct {
 
 // Open starts an environment.
 func Open(ctx context.Context, r *repo.Repo, s *settings.Settings, req Request) (*Environment, error) {
-	noOverlay := r.CachePath("no-overlay") // remembered until the machine restarts
+	noOverlay := r.NoOverlayFile() // remembered until the machine restarts
 	kind := workspace.Overlay
 	if _, err := os.Stat(noOverlay); s.Workspace == string(workspace.Copy) || s.Workspace == settings.Auto && err == nil {
 		kind = workspace.Copy
@@ -109,7 +109,7 @@ func (e *Environment) start(ctx context.Context, req Request, kind workspace.Kin
 		return err
 	}
 	dir := cmp.Or(req.Dir, filepath.Join(e.scratch, "tree"))
-	if e.workspace, err = workspace.New(kind, dir, layers, e.repo.CachePath("idle-trees")); err != nil {
+	if e.workspace, err = workspace.New(kind, dir, layers, e.repo.IdleTreesDir()); err != nil {
 		return errors.Join(err, workspace.RemoveAll(dir))
 	}
 	e.released = append(e.released, func() {
@@ -158,7 +158,7 @@ func (e *Environment) spec(req Request, kind workspace.Kind) (sandbox.Spec, erro
 	}
 	spec := sandbox.Spec{
 		Mounts: slices.Concat([]sandbox.Mount{tree, {Source: e.view.Objects, Target: view.ObjectsTarget}}, e.kit.Mounts, workerMounts, granted),
-		Hide:   []string{home, settings.StateDir(), settings.ConfigDir(), e.repo.Project.MainRoot(), e.repo.Project.CommonDir},
+		Hide:   []string{home, repo.StateDir(), settings.ConfigDir(), e.repo.Project.MainRoot(), e.repo.Project.CommonDir},
 		Dir:    root,
 		Env:    slices.Concat([]string{"GIT_TERMINAL_PROMPT=0", "GIT_PAGER=cat"}, e.kit.Env, env),
 		Ports:  slices.Concat(workerPorts, e.settings.Sandbox.Ports),

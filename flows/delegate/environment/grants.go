@@ -13,6 +13,7 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
+	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/isolate/sandbox"
 )
@@ -25,7 +26,7 @@ func (e *Environment) grants() (mounts []sandbox.Mount, env []string, err error)
 		if err != nil {
 			return nil, nil, fault.Setup.Errorf("the settings share a path with the sandbox: %w", err).Next(next.Do("correct sandbox.mounts or sandbox.sockets"))
 		}
-		for _, private := range []string{settings.ConfigDir(), settings.StateDir()} {
+		for _, private := range []string{settings.ConfigDir(), repo.StateDir()} {
 			if a, b := realPath(private)+"/", strings.TrimSuffix(realPath(path), "/")+"/"; strings.HasPrefix(a, b) || strings.HasPrefix(b, a) {
 				return nil, nil, fault.Setup.Errorf("sharing %s would show workers %s", path, private).Next(next.Do("name a narrower path in the sandbox settings"))
 			}

@@ -29,7 +29,7 @@ func host(r *repo.Repo, s *settings.Settings, commands []string) toolchain.Proje
 	home, _ := os.UserHomeDir() // without one, nothing is shared from it
 	return toolchain.Project{
 		Root: r.Project.Root, MainRoot: r.Project.MainRoot(), Home: home, Getenv: os.Getenv, Rules: rules(r.Project.Root, s),
-		Commands: slices.Concat(commands, []string{s.Prepare, s.Sandbox.Service}), StateDir: r.CachePath("toolchain"),
+		Commands: slices.Concat(commands, []string{s.Prepare, s.Sandbox.Service}), StateDir: r.ToolchainDir(),
 	}
 }
 

@@ -14,16 +14,15 @@ import (
 )
 
 const (
-	scratchDir = "scratch"
-	ownerLock  = "lock"
+	ownerLock = "lock"
 )
 
 // makeScratch gives the environment a directory that Sweep removes if this process dies.
 func (e *Environment) makeScratch() (err error) {
-	if err := os.MkdirAll(e.repo.CachePath(scratchDir), 0o700); err != nil {
+	if err := os.MkdirAll(e.repo.ScratchDir(), 0o700); err != nil {
 		return err
 	}
-	if e.scratch, err = os.MkdirTemp(e.repo.CachePath(scratchDir), ""); err != nil {
+	if e.scratch, err = os.MkdirTemp(e.repo.ScratchDir(), ""); err != nil {
 		return err
 	}
 	lock := flock.New(filepath.Join(e.scratch, ownerLock))
@@ -36,9 +35,9 @@ func (e *Environment) makeScratch() (err error) {
 
 // Sweep removes the scratch directories of processes that died.
 func Sweep(r *repo.Repo) (err error) {
-	entries, _ := os.ReadDir(r.CachePath(scratchDir)) // no directory, nothing to sweep
+	entries, _ := os.ReadDir(r.ScratchDir()) // no directory, nothing to sweep
 	for _, entry := range entries {
-		dir := r.CachePath(scratchDir, entry.Name())
+		dir := filepath.Join(r.ScratchDir(), entry.Name())
 		// The age spares one whose owner has yet to lock it.
 		if info, statErr := entry.Info(); statErr == nil && time.Since(info.ModTime()) > time.Minute && !lockfile.Held(filepath.Join(dir, ownerLock)) {
 			err = errors.Join(err, workspace.RemoveAll(dir))

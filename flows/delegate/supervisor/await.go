@@ -52,7 +52,7 @@ func Await(ctx context.Context, r *repo.Repo, sel task.Selection, first bool, ti
 // told is how each deliverable of a task stood when it was last reported. Losing it only repeats news.
 type told map[string]string
 
-func toldFile(r *repo.Repo, id task.ID) string { return r.MemoPath("told", string(id)) }
+func toldFile(r *repo.Repo, id task.ID) string { return r.ToldFile(id) }
 
 func readTold(r *repo.Repo, id task.ID) told {
 	seen := told{}

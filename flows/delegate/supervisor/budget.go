@@ -3,6 +3,7 @@ package supervisor
 import (
 	"path/filepath"
 
+	"git-dst/flows/repo"
 	"git-dst/flows/repo/transcript"
 	"git-dst/flows/task"
 	"git-dst/flows/task/store"
@@ -17,7 +18,7 @@ func (s *supervisor) Budget(limit relay.Limit) (_ *relay.Budget, err error) {
 		s.budget.SetLimit(limit) // the user may have changed it since the first attempt
 		return s.budget, nil
 	}
-	s.budget, err = relay.OpenBudget("task", limit, s.repo.Path("budgets"), string(s.id), func() (relay.Spend, error) {
+	s.budget, err = relay.OpenBudget("task", limit, s.repo.BudgetsDir(), string(s.id), func() (relay.Spend, error) {
 		t, err := store.Current(s.repo.Ledger, s.id)
 		if err != nil {
 			return relay.Spend{}, err
@@ -49,7 +50,7 @@ func (s *supervisor) Pacer(provider string, concurrency int) *relay.Pacer {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.pacers[provider] == nil {
-		s.pacers[provider] = relay.NewPacer(filepath.Join(queueDir(), "pause-"+provider), concurrency)
+		s.pacers[provider] = relay.NewPacer(filepath.Join(repo.QueueDir(), "pause-"+provider), concurrency)
 	}
 	return s.pacers[provider]
 }

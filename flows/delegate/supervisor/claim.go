@@ -3,6 +3,7 @@ package supervisor
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -15,13 +16,11 @@ import (
 	"git-dst/flows/task/store"
 )
 
-// lockDir has a file, TASK+NAME, for each deliverable that has a supervisor. One that is not
-// locked was left by a supervisor that died. The locks are taken and given up only
-// under the ledger's, so whoever holds that sees states and locks that agree.
-const lockDir = "supervisors"
-
+// lockFile exists for each deliverable that has a supervisor. One that is not locked was
+// left by a supervisor that died. The locks are taken and given up only under the
+// ledger's, so whoever holds that sees states and locks that agree.
 func lockFile(r *repo.Repo, id task.ID, name string) string {
-	return r.Path(lockDir, string(id)+"+"+name)
+	return filepath.Join(r.SupervisorsDir(), string(id)+"+"+name)
 }
 
 // Supervised reports whether a process is in charge of a deliverable.
@@ -31,16 +30,16 @@ func Supervised(r *repo.Repo, id task.ID, name string) bool {
 
 // AnySupervised reports whether any work in the project has a supervisor, alive or not yet recovered.
 func AnySupervised(r *repo.Repo) bool {
-	entries, _ := os.ReadDir(r.Path(lockDir))
+	entries, _ := os.ReadDir(r.SupervisorsDir())
 	return len(entries) > 0
 }
 
 // abandoned returns, by task, the lock files that dead supervisors left.
 func abandoned(r *repo.Repo) map[task.ID][]string {
 	files := map[task.ID][]string{}
-	entries, _ := os.ReadDir(r.Path(lockDir)) // no directory, no supervisors
+	entries, _ := os.ReadDir(r.SupervisorsDir()) // no directory, no supervisors
 	for _, entry := range entries {
-		if file := r.Path(lockDir, entry.Name()); !lockfile.Held(file) {
+		if file := filepath.Join(r.SupervisorsDir(), entry.Name()); !lockfile.Held(file) {
 			id, _, _ := strings.Cut(entry.Name(), "+")
 			files[task.ID(id)] = append(files[task.ID(id)], file)
 		}
@@ -79,7 +78,7 @@ func (c *claims) take(name string) error {
 	if c.has(name) || Supervised(c.repo, c.id, name) {
 		return nil
 	}
-	if err := os.MkdirAll(c.repo.Path(lockDir), 0o700); err != nil {
+	if err := os.MkdirAll(c.repo.SupervisorsDir(), 0o700); err != nil {
 		return err
 	}
 	lock := flock.New(lockFile(c.repo, c.id, name))

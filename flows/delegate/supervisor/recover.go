@@ -18,11 +18,11 @@ import (
 )
 
 // Recover settles the work of every supervisor that has died, and says what it found.
-func Recover(ctx context.Context, r *repo.Repo) (notices []string, err error) {
+func Recover(ctx context.Context, r *repo.Repo, notify next.Notify) (err error) {
 	for _, id := range slices.Sorted(maps.Keys(abandoned(r))) {
-		err = errors.Join(err, recoverTask(ctx, r, id, func(text string, actions ...next.Action) { notices = append(notices, next.ForShell(text, actions...)) }))
+		err = errors.Join(err, recoverTask(ctx, r, id, notify))
 	}
-	return notices, err
+	return err
 }
 
 // recoverTask ends what dead supervisors left queued or running in a task. Nothing is rerun by itself.

@@ -2,7 +2,6 @@ package supervisor
 
 import (
 	"context"
-	"path/filepath"
 	"time"
 
 	"git-dst/flows/delegate/queue"
@@ -13,13 +12,11 @@ import (
 	"git-dst/gitstate/ledger"
 )
 
-func queueDir() string { return filepath.Join(settings.StateDir(), "queue") }
-
 // QueueDir is where a project's attempts wait for a slot.
-func QueueDir(r *repo.Repo) string { return queue.ProjectDir(queueDir(), r.ID()) }
+func QueueDir(r *repo.Repo) string { return queue.ProjectDir(repo.QueueDir(), r.ID()) }
 
 func joinQueue(r *repo.Repo) (*queue.Ticket, error) {
-	return queue.Join(queueDir(), r.ID())
+	return queue.Join(repo.QueueDir(), r.ID())
 }
 
 func limitsOf(s *settings.Settings) queue.Limits {

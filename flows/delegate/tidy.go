@@ -1,4 +1,4 @@
-package maintain
+package delegate
 
 import (
 	"os"
@@ -15,10 +15,10 @@ const (
 	rest = time.Minute
 )
 
-// Tidy starts a collection in the background if one is due, so that disk use
+// Tidy starts a garbage collection in the background if one is due, so that disk use
 // stays bounded without anyone asking.
 func Tidy(r *repo.Repo) {
-	if age(r.Path(lockFile)) < rest || !pruningDue(r) && len(r.OldCaches()) == 0 && !r.Clone.Untidy() {
+	if age(r.GCLock()) < rest || !PruningDue(r) && len(r.OldCaches()) == 0 && !r.Clone.Untidy() {
 		return
 	}
 	if cmd, err := supervisor.Background(r, "gc", "--auto"); err == nil && cmd.Start() == nil {
@@ -26,19 +26,18 @@ func Tidy(r *repo.Repo) {
 	}
 }
 
-// pruningDue is never so while a supervisor runs, whose objects may have no ref yet.
-func pruningDue(r *repo.Repo) bool {
-	return age(r.Path(prunedFile)) >= pruneEvery && !supervisor.AnySupervised(r)
+// PruningDue reports whether it is time to remove what has expired. It is never
+// so while a supervisor runs, whose objects may have no ref yet.
+func PruningDue(r *repo.Repo) bool {
+	return age(r.PrunedFile()) >= pruneEvery && !supervisor.AnySupervised(r)
 }
 
 // age is the time since a file was touched. For one that is missing, the clock starts now.
 func age(file string) time.Duration {
 	info, err := os.Stat(file)
 	if err != nil {
-		_ = touch(file) // if this fails, so would a collection
+		_ = os.WriteFile(file, nil, 0o600) // if this fails, so would a collection
 		return 0
 	}
 	return time.Since(info.ModTime())
 }
-
-func touch(file string) error { return os.WriteFile(file, nil, 0o600) }
