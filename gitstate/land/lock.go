@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"git-dst/gitstate/lockwait"
-
 	"github.com/gofrs/flock"
+
+	"git-dst/gitstate/lockwait"
 )
 
 // Lock makes landings in this work tree take turns. Without wait it returns nil if one is under way.

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"git-dst/gitstate/lockwait"
-
 	"github.com/gofrs/flock"
+
+	"git-dst/gitstate/lockwait"
 )
 
 // What a cached view's directory holds.

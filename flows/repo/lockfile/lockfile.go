@@ -8,9 +8,9 @@ import (
 	"os"
 	"sync"
 
-	"git-dst/gitstate/lockwait"
-
 	"github.com/gofrs/flock"
+
+	"git-dst/gitstate/lockwait"
 )
 
 func observer(file string) *flock.Flock { return flock.New(file, flock.SetFlag(os.O_RDONLY)) }

@@ -12,10 +12,10 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"git-dst/isolate/wire"
-
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"git-dst/isolate/wire"
 )
 
 func inUTF16(order unicode.Endianness, text string) string {
