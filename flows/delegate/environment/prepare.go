@@ -15,6 +15,7 @@ import (
 
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
+	"git-dst/gitstate/lockwait"
 	"git-dst/isolate/worker/tool"
 	"git-dst/isolate/workspace"
 )
@@ -30,7 +31,7 @@ func (e *Environment) preparedLayers(ctx context.Context, req Request) ([]string
 	layers := append([]string{layer}, e.view.Layers...)
 	lock := flock.New(layer + ".lock")
 	asked, failure := time.Now(), layer+".failed"
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+	if err := lockwait.Poll(ctx, lock, 20*time.Millisecond); err != nil {
 		return nil, err
 	}
 	defer func() { _ = lock.Unlock() }()
