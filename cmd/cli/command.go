@@ -84,7 +84,7 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 	if c.setup == nil {
 		asked := slices.Contains(args, "-h") || slices.Contains(args, "--help")
 		if len(args) > 0 && !asked {
-			return fault.BadInput.Errorf("a command is needed, and only --path and --json may come before it.\nRun '%s' to list them", strings.TrimSpace("git dst help "+name))
+			return fault.BadInput.Errorf("a command is needed, and only --path and --json may come before it").Next(helpOn(name).Saying("to list them"))
 		}
 		if a.printHelp(c, name); name != "" && !asked {
 			return statusOf(fault.BadInput)
@@ -99,7 +99,7 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 		a.printHelp(c, name)
 		return nil
 	} else if err != nil {
-		return fault.BadInput.Errorf("%s.\nRun 'git dst help %s'", flagProblem(err), name)
+		return fault.BadInput.Errorf("%s", flagProblem(err)).Next(helpOn(name))
 	}
 	return run(ctx, operands)
 }
@@ -137,7 +137,7 @@ func isSwitch(f *flag.Flag) bool {
 // atMost refuses operands beyond the first n.
 func atMost(n int, args []string, fs *flag.FlagSet) error {
 	if len(args) > n {
-		return fault.BadInput.Errorf("unexpected argument %q.\nRun 'git dst help %s'", args[n], fs.Name())
+		return fault.BadInput.Errorf("unexpected argument %q", args[n]).Next(helpOn(fs.Name()))
 	}
 	return nil
 }
