@@ -18,6 +18,7 @@ import (
 func diffCommand() command {
 	return command{
 		name: "diff", usage: "[ID] [OPTION]... [-- PATH...]", summary: "Show what a result changes", verbatim: true,
+		agents: mayRunWithAnyFlag(),
 		help: `
 It takes the options of 'git diff'. Control characters in a worker's text are
 spelled out; to pipe exact bytes to another program, give --binary or -z.

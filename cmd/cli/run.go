@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"git-dst/cmd/terminal"
-	"git-dst/flows/coordinator/agent"
+	"git-dst/flows/coordinator"
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
@@ -24,7 +24,8 @@ import (
 func runCommand() command {
 	return command{
 		name: "run", aliases: []string{"worker"}, summary: "Hand a task to sandboxed workers",
-		usage: "[-w] [--scope PATH]... [--check COMMAND]... (BRIEF | --plan FILE | --task ID)",
+		agents: mayLaunch("scope", "check", "criterion", "plan", "task", "best-of"),
+		usage:  "[-w] [--scope PATH]... [--check COMMAND]... (BRIEF | --plan FILE | --task ID)",
 		help: `
 A worker starts from HEAD and any results that you accepted and have not committed.
 Without -w it cannot change files, and its report is the result. Nothing reaches
@@ -57,7 +58,7 @@ checks run at the top of the work tree. Ctrl-C halts the work and keeps it.`,
 					return err
 				}
 				// Input is read first: it may be slow to come, and must not hold a place in the queue.
-				sub := intake.Submission{Session: agent.Session(), Brief: &intake.Brief{Checks: *checks, Acceptance: *criteria, BestOf: bestOf}}
+				sub := intake.Submission{Session: coordinator.Session(), Brief: &intake.Brief{Checks: *checks, Acceptance: *criteria, BestOf: bestOf}}
 				if *planFile != "" {
 					sub, err = a.readPlan(ctx, r, *planFile, *id)
 				} else if sub.Brief.Scope, err = r.Relative(*scope); err == nil {

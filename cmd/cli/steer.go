@@ -17,6 +17,7 @@ import (
 func haltCommand() command {
 	return command{
 		name: "halt", usage: "[ID]...", summary: "Stop work, keeping what is written, until 'resume'",
+		agents: mayRun(),
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			return a.selected(func(ctx context.Context, r *repo.Repo, sel task.Selection) error {
@@ -33,6 +34,7 @@ func haltCommand() command {
 func resumeCommand() command {
 	return command{
 		name: "resume", usage: "[ID]...", summary: "Continue what was halted",
+		agents: mayLaunch(),
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			l := a.launchFlags(fs)
 			return a.selected(func(ctx context.Context, _ *repo.Repo, sel task.Selection) error {
@@ -46,7 +48,8 @@ func resumeCommand() command {
 
 func superviseCommand() command {
 	return command{
-		name: supervisor.SuperviseCommand,
+		name:   supervisor.SuperviseCommand,
+		agents: mayRun(),
 		setup: func(a *app, _ *flag.FlagSet) runner {
 			return func(ctx context.Context, args []string) error {
 				if len(args) < 2 {

@@ -15,7 +15,8 @@ import (
 func waitCommand() command {
 	return command{
 		name: "wait", usage: "[--any] [--timeout TIME] [ID]...", summary: "Wait for background work, and print what changed",
-		help: "The work goes on after a timeout or Ctrl-C. If nothing is running, it prints how the work ended.",
+		agents: mayRun("any", "timeout"),
+		help:   "The work goes on after a timeout or Ctrl-C. If nothing is running, it prints how the work ended.",
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
 			first := fs.Bool("any", false, "return when the first deliverable finishes")
