@@ -9,6 +9,7 @@ import (
 	"crypto/rand"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -21,6 +22,7 @@ import (
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/coordinator/tools"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/maintain"
 )
 
@@ -72,7 +74,7 @@ func (s Server) patience() time.Duration {
 }
 
 // requiring refuses a call that lacks an argument which the tool's schema requires.
-func requiring(tool *sdk.Tool, next sdk.ToolHandler) sdk.ToolHandler {
+func requiring(tool *sdk.Tool, handle sdk.ToolHandler) sdk.ToolHandler {
 	var schema struct{ Required []string }
 	encoded, _ := json.Marshal(tool.InputSchema) // it was JSON
 	_ = json.Unmarshal(encoded, &schema)
@@ -85,11 +87,12 @@ func requiring(tool *sdk.Tool, next sdk.ToolHandler) sdk.ToolHandler {
 		for _, name := range schema.Required {
 			if value := string(given[name]); value == "" || value == "null" || value == `""` {
 				var result sdk.CallToolResult
-				result.SetError(fmt.Errorf("%s needs the argument %q; nothing was changed.\nCall it again with %s", tool.Name, name, strings.Join(schema.Required, " and ")))
+				result.SetError(errors.New(advise(fmt.Sprintf("%s needs the argument %q; nothing was changed", tool.Name, name),
+					next.Do("call it again with "+strings.Join(schema.Required, " and ")))))
 				return &result, nil
 			}
 		}
-		return next(ctx, req)
+		return handle(ctx, req)
 	}
 }
 

@@ -67,5 +67,9 @@ func facts(t *task.Task, d status.Deliverable, full bool) []string {
 		return append(facts, fmt.Sprintf(`as a worker needs a scope (up to 40 files) and checks (to read or document, acceptance). `+
 			`To delegate it, plan it again with those and "task":%q`, t.ID))
 	}
-	return append(facts, fmt.Sprintf("%.600q", forAgent(d.Reason)))
+	reason := fmt.Sprintf("%.600q", d.Reason) // it may hold a worker's words
+	if len(d.Hints) > 0 {
+		reason += ". " + next.Terms(agent.AsToolCall).Sentence(d.Hints)
+	}
+	return append(facts, reason)
 }

@@ -12,6 +12,7 @@ import (
 
 	"git-dst/flows/delegate/consult"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/route/models"
 	"git-dst/flows/status"
@@ -94,8 +95,10 @@ func (c *call) runRole(ctx context.Context) error {
 		return err
 	}
 	answered, err := team.Answered(c.Repo, t)
-	if err != nil || !answered {
-		return cmp.Or(err, c.report(ctx, t, time.Time{}))
+	if err != nil {
+		return fault.WithNext(err, append(fault.ActionsOf(err), next.Wait.On(string(t.ID)).Then())...)
+	} else if !answered {
+		return c.report(ctx, t, time.Time{})
 	}
 	a := t.Deliverables[0].Last()
 	c.say("task %s, closed: %q on %s, %s effort, %s", t.ID, a.Model, a.Provider, cmp.Or(a.Effort, "default"), status.Spend{Spend: a.Spend})

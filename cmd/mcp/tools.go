@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"git-dst/flows/coordinator/agent"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/coordinator/tools"
 	"git-dst/flows/delegate"
@@ -27,7 +26,7 @@ type call struct {
 func (c *call) say(format string, args ...any) { fmt.Fprintf(&c.text, format+"\n", args...) }
 
 func (c *call) notify(text string, actions ...next.Action) {
-	c.say("%s", forAgent(agent.ForModel(text, actions...)))
+	c.say("%s", advise(text, actions...))
 }
 
 func (c *call) run(ctx context.Context, tool string) error {

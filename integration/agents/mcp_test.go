@@ -165,7 +165,7 @@ func TestAdviceIsACallThatWorks(t *testing.T) {
 		tool, args := advised(text, containing)
 		c.Call(tool, args, pattern)
 	}
-	c.Call("plan", planOf(deliverable("a", "touch a.go"), deliverable("b", "echo 2 | tee b.go >c.go"), native), "only with allow_out_of_scope")
+	c.Call("plan", planOf(deliverable("a", "touch a.go"), deliverable("b", "echo 2 | tee b.go >c.go"), native), `outside its scope". Call review [^\n]*"allow_out_of_scope":true`)
 	failed := c.Call("review", verdicts("a", "accept"), "^error: [^']*$")
 	follow(failed, "show", "Check output")
 	follow(failed, "allow_failed", "a: accepted")

@@ -40,11 +40,6 @@ func Spell(a next.Action) string {
 	return what
 }
 
-// ForModel is [next.Terms.Message] for a model that has our tools.
-func ForModel(text string, actions ...next.Action) string {
-	return next.Terms(AsToolCall).Message(text, actions...)
-}
-
 func toolCall(a next.Action) (string, bool) {
 	task, names := oneTask(a.Refs)
 	switch a.Verb {
@@ -80,8 +75,12 @@ func oneTask(refs []string) (task string, names []string) {
 	return task, names
 }
 
+// NewPlan is the action of registering a plan. With the option [next.Task] it revises that task's.
+func NewPlan() next.Action { return next.Plan.On().Given("-") }
+
 func planCall(a next.Action) (string, bool) {
 	switch {
+	case len(a.Args) == 0: // it only reads or edits a staged plan
 	case len(a.Options) == 0:
 		return "plan {" + writing + "}", true
 	case len(a.Options) == 1 && a.Has(next.Task):

@@ -89,7 +89,7 @@ func decide(s *state, c call) decision {
 		return decision{reminder: reminder}
 	}
 	return deny("This request has no plan yet, and workers read more cheaply than you. Call one dst tool, then go on:\n"+
-		"  %s\n  %s\n  %s\n  %s for a small edit", agent.Spell(next.Plan.On()), agent.ResearchPlan,
+		"  %s\n  %s\n  %s\n  %s for a small edit", agent.Spell(agent.NewPlan()), agent.ResearchPlan,
 		agent.Spell(next.Solo.On().Set(next.Why, "a question")), agent.Spell(soloOn("PATH")))
 }
 

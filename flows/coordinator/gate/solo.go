@@ -35,7 +35,7 @@ func Solo(ctx context.Context, r *repo.Repo, sessionID string, c Claim) (string,
 	case c.Why == "" && (len(users) == 0 || len(written) > 0):
 		return "", fault.BadInput.Errorf("why is missing").Next(next.Do("say in a few words why this needs no plan"))
 	case slices.ContainsFunc(slices.Concat(written, users), vague):
-		return "", fault.BadInput.Errorf("the whole project or a glob is not a concrete scope").Next(next.Do("name files or a directory"), next.Plan.On())
+		return "", fault.BadInput.Errorf("the whole project or a glob is not a concrete scope").Next(next.Do("name files or a directory"), agent.NewPlan())
 	}
 	if err := r.Create(ctx); err != nil {
 		return "", err
@@ -47,7 +47,7 @@ func Solo(ctx context.Context, r *repo.Repo, sessionID string, c Claim) (string,
 		kept.Claims, kept.unsaved = append(kept.Claims, claim{time.Now().UTC(), c.Why, written, users}), true
 		allowed, _ = (&state{record: *kept, since: since}).solo()
 		if allowed = slices.Compact(slices.Sorted(slices.Values(allowed))); len(allowed) > mostSoloFiles {
-			return fault.BadInput.Errorf("a small task has at most %d paths, and this request would have %d", mostSoloFiles, len(allowed)).Next(next.Plan.On())
+			return fault.BadInput.Errorf("a small task has at most %d paths, and this request would have %d", mostSoloFiles, len(allowed)).Next(agent.NewPlan())
 		}
 		tx.Say("solo: %.200q", c.Why)
 		return nil

@@ -41,7 +41,7 @@ func (s *state) decideWrites(c call) (decided decision) {
 	if len(unplanned) > 0 {
 		return s.refuse(c, unplanned)
 	} else if len(decided.edits)+len(s.edits) > mostSoloFiles {
-		return deny("A small task changes at most %d files; this has become substantial. %s", mostSoloFiles, callOneOf(next.Plan.On()))
+		return deny("A small task changes at most %d files; this has become substantial. %s", mostSoloFiles, callOneOf(agent.NewPlan()))
 	}
 	return decided
 }
@@ -71,7 +71,7 @@ func (s *state) refuse(c call, paths []string) decision {
 	if c.subagent {
 		return deny("%s is outside the scope that you were given. Leave it, and tell the coordinator what it needs.", agent.List(paths))
 	}
-	why, plan := "", next.Plan.On()
+	why, plan := "", agent.NewPlan()
 	first := c.writes[slices.IndexFunc(c.writes, func(t target) bool { return t.path == paths[0] })]
 	protected := s.deliverables(func(d deliverable) bool {
 		return d.Open() && d.Plan.Kind.Protected() && scope.Scope(slices.Concat(d.Plan.Scope, d.Plan.WriteScope)).Covers(first.path)

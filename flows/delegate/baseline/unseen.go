@@ -71,7 +71,7 @@ func UnseenNotice(ctx context.Context, r *repo.Repo, ref string, head project.He
 	}
 	return next.Notice{
 		Text:    fmt.Sprintf("%s will not see your uncommitted edits to %s", ref, fault.Some(uncommitted)),
-		Actions: []next.Action{next.Do("--include PATH or --dirty adds them")},
+		Actions: []next.Action{next.Do("--include PATH or --dirty adds them").With(next.Include)},
 	}, true
 }
 
