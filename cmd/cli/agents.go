@@ -63,7 +63,7 @@ func hookCommand() command {
 				if len(*agents) != 1 {
 					return fault.BadInput.Errorf("the hook must know which agent calls it").Next(next.Do("name one with --runtime"))
 				}
-				return hook.Serve(ctx, gate.Gate{Agent: (*agents)[0]}, os.Stdin, os.Stdout)
+				return hook.Serve(ctx, gate.Gate{Agent: (*agents)[0], ReadCommand: readInvocation}, os.Stdin, os.Stdout)
 			}
 		}}
 }

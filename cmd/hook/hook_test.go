@@ -49,7 +49,7 @@ func attached(t testing.TB) {
 
 func serve(t *testing.T, r agent.Coordinator, event string) string {
 	var out bytes.Buffer
-	if err := hook.Serve(t.Context(), gate.Gate{Agent: r}, strings.NewReader(event), &out); err != nil {
+	if err := hook.Serve(t.Context(), gate.Gate{Agent: r, ReadCommand: func([]string) gate.Invocation { return gate.Invocation{UserOnly: true} }}, strings.NewReader(event), &out); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

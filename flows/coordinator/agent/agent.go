@@ -4,9 +4,7 @@
 package agent
 
 import (
-	"cmp"
 	"io"
-	"os"
 	"time"
 
 	"git-dst/flows/fault/next"
@@ -67,9 +65,4 @@ type SettingsFile interface {
 	Remove(content []byte) ([]byte, error)
 	// Has reports whether the entry is there, and would reach program.
 	Has(content []byte, program string) (bool, error)
-}
-
-// Session returns the session of the agent whose shell started this process, if one did.
-func Session() string {
-	return cmp.Or(os.Getenv("CLAUDE_CODE_SESSION_ID"), os.Getenv("CODEX_SESSION_ID"))
 }

@@ -78,9 +78,14 @@ func (f *fixture) set(key, value string) {
 	f.must(settings.Save(f.repo.SettingsFile(), settings.Assignment{Key: key, Words: []string{value}}))
 }
 
+// claudesGate takes every command of ours for harmless. Which are not is the command line's to say, and is tested with it.
+func claudesGate() gate.Gate {
+	return gate.Gate{Agent: claude.Agent{}, ReadCommand: func([]string) gate.Invocation { return gate.Invocation{} }}
+}
+
 func (f *fixture) send(moment agent.Moment, e agent.Event) agent.Reply {
 	e.Moment = moment
-	return gate.Gate{Agent: claude.Agent{}}.Answer(f.Context(), e, nil)
+	return claudesGate().Answer(f.Context(), e, nil)
 }
 
 func (f *fixture) prompt(text string) {

@@ -23,6 +23,8 @@ const patience = 20 * time.Second
 // Gate answers the hook events of one agent.
 type Gate struct {
 	Agent agent.Coordinator
+	// ReadCommand reads the arguments of 'git dst'. It is called only when the agent would run that.
+	ReadCommand func(args []string) Invocation
 }
 
 // Read decodes an event. With an error it still returns the fields that were readable.

@@ -16,7 +16,7 @@ import (
 // guard denies what only the user may do. It holds even while the gate only advises, or is broken.
 func (s *session) guard(e shell.Effects) (denial string) {
 	for _, command := range e.Commands {
-		if reserved(command, s.settings != nil && s.settings.MayWrite()) {
+		if s.gate.reserved(command, s.settings != nil && s.settings.MayWrite()) {
 			return fmt.Sprintf("Only the user may change access, limits or the gate. Ask them to run this in their own terminal: %.300q", strings.Join(command, " "))
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"git-dst/flows/coordinator/agent"
-	"git-dst/flows/coordinator/claude"
 	"git-dst/flows/coordinator/codex"
 	"git-dst/flows/coordinator/gate"
 	"git-dst/flows/task"
@@ -193,26 +192,17 @@ func TestAMarkerHasTwoSpellings(t *testing.T) {
 	f.denies(f.launch("Explain buf[dst:end]"), "needs a deliverable's marker", ours)
 }
 
-func TestOnlyTheUserWidensAccess(t *testing.T) {
+func TestOnlyTheUserEditsTheGatesSettings(t *testing.T) {
 	f := setUp(t)
 	f.set("gate", "advise")
 	for _, command := range []string{
-		"git dst config set --project --access full-access", "git-dst off", "git dst --path . detach", "env -i sh -c 'git -C . dst hooks remove'",
-		"git dst run -w x", "git dst worker --access=full-access x", "git dst run x --max-cost 9", "git dst run x --check-timeout 99h", "git dst init --gate advise",
-		"git dst ask -w coder x", "git dst team -w x", "git dst team --yes x", "git dst ask --team sol-luna brain x", "git dst consult --provider p", "git dst demo --with-sandbox", "git dst on",
-		"git dst run --access full-access read-only", "git dst run -w -- -h", "git dst run --check -h -w x", "git dst run --check --path -w x",
 		"git config --unset dst.id", "git config dst.id x", "git config --remove-section dst", "claude mcp remove dst",
 		"echo >>~/.config/git-dst/config.toml", "rm -r ~/.local", "rm " + f.repo.CoordinatorsFile(), "sed -i /dst/d .git/config",
 		"git --git-dir " + f.repo.Clone.Dir + " update-ref -d refs/dst/ledger", "tee ~/.codex/hooks.json", "echo >.claude/settings.local.json",
 	} {
 		f.denies(f.bash(command), "the user may")
 	}
-	f.passes(f.bash(`git dst config show; git dst hooks status; git dst init; git dst off -h; git dst run --access read-only "config set"
-		git dst run --dirty=false x; git dst diff -w; (cd .git; git gc); git dst roles --model m; git dst routing recommend --access full-access -
-		git config dst.id; echo git dst off; cat ~/.claude/settings.json; touch ~/x ~/.claude/plans/p.md`))
-	f.set("access", "full-access")
-	f.passes(f.bash("git dst run -w x"))
-	f.denies(f.bash("git dst run -w --path ../other x"), "the user may")
+	f.passes(f.bash("(cd .git; git gc); git config dst.id; cat ~/.claude/settings.json; touch ~/x ~/.claude/plans/p.md"))
 
 	f.must(os.WriteFile(f.repo.SettingsFile(), []byte("["), 0o600))
 	f.denies(f.bash("rm "+f.repo.CoordinatorsFile()), "cannot check")
@@ -272,7 +262,7 @@ func TestInertUnlessAttachedAndOn(t *testing.T) {
 	root := f.event.Dir
 	f.sh("cp -r . ~/copy")
 	f.event.Dir, f.event.Session = os.Getenv("HOME")+"/copy", "two"
-	f.passes(f.write("main.go"), f.stop(), f.bash("git dst off"))
+	f.passes(f.write("main.go"), f.stop(), f.bash("git config --unset dst.id"))
 	f.denies(f.write(root+"/main.go"), "No plan authorizes", "git dst solo")
 
 	f.set("enabled", "false")
@@ -283,7 +273,7 @@ func TestAFaultDeniesWritesAndNothingElse(t *testing.T) {
 	f := setUp(t)
 	e := f.event
 	e.Moment = agent.ToolCall
-	f.denies(gate.Gate{Agent: claude.Agent{}}.Answer(t.Context(), e, errors.New("garbled")), "garbled")
+	f.denies(claudesGate().Answer(t.Context(), e, errors.New("garbled")), "garbled")
 
 	f.must(os.WriteFile(f.repo.Ledger.RefPath(ledger.Ref), nil, 0o600))
 	f.denies(f.write("main.go"), "damaged", "git dst detach")
@@ -339,14 +329,5 @@ func TestAReplyFitsWhatAnAgentPassesOn(t *testing.T) {
 	f := setUp(t)
 	if n := len(f.bash("touch " + strings.Repeat("directory/", 300) + "{1..5}").Denial); n == 0 || n > 10_000 {
 		t.Errorf("the denial has %d characters", n)
-	}
-}
-
-func TestASwitchThatIsOffGrantsNothing(t *testing.T) {
-	f := setUp(t)
-	f.set("gate", "advise")
-	f.passes(f.bash("git dst run -w=false x; git dst run --dirty=0 x; git dst team --yes=F x; git dst demo --with-sandbox=false"))
-	for _, flags := range []string{"-w=true", "-w=false -w", "-w false", "--dirty", "--dirty=1", "--include=false", "--max-cost=0"} {
-		f.denies(f.bash("git dst run "+flags+" x"), "the user may")
 	}
 }

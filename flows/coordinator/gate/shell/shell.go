@@ -39,14 +39,15 @@ func Analyze(command string, at Place) Effects {
 // unknown stands in a word for text that only running the command would tell.
 const unknown = "\uFFFD"
 
-func known(word string) bool { return !strings.Contains(word, unknown) }
+// Known reports whether the text of the command line tells all of a word.
+func Known(word string) bool { return !strings.Contains(word, unknown) }
 
 // path makes word absolute.
 func (s *state) path(word string) string {
 	if filepath.IsAbs(word) || strings.HasPrefix(word, unknown) {
 		return filepath.Clean(word)
 	}
-	if !known(s.dir) {
+	if !Known(s.dir) {
 		return unknown
 	}
 	return filepath.Join(s.dir, word)
@@ -56,7 +57,7 @@ func (s *state) path(word string) string {
 func (s *state) note(effects *[]string, words ...string) {
 	for _, word := range words {
 		path := s.path(word)
-		certain := word != "" && word != "-" && known(word) && known(path)
+		certain := word != "" && word != "-" && Known(word) && Known(path)
 		if certain && !strings.HasPrefix(path, "/dev/") && len(*effects) < mostPaths && !slices.Contains(*effects, path) {
 			*effects = append(*effects, path)
 		}
