@@ -22,7 +22,7 @@ func revised(tx *ledger.Tx, r *repo.Repo, open []*task.Task, sub Submission) (*t
 			return nil, err
 		}
 		if t.Experiment != nil {
-			return nil, fault.Conflict.Errorf("%s is an experiment, whose plan cannot change", t.ID).Next(next.Do("leave out --task"))
+			return nil, fault.Conflict.Errorf("%s is an experiment, whose plan cannot change", t.ID).Next(next.Do("plan a new task instead"))
 		}
 		return t, r.CheckOwns(t)
 	}
@@ -74,7 +74,7 @@ func overlaps(t *task.Task, others []*task.Task) (problems plan.Problems) {
 					continue
 				}
 				if entry, ok := d.Plan.Writable().Overlap(theirs.Plan.Writable()); ok {
-					problems = append(problems, fmt.Sprintf("%s.scope: %q overlaps the scope of %s, which is %s; finish or cancel that, or revise its plan with --task %s",
+					problems = append(problems, fmt.Sprintf("%s.scope: %q overlaps the scope of %s, which is %s; finish or cancel that, or name the task %s to revise its plan",
 						d.Name, entry, other.Ref(theirs), theirs.State, other.ID))
 				}
 			}
