@@ -58,33 +58,35 @@ func (s *server) accept(ctx context.Context, sel task.Selection, a acceptance) (
 	if err != nil {
 		return nil, nil, err
 	}
-	done, err := review.Accept(ctx, s.repo, a.on(sel), review.Options{
+	done, err := s.reviewer().Accept(ctx, a.on(sel), review.Options{
 		By: coordinator.Session(), Commit: a.Commit, Message: a.Message,
 		Conflicts: a.Conflicts, Failed: a.Failed, OutOfScope: a.OutOfScope, Ignored: a.Ignored, Allow: allow,
 	})
-	if err != nil {
+	if review.Failed(err) {
 		return nil, nil, err
 	}
-	return done.Task, warningsOf(done.Warnings()), nil
+	return done.Task, warningsOf(done.Warnings()), err
 }
+
+func (s *server) reviewer() review.Reviewer { return review.Reviewer{Repo: s.repo} }
 
 func quietly(t *task.Task, err error) (*task.Task, []warning, error) { return t, nil, err }
 
 func (s *server) rework(ctx context.Context, sel task.Selection, j judgement) (*task.Task, []warning, error) {
-	return quietly(intake.Rework(ctx, s.repo, j.on(sel), j.verdict(), task.Grants{}))
+	return quietly(s.reviewer().Rework(ctx, j.on(sel), j.verdict(), task.Grants{}))
 }
 
 func (s *server) reject(_ context.Context, sel task.Selection, j judgement) (*task.Task, []warning, error) {
-	return quietly(review.Reject(s.repo, j.on(sel), j.verdict()))
+	return quietly(s.reviewer().Reject(j.on(sel), j.verdict()))
 }
 
 func (s *server) done(_ context.Context, sel task.Selection, j judgement) (*task.Task, []warning, error) {
-	return quietly(review.Done(s.repo, j.on(sel), j.verdict(), gate.Own))
+	return quietly(s.reviewer().Done(j.on(sel), j.verdict(), gate.Own))
 }
 
 // cancel holds whatever has started meanwhile: it judges no result.
 func (s *server) cancel(ctx context.Context, sel task.Selection, j judgement) (*task.Task, []warning, error) {
-	return quietly(supervisor.Cancel(ctx, s.repo, sel, j.verdict()))
+	return quietly(s.reviewer().Cancel(ctx, sel, j.verdict()))
 }
 
 func (s *server) halt(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []warning, error) {
@@ -92,7 +94,11 @@ func (s *server) halt(ctx context.Context, sel task.Selection, _ struct{}) (*tas
 }
 
 func (s *server) resume(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []warning, error) {
-	return quietly(intake.Resume(ctx, s.repo, sel, task.Grants{}))
+	t, err := intake.Resume(ctx, s.repo, sel, task.Grants{})
+	if err != nil {
+		return nil, nil, err
+	}
+	return t, s.start(t), nil
 }
 
 func (s *server) launch(ctx context.Context, sel task.Selection, _ struct{}) (*task.Task, []warning, error) {
@@ -100,7 +106,15 @@ func (s *server) launch(ctx context.Context, sel task.Selection, _ struct{}) (*t
 	return s.started(ctx, t, err)
 }
 
-// started warns of the uncommitted work that the workers of t will not see.
+// start runs what was asked of t in a process that outlives the board, and warns if it cannot.
+func (s *server) start(t *task.Task) []warning {
+	if _, err := supervisor.Continue(s.repo, t); err != nil {
+		return []warning{warningFor(err)}
+	}
+	return nil
+}
+
+// started starts t, and warns of the uncommitted work that the workers of t will not see.
 func (s *server) started(ctx context.Context, t *task.Task, err error) (*task.Task, []warning, error) {
 	if err != nil {
 		return nil, nil, err
@@ -109,5 +123,5 @@ func (s *server) started(ctx context.Context, t *task.Task, err error) (*task.Ta
 	for _, notice := range baseline.Unseen(ctx, s.repo, t) {
 		warnings = append(warnings, warning{Problem: notice.Text, Actions: notice.Actions})
 	}
-	return t, warnings, nil
+	return t, append(warnings, s.start(t)...), nil
 }

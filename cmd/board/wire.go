@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"net/http"
 
-	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
+	"git-dst/flows/review"
 	"git-dst/flows/status"
 	"git-dst/flows/task"
 )
@@ -57,6 +57,8 @@ type warning struct {
 	Actions []next.Action `json:"actions,omitempty"`
 }
 
+func warningFor(err error) warning { return warning{err.Error(), fault.ReportOf(err).Actions} }
+
 func warningsOf(texts []string) (all []warning) {
 	for _, text := range texts {
 		all = append(all, warning{Problem: text})
@@ -73,7 +75,7 @@ type outcome struct {
 // action changes what is selected as a request's body says, and returns the task with any warnings.
 type action[Body any] func(context.Context, task.Selection, Body) (*task.Task, []warning, error)
 
-// change applies act, and then starts whatever can run, in a process that outlives the board.
+// change applies act, and answers with the task as it then is.
 func change[Body any](s *server, act action[Body]) http.HandlerFunc {
 	return query(func(r *http.Request) (outcome, error) {
 		var body Body
@@ -89,11 +91,11 @@ func change[Body any](s *server, act action[Body]) http.HandlerFunc {
 			return outcome{}, err
 		}
 		t, warnings, err := act(context.WithoutCancel(r.Context()), sel, body) // closing the tab undoes no decision
-		if err != nil {
+		if review.Failed(err) {
 			return outcome{}, err
 		}
-		if _, err := supervisor.Continue(s.repo, t); err != nil {
-			warnings = append(warnings, warning{err.Error(), fault.ReportOf(err).Actions})
+		if err != nil {
+			warnings = append(warnings, warningFor(err))
 		}
 		return outcome{status.Describe(t), warnings}, nil
 	})

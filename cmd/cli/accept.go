@@ -27,7 +27,7 @@ settings, and links that leave the tree must be named exactly: in the scope, or 
 For code that a commit hook's tests or build would run, --allow DIR names all beneath DIR.`,
 		setup: func(a *app, fs *flag.FlagSet) runner {
 			a.commonFlags(fs)
-			o := review.Options{By: coordinator.Session(), Notify: a.notify}
+			o := review.Options{By: coordinator.Session()}
 			fs.BoolVar(&o.Commit, "commit", false, "commit each result on HEAD, without your own edits")
 			fs.StringVar(&o.Message, "m", "", "--commit, with `MESSAGE` in place of the brief's first line")
 			fs.BoolVar(&o.Conflicts, "conflicts", false, "write conflict markers")
@@ -43,14 +43,14 @@ For code that a commit hook's tests or build would run, --allow DIR names all be
 					return err
 				}
 				o.Commit = o.Commit || o.Message != ""
-				done, err := review.Accept(ctx, r, sel, o)
-				if err != nil {
+				done, err := a.reviewer(r).Accept(ctx, sel, o)
+				if review.Failed(err) {
 					return err
 				}
 				if done.Branch != "" && provenance.NeedsPush(ctx, a.dir) {
 					defer a.notify("After 'git push', run 'git dst push' to send the receipts")
 				}
-				return cmp.Or(a.report(ctx, done, func() { a.printAcceptance(done) }), a.carryOn(r, done.Task))
+				return cmp.Or(a.report(ctx, done, func() { a.printAcceptance(done) }), err)
 			}
 		},
 	}

@@ -32,8 +32,8 @@ Use it after you install what a check lacked. If the command itself was wrong, g
 				if err != nil {
 					return err
 				}
-				all, err := review.Check(ctx, r, sel, *commands)
-				if err != nil {
+				all, err := a.reviewer(r).Check(ctx, sel, *commands)
+				if review.Failed(err) {
 					return err
 				}
 				var trouble fault.Kind
@@ -42,10 +42,7 @@ Use it after you install what a check lacked. If the command itself was wrong, g
 						trouble = fault.Unverified
 					}
 				}
-				if sel, err = r.Resolve(string(sel.Task.ID)); err != nil {
-					return err
-				}
-				return cmp.Or(a.report(ctx, all, func() { a.printChecked(all) }), a.carryOn(r, sel.Task), statusOf(trouble))
+				return cmp.Or(a.report(ctx, all, func() { a.printChecked(all) }), err, statusOf(trouble))
 			}
 		},
 	}

@@ -5,9 +5,10 @@ import (
 	"flag"
 
 	"git-dst/flows/coordinator"
-	"git-dst/flows/delegate/intake"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
+	"git-dst/flows/review"
 	"git-dst/flows/task"
 	"git-dst/flows/task/store"
 )
@@ -28,7 +29,7 @@ With a task and no feedback, every deliverable of it that failed or is stale is 
 			return func(ctx context.Context, args []string) error {
 				var ids []string
 				if len(args) > 2 {
-					return fault.BadInput.Errorf("the feedback must be one argument.\nPut quotes around it")
+					return fault.BadInput.Errorf("the feedback must be one argument").Next(next.Do("put quotes around it"))
 				}
 				if len(args) == 2 || len(args) == 1 && (store.LooksLikeID(args[0]) || a.names(ctx, args[0])) {
 					ids, args = args[:1], args[1:]
@@ -41,7 +42,7 @@ With a task and no feedback, every deliverable of it that failed or is stale is 
 					return err
 				}
 				return l.launch(ctx, sel.Names, func(r *repo.Repo, grants task.Grants) (*task.Task, error) {
-					return intake.Rework(ctx, r, sel, v, grants)
+					return review.Reviewer{Repo: r, CallerStarts: true}.Rework(ctx, sel, v, grants)
 				})
 			}
 		},

@@ -7,34 +7,28 @@ import (
 
 	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/gate"
-	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/repo"
 	"git-dst/flows/review"
 	"git-dst/flows/task"
 )
 
-// carryOn starts whatever a command has unblocked.
-func (a *app) carryOn(r *repo.Repo, t *task.Task) error {
-	started, err := supervisor.Continue(r, t)
-	if started && err == nil {
-		a.notify("Work that waited for this now runs in the background; 'git dst wait " + string(t.ID) + "' follows it")
-	}
-	return err
+func (a *app) reviewer(r *repo.Repo) review.Reviewer {
+	return review.Reviewer{Repo: r, Notify: a.notify}
 }
 
 // verdictFlow gives one kind of verdict.
-type verdictFlow func(context.Context, *repo.Repo, task.Selection, task.Verdict) (*task.Task, error)
+type verdictFlow func(context.Context, review.Reviewer, task.Selection, task.Verdict) (*task.Task, error)
 
 func (a *app) judge(ctx context.Context, ids []string, v task.Verdict, give verdictFlow) error {
 	r, sel, err := a.toJudge(ctx, ids)
 	if err != nil {
 		return err
 	}
-	t, err := give(ctx, r, sel, v)
-	if err != nil {
+	t, err := give(ctx, a.reviewer(r), sel, v)
+	if review.Failed(err) {
 		return err
 	}
-	return cmp.Or(a.reportTask(ctx, t), a.carryOn(r, t))
+	return cmp.Or(a.reportTask(ctx, t), err)
 }
 
 // verdictCommand is a command that gives a verdict, with an optional reason, on one task after another.
@@ -62,17 +56,19 @@ func cancelCommand() command {
 	return verdictCommand(command{
 		name: "cancel", summary: "End work in any state", help: "What workers wrote stays readable with 'git dst diff' for 30 days.",
 		agents: mayRun("m"),
-	}, supervisor.Cancel)
+	}, func(ctx context.Context, rv review.Reviewer, sel task.Selection, v task.Verdict) (*task.Task, error) {
+		return rv.Cancel(ctx, sel, v)
+	})
 }
 
 func rejectCommand() command {
 	var undo bool
 	return verdictCommand(command{name: "reject", agents: mayRun("m", "cause", "undo"), summary: "Turn a result down"},
-		func(_ context.Context, r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
+		func(_ context.Context, rv review.Reviewer, sel task.Selection, v task.Verdict) (*task.Task, error) {
 			if undo {
-				return review.Restore(r, sel)
+				return rv.Restore(sel)
 			}
-			return review.Reject(r, sel, v)
+			return rv.Reject(sel, v)
 		}, causeFlag, func(fs *flag.FlagSet, _ *task.Verdict) {
 			fs.BoolVar(&undo, "undo", false, "take a rejection back, so that the result awaits a verdict again")
 		})
@@ -83,7 +79,7 @@ func doneCommand() command {
 		name: "done", summary: "Complete work that no worker did",
 		agents: mayRun("m", "cost"),
 		help:   "Deliverables that need it then start, from your files in its scope, committed or not.",
-	}, func(_ context.Context, r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
-		return review.Done(r, sel, v, gate.Own)
+	}, func(_ context.Context, rv review.Reviewer, sel task.Selection, v task.Verdict) (*task.Task, error) {
+		return rv.Done(sel, v, gate.Own)
 	}, costFlag)
 }

@@ -32,11 +32,7 @@ func Open(ctx context.Context, dir string, notify next.Notify) (*repo.Repo, erro
 		}
 	}
 	// One task's trouble must not lock the user out of the others, so neither failure is returned.
-	notices, err := review.Recover(ctx, r)
-	for _, notice := range notices {
-		notify(notice)
-	}
-	if err != nil {
+	if err := review.Recover(ctx, r, notify); err != nil {
 		notify(err.Error(), fault.ActionsOf(err)...)
 	}
 	if err := supervisor.Recover(ctx, r, notify); err != nil {

@@ -1,8 +1,7 @@
-// Package review owns what happens to a result once it exists: reading it,
-// checking it again, and accepting or rejecting it.
 package review
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -27,8 +26,7 @@ type Options struct {
 	Allow      []string `json:"allow,omitempty"`        // files to take, be they guarded, outside the scope or ignored; see also hazard.ordinary
 	Ignored    bool     `json:"ignored,omitempty"`      // take the ignored files in the scope
 
-	By     string      `json:"-"` // the agent's session; empty for a person
-	Notify next.Notify `json:"-"` // optional; told of slow steps
+	By string `json:"-"` // the agent's session; empty for a person
 }
 
 // Acceptance is what Accept did.
@@ -107,6 +105,7 @@ func (it *item) override(what string) {
 // accepter is one call of Accept.
 type accepter struct {
 	Options
+	notify   next.Notify
 	repo     *repo.Repo
 	task     *task.Task
 	head     project.Head
@@ -125,7 +124,19 @@ func (a *accepter) refs() (refs []string) {
 
 // Accept merges the selected results into the work tree as one step, keeping
 // the user's own work. If it refuses, nothing has changed.
-func Accept(ctx context.Context, r *repo.Repo, sel task.Selection, o Options) (*Acceptance, error) {
+func (rv Reviewer) Accept(ctx context.Context, sel task.Selection, o Options) (*Acceptance, error) {
+	done, err := rv.acceptLocked(ctx, sel, o)
+	if done == nil || done.Task == nil {
+		return nil, err
+	}
+	// The verdicts stand even if a commit failed, so what they unblock starts either way.
+	startErr := rv.start(done.Task)
+	return done, cmp.Or(err, startErr)
+}
+
+// acceptLocked holds the lock on the work tree, which starting work must not wait for.
+func (rv Reviewer) acceptLocked(ctx context.Context, sel task.Selection, o Options) (*Acceptance, error) {
+	r := rv.Repo
 	if err := r.CheckOwns(sel.Task); err != nil {
 		return nil, err
 	}
@@ -140,7 +151,7 @@ func Accept(ctx context.Context, r *repo.Repo, sel task.Selection, o Options) (*
 	if err := finishInterrupted(ctx, r, func(string, ...next.Action) {}); err != nil {
 		return nil, err
 	}
-	a := &accepter{Options: o, repo: r}
+	a := &accepter{Options: o, notify: rv.notify, repo: r}
 	if a.task, err = store.Current(r.Ledger, sel.Task.ID); err != nil {
 		return nil, err
 	}

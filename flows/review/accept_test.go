@@ -31,7 +31,7 @@ func selection(t *task.Task, names ...string) task.Selection {
 }
 
 func accept(p *tasktest.Project, t *task.Task, o review.Options, names ...string) (*review.Acceptance, error) {
-	return review.Accept(p.Context(), p.Repo, selection(t, names...), o)
+	return review.Reviewer{Repo: p.Repo}.Accept(p.Context(), selection(t, names...), o)
 }
 
 func mustAccept(p *tasktest.Project, t *task.Task, o review.Options, names ...string) *review.Acceptance {

@@ -25,7 +25,17 @@ type Checked struct {
 
 // Check runs the selected results' checks again, with no model, and records
 // the outcome. Any commands first take the place of the one selected deliverable's checks.
-func Check(ctx context.Context, r *repo.Repo, sel task.Selection, commands []string) (all []Checked, err error) {
+// Checks that now pass may unblock work.
+func (rv Reviewer) Check(ctx context.Context, sel task.Selection, commands []string) ([]Checked, error) {
+	all, err := checkAll(ctx, rv.Repo, sel, commands)
+	if err != nil {
+		return nil, err
+	}
+	_, err = rv.thenStart(store.Current(rv.Repo.Ledger, sel.Task.ID))
+	return all, err
+}
+
+func checkAll(ctx context.Context, r *repo.Repo, sel task.Selection, commands []string) (all []Checked, err error) {
 	if len(commands) > 0 {
 		if sel.Task, err = replaceChecks(r, sel, commands); err != nil {
 			return nil, err

@@ -91,8 +91,8 @@ func (a *accepter) commitWithReceipt(ctx context.Context, it *item, head, tree o
 	if err := errors.Join(commitErr, err); err != nil {
 		return err
 	}
-	if err := commit.Record(ctx, a.repo); err != nil && a.Notify != nil {
-		a.Notify(commit.Unrecorded(err))
+	if err := commit.Record(ctx, a.repo); err != nil {
+		a.notify(commit.Unrecorded(err))
 	}
 	return nil
 }

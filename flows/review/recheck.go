@@ -62,9 +62,7 @@ func (a *accepter) checkTree(ctx context.Context, req environment.Request, alone
 	if len(req.Commands) == 0 || len(a.done.Conflicts) > 0 { // markers pass no check
 		return false, nil
 	}
-	if a.Notify != nil {
-		a.Notify("The checks run again, on " + what + ".")
-	}
+	a.notify("The checks run again, on " + what + ".")
 	checks, output, err := environment.Check(ctx, a.repo, a.settings, req)
 	if err != nil {
 		return true, err
@@ -88,11 +86,7 @@ func (a *accepter) checkTree(ctx context.Context, req environment.Request, alone
 
 // afterFailedChecks is what can be done when the checks of some results fail on the merged tree, or on their commit alone.
 func (a *accepter) afterFailedChecks(checks *task.Checks, checked []*item, alone bool) []next.Action {
-	var refs []string
-	for _, it := range a.items {
-		refs = append(refs, it.Ref())
-	}
-	anyway := a.retry(Options{Failed: true}, refs...)
+	anyway := a.retry(Options{Failed: true}, a.refs()...)
 	if alone {
 		return []next.Action{next.Do("commit that work first"), a.withoutCommit(), anyway}
 	}

@@ -12,17 +12,16 @@ import (
 )
 
 // Recover completes an accept that a crash cut short in this work tree, and says so.
-func Recover(ctx context.Context, r *repo.Repo) (notices []string, err error) {
+func Recover(ctx context.Context, r *repo.Repo, notify next.Notify) error {
 	if !r.Site().Interrupted() {
-		return nil, nil
+		return nil
 	}
 	unlock, err := r.Site().Lock(false)
 	if unlock == nil { // it is under way, and we may be its commit hook
-		return nil, err
+		return err
 	}
 	defer unlock()
-	err = finishInterrupted(ctx, r, func(text string, actions ...next.Action) { notices = append(notices, next.ForShell(text, actions...)) })
-	return notices, err
+	return finishInterrupted(ctx, r, notify)
 }
 
 func finishInterrupted(ctx context.Context, r *repo.Repo, notify next.Notify) error {

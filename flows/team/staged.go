@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"git-dst/flows/delegate/intake"
-	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
+	"git-dst/flows/review"
 	"git-dst/flows/route/models"
 	"git-dst/flows/status"
 	"git-dst/flows/task"
@@ -102,7 +102,8 @@ func Discard(ctx context.Context, r *repo.Repo, t *task.Task, revision string) (
 		if err := intake.CheckStaged(t, revision); err != nil {
 			return nil, err
 		}
-		if _, err := supervisor.Cancel(ctx, r, task.Selection{Task: t, Names: []string{planner.Name}}, verdict); err != nil {
+		reviewer := review.Reviewer{Repo: r, CallerStarts: true} // nothing of a discarded plan is to start
+		if _, err := reviewer.Cancel(ctx, task.Selection{Task: t, Names: []string{planner.Name}}, verdict); err != nil {
 			return nil, err
 		}
 		revision = ""

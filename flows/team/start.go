@@ -8,6 +8,7 @@ import (
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
+	"git-dst/flows/review"
 	"git-dst/flows/scope"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
@@ -26,7 +27,7 @@ type Goal struct {
 	Grants     task.Grants
 }
 
-// Start registers a task whose planner proposes the rest of it. run.Drive or run.Detach then gets that done.
+// Start registers a task whose planner proposes the rest of it. The caller then has a supervisor run it.
 func Start(ctx context.Context, r *repo.Repo, g Goal) (*task.Task, error) {
 	p, err := lone(plan.Deliverable{Brief: g.Text, Role: role.Planner}, "goal")
 	if err != nil {
@@ -36,7 +37,7 @@ func Start(ctx context.Context, r *repo.Repo, g Goal) (*task.Task, error) {
 	return intake.Register(ctx, r, intake.Submission{Plan: p, Session: g.Session, Grants: g.Grants, Direct: true, Launch: true})
 }
 
-// Revise asks t's planner to change its plan. run.Drive or run.Detach then gets that done.
+// Revise asks t's planner to change its plan. The caller then has a supervisor run it.
 func Revise(ctx context.Context, r *repo.Repo, t *task.Task, changes string, grants task.Grants) (*task.Task, error) {
 	switch {
 	case !revisable(t):
@@ -45,7 +46,7 @@ func Revise(ctx context.Context, r *repo.Repo, t *task.Task, changes string, gra
 	case strings.TrimSpace(changes) == "":
 		return nil, fault.BadInput.Errorf("the changes are missing").Next(next.Team.On().Set(next.Task, string(t.ID)).Asking(next.Changes))
 	}
-	return intake.Rework(ctx, r, task.Selection{Task: t, Names: []string{t.Planner().Name}}, task.Verdict{Reason: changes}, grants)
+	return review.Reviewer{Repo: r, CallerStarts: true}.Rework(ctx, task.Selection{Task: t, Names: []string{t.Planner().Name}}, task.Verdict{Reason: changes}, grants)
 }
 
 func revisable(t *task.Task) bool { return t.Planner() != nil && t.Planner().Open() }
@@ -60,7 +61,7 @@ type Question struct {
 	Grants  task.Grants `json:"-"`
 }
 
-// Ask registers a task for one role. run.Drive or run.Detach then gets it done.
+// Ask registers a task for one role. The caller then has a supervisor run it.
 // The role only reports, unless it has a scope or the user has just asked for writes.
 func Ask(ctx context.Context, r *repo.Repo, q Question) (*task.Task, error) {
 	if strings.TrimSpace(q.Role) == "" {

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"git-dst/flows/coordinator/gate"
-	"git-dst/flows/delegate/intake"
 	"git-dst/flows/repo"
 	"git-dst/flows/review"
 	"git-dst/flows/task"
@@ -26,10 +25,11 @@ func TestAVerdictIsOnTheAttemptThatWasSeen(t *testing.T) {
 	sel.Seen = map[string]int{"main": 1}
 	u.Run("dst", "rework", id, "$ echo b >a.txt")
 
-	_, accept := review.Accept(t.Context(), r, sel, review.Options{})
-	_, rework := intake.Rework(t.Context(), r, sel, task.Verdict{}, task.Grants{})
-	_, reject := review.Reject(r, sel, task.Verdict{})
-	_, done := review.Done(r, sel, task.Verdict{}, gate.Own)
+	reviewer := review.Reviewer{Repo: r, CallerStarts: true}
+	_, accept := reviewer.Accept(t.Context(), sel, review.Options{})
+	_, rework := reviewer.Rework(t.Context(), sel, task.Verdict{}, task.Grants{})
+	_, reject := reviewer.Reject(sel, task.Verdict{})
+	_, done := reviewer.Done(sel, task.Verdict{}, gate.Own)
 	for name, err := range map[string]error{"accept": accept, "rework": rework, "reject": reject, "done": done} {
 		if err == nil || !strings.Contains(err.Error(), "newer attempt") {
 			t.Errorf("%s: got %v", name, err)

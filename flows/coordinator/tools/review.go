@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"git-dst/flows/coordinator/gate"
-	"git-dst/flows/delegate/intake"
-	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
 	"git-dst/flows/fault/next"
 	"git-dst/flows/review"
@@ -51,7 +49,7 @@ func (a Agent) Review(ctx context.Context, b Batch) (*task.Task, error) {
 		}
 	}
 	if len(accepted.Names) > 0 {
-		done, err := review.Accept(ctx, a.Repo, accepted, review.Options{By: a.Session, Failed: b.AllowFailed, OutOfScope: b.AllowOutOfScope, Ignored: b.AllowIgnored})
+		done, err := a.reviewer().Accept(ctx, accepted, review.Options{By: a.Session, Failed: b.AllowFailed, OutOfScope: b.AllowOutOfScope, Ignored: b.AllowIgnored})
 		if err != nil {
 			return nil, err
 		}
@@ -67,6 +65,9 @@ func (a Agent) Review(ctx context.Context, b Batch) (*task.Task, error) {
 	}
 	return a.resume(ctx, t)
 }
+
+// reviewer starts nothing, since a later verdict of the batch may cancel what an earlier one unblocks.
+func (a Agent) reviewer() review.Reviewer { return review.Reviewer{Repo: a.Repo, CallerStarts: true} }
 
 // check finds what is wrong with b before any of it takes effect.
 func (b Batch) check(t *task.Task) error {
@@ -100,13 +101,13 @@ func (a Agent) judge(ctx context.Context, t *task.Task, v Verdict) (*task.Task, 
 	sel, verdict := task.Selection{Task: t, Names: []string{v.ID}}, task.Verdict{By: a.Session, Reason: v.Reason, Cause: v.Cause}
 	switch v.Verdict {
 	case task.Rework:
-		return intake.Rework(ctx, a.Repo, sel, verdict, task.Grants{})
+		return a.reviewer().Rework(ctx, sel, verdict, task.Grants{})
 	case task.Reject:
-		return review.Reject(a.Repo, sel, verdict)
+		return a.reviewer().Reject(sel, verdict)
 	case task.Cancel:
-		return supervisor.Cancel(ctx, a.Repo, sel, verdict)
+		return a.reviewer().Cancel(ctx, sel, verdict)
 	case task.Done:
-		return review.Done(a.Repo, sel, verdict, gate.Own)
+		return a.reviewer().Done(sel, verdict, gate.Own)
 	}
 	return t, nil
 }

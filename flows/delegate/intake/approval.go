@@ -81,7 +81,7 @@ func Approve(ctx context.Context, r *repo.Repo, t *task.Task, revision string, g
 		return nil, err
 	}
 	confirmed := t.Revision()
-	return ask(ctx, r, task.Selection{Task: t}, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
+	return Ask(ctx, r, task.Selection{Task: t}, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
 		if err := CheckStaged(t, confirmed); err != nil {
 			return err
 		}

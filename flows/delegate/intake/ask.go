@@ -33,9 +33,9 @@ func launch(t *task.Task, some []*task.Deliverable, s *settings.Settings) error 
 	return nil
 }
 
-// ask applies change, which asks for more work, to the selected deliverables,
+// Ask applies change, which asks for more work, to the selected deliverables,
 // after giving them grants.
-func ask(ctx context.Context, r *repo.Repo, sel task.Selection, grants task.Grants, change func(*ledger.Tx, *task.Task, *settings.Settings) error) (*task.Task, error) {
+func Ask(ctx context.Context, r *repo.Repo, sel task.Selection, grants task.Grants, change func(*ledger.Tx, *task.Task, *settings.Settings) error) (*task.Task, error) {
 	_, s, err := r.HeadAndSettings(ctx, sel.Grants().With(grants).Flags)
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func Launch(ctx context.Context, r *repo.Repo, sel task.Selection, grants task.G
 			sel.Names = append(slices.Clip(sel.Names), need.Name)
 		}
 	}
-	return ask(ctx, r, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
+	return Ask(ctx, r, sel, grants, func(tx *ledger.Tx, t *task.Task, s *settings.Settings) error {
 		tx.Say("%s: launched", t.ID)
 		return launch(t, sel.Deliverables(t), s)
 	})
@@ -73,7 +73,7 @@ func Launch(ctx context.Context, r *repo.Repo, sel task.Selection, grants task.G
 
 // Resume asks for the selected deliverables that were halted to go on.
 func Resume(ctx context.Context, r *repo.Repo, sel task.Selection, grants task.Grants) (*task.Task, error) {
-	return ask(ctx, r, sel, grants, func(tx *ledger.Tx, t *task.Task, _ *settings.Settings) error {
+	return Ask(ctx, r, sel, grants, func(tx *ledger.Tx, t *task.Task, _ *settings.Settings) error {
 		selected := sel.Deliverables(t)
 		if !slices.ContainsFunc(selected, func(d *task.Deliverable) bool { return d.In(task.Halted, task.Waiting) }) {
 			return standing.Check(t, selected[0], task.Resume)

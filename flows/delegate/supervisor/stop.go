@@ -1,7 +1,6 @@
 package supervisor
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -12,37 +11,27 @@ import (
 
 // Halt stops the selected deliverables, keeping what their workers have written.
 func Halt(ctx context.Context, r *repo.Repo, sel task.Selection) (*task.Task, error) {
-	return stop(ctx, r, sel, task.Verdict{Event: task.Halt})
+	return Stop(ctx, r, sel, task.Halt, func(t *task.Task, d *task.Deliverable) error { return t.Apply(d, task.Halt) })
 }
 
-// Cancel ends the selected deliverables, in whatever state. Their results stay readable.
-func Cancel(ctx context.Context, r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
-	v.Event = task.Cancel
-	return stop(ctx, r, sel, v)
-}
-
-// stop returns once the selected deliverables have stopped. What is running is
-// halted by its supervisor, which first captures the work.
-func stop(ctx context.Context, r *repo.Repo, sel task.Selection, v task.Verdict) (*task.Task, error) {
+// Stop halts or cancels the selected deliverables, and returns once they have stopped. What is running is
+// first halted by its supervisor, which captures the work. Apply makes the event happen to one that is not running.
+func Stop(ctx context.Context, r *repo.Repo, sel task.Selection, event task.Event, apply func(*task.Task, *task.Deliverable) error) (*task.Task, error) {
 	for {
 		var running []string
-		t, err := r.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) (err error) {
+		t, err := r.Judge(sel.Task.ID, func(tx *ledger.Tx, t *task.Task) error {
 			for _, d := range sel.Deliverables(t) {
-				switch {
-				case d.State == task.Running:
-					d.Stop, running = v.Event, append(running, d.Name)
-					tx.Say("%s: asked to %s", t.Ref(d), v.Event)
-					continue
-				case !d.Can(v.Event):
-					continue
-				case v.Event == task.Halt:
-					err = cmp.Or(err, t.Apply(d, task.Halt))
-				default:
-					err = cmp.Or(err, t.Judge(d, v))
+				if d.State == task.Running {
+					d.Stop, running = event, append(running, d.Name)
+					tx.Say("%s: asked to %s", t.Ref(d), event)
+				} else if d.Can(event) {
+					if err := apply(t, d); err != nil {
+						return err
+					}
+					tx.Say("%s: %s", t.Ref(d), d.State)
 				}
-				tx.Say("%s: %s", t.Ref(d), d.State)
 			}
-			return err
+			return nil
 		})
 		if err != nil || len(running) == 0 {
 			return t, err
