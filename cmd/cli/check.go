@@ -24,7 +24,7 @@ Use it after you install what a check lacked. If the command itself was wrong, g
 			a.commonFlags(fs)
 			commands := listFlag(fs, "check", "a shell `COMMAND` that must pass on the result")
 			return func(ctx context.Context, args []string) error {
-				find := a.inHand
+				find := a.toRead
 				if len(*commands) > 0 {
 					find = a.toJudge
 				}

@@ -27,7 +27,7 @@ spelled out; to pipe exact bytes to another program, give --binary or -z.
 			a.commonFlags(fs)
 			return func(ctx context.Context, args []string) error {
 				ids, options, paths := splitDiffArguments(args)
-				r, sel, err := a.inHand(ctx, ids)
+				r, sel, err := a.toRead(ctx, ids)
 				if err != nil {
 					return err
 				}

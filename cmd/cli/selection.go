@@ -28,8 +28,8 @@ func (a *app) target(ctx context.Context, ids []string) (*repo.Repo, task.Select
 	return r, sel, err
 }
 
-// inHand is selection for reading a result. Where others are open too, it says which task it took.
-func (a *app) inHand(ctx context.Context, ids []string) (*repo.Repo, task.Selection, error) {
+// toRead is selection for reading a result. Where others are open too, it says which task it took.
+func (a *app) toRead(ctx context.Context, ids []string) (*repo.Repo, task.Selection, error) {
 	if len(ids) > 0 {
 		return a.selection(ctx, ids)
 	}
