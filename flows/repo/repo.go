@@ -45,22 +45,6 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 // Close releases the repo.
 func (r *Repo) Close() { _ = r.Clone.Close() }
 
-// Path is a place in the state directory.
-func (r *Repo) Path(names ...string) string {
-	return filepath.Join(append([]string{r.Dir}, names...)...)
-}
-
-// CachePath is a place for what is disposable. Nothing there is flushed to
-// disk, so it is trusted only until the machine restarts.
-func (r *Repo) CachePath(names ...string) string {
-	return r.Path(append([]string{"cache", bootID()}, names...)...)
-}
-
-// MemoPath is a place in the cache for small notes about tasks, all of which a full collection drops.
-func (r *Repo) MemoPath(names ...string) string {
-	return r.CachePath(append([]string{"memos"}, names...)...)
-}
-
 // Site is the work tree as a place to land results.
 func (r *Repo) Site() land.Site {
 	return land.Site{Project: r.Project, Clone: r.Clone, Dir: r.landingDir()}

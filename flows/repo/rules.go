@@ -38,11 +38,3 @@ func (r *Repo) UnmatchedNotices(ctx context.Context, rules []settings.Rule, file
 	}
 	return notices
 }
-
-// RuleNotices is UnmatchedNotices for a shell.
-func (r *Repo) RuleNotices(ctx context.Context, rules []settings.Rule, files []string) (notices []string) {
-	for _, n := range r.UnmatchedNotices(ctx, rules, files) {
-		notices = append(notices, next.ForShell(n.Text, n.Actions...)+".")
-	}
-	return notices
-}

@@ -145,9 +145,6 @@ func Load(from Sources) (*Settings, error) {
 // ConfigDir holds the user's global settings and keys.
 func ConfigDir() string { return XDGDir("XDG_CONFIG_HOME", ".config") }
 
-// StateDir holds every project's private state.
-func StateDir() string { return XDGDir("XDG_STATE_HOME", ".local/state") }
-
 // GlobalFile is the user's settings for all projects.
 func GlobalFile() string { return filepath.Join(ConfigDir(), "config.toml") }
 
