@@ -9,6 +9,7 @@ import (
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/repo"
 	"git-dst/flows/settings"
 	"git-dst/flows/task"
@@ -53,7 +54,7 @@ func superviseCommand() command {
 		setup: func(a *app, _ *flag.FlagSet) runner {
 			return func(ctx context.Context, args []string) error {
 				if len(args) < 2 {
-					return fault.BadInput.Errorf("this command is for git dst itself.\nUse 'git dst run --detach'")
+					return fault.BadInput.Errorf("this command is for git dst itself").Next(next.Run.On().With(next.Detached))
 				}
 				timeout, err := settings.ParseDuration(args[1])
 				if err != nil {

@@ -83,8 +83,8 @@ type Landed struct {
 // Ref is TASK/NAME.
 func (l Landed) Ref() string { return string(l.Task) + "/" + l.Name }
 
-// item is a result on its way in.
-type item struct {
+// incoming is a result on its way in.
+type incoming struct {
 	Landed
 	deliverable *task.Deliverable
 	result      *task.Attempt
@@ -96,9 +96,9 @@ type item struct {
 	pendingBase object.ID // the tree that its uncommitted part is a change to
 }
 
-func (it *item) override(what string) {
-	if !slices.Contains(it.Verdict.Overrides, what) {
-		it.Verdict.Overrides = append(it.Verdict.Overrides, what)
+func (in *incoming) override(what string) {
+	if !slices.Contains(in.Verdict.Overrides, what) {
+		in.Verdict.Overrides = append(in.Verdict.Overrides, what)
 	}
 }
 
@@ -110,14 +110,14 @@ type accepter struct {
 	task     *task.Task
 	head     project.Head
 	settings *settings.Settings
-	items    []*item // in dependency order
+	incoming []*incoming // in dependency order
 	done     Acceptance
 }
 
 // refs names the results that are being accepted.
 func (a *accepter) refs() (refs []string) {
-	for _, it := range a.items {
-		refs = append(refs, it.Ref())
+	for _, in := range a.incoming {
+		refs = append(refs, in.Ref())
 	}
 	return refs
 }
@@ -148,7 +148,7 @@ func (rv Reviewer) acceptLocked(ctx context.Context, sel task.Selection, o Optio
 		return nil, err
 	}
 	defer unlock()
-	if err := finishInterrupted(ctx, r, func(string, ...next.Action) {}); err != nil {
+	if err := finishInterrupted(ctx, r, rv.notify); err != nil {
 		return nil, err
 	}
 	a := &accepter{Options: o, notify: rv.notify, repo: r}

@@ -14,7 +14,7 @@ import (
 )
 
 // takeAgain takes a result that was accepted before: to commit it, or with putBack to land what the work tree has lost of it.
-func (a *accepter) takeAgain(ctx context.Context, d *task.Deliverable, putBack bool) (*item, error) {
+func (a *accepter) takeAgain(ctx context.Context, d *task.Deliverable, putBack bool) (*incoming, error) {
 	ref, result, verdict := a.task.Ref(d), d.Result(), acceptance(d)
 	s, err := a.repo.Ledger.Read()
 	if err != nil {
@@ -32,24 +32,24 @@ func (a *accepter) takeAgain(ctx context.Context, d *task.Deliverable, putBack b
 	if err := a.repo.CheckStored(a.task, d, result); err != nil {
 		return nil, err
 	}
-	it, err := a.newItem(ctx, d)
+	in, err := a.newIncoming(ctx, d)
 	if err != nil {
 		return nil, err
 	}
 	// What was overridden in the result itself is still true of it. Conflicts and checks on a merged tree are judged anew.
 	for _, override := range verdict.Overrides {
-		if override != receipt.OverrideConflicts && (override != receipt.OverrideChecks || it.result.Checks.Outcome() == task.ChecksFailed) {
-			it.override(override)
+		if override != receipt.OverrideConflicts && (override != receipt.OverrideChecks || in.result.Checks.Outcome() == task.ChecksFailed) {
+			in.override(override)
 		}
 	}
 	if pending {
-		it.pendingBase = list[at].Base
-		it.awaited, err = commit.Awaits(s, ref)
+		in.pendingBase = list[at].Base
+		in.awaited, err = commit.Awaits(s, ref)
 	}
-	return it, err
+	return in, err
 }
 
-// acceptance returns the verdict that accepted work's result, or nil if the work is open or was done by hand.
+// acceptance returns the verdict that accepted d's result, or nil if d is open or was done by hand.
 func acceptance(d *task.Deliverable) *task.Verdict {
 	if n := len(d.Verdicts); n > 0 && d.Verdicts[n-1].Event == task.Accept {
 		return &d.Verdicts[n-1]
@@ -59,11 +59,11 @@ func acceptance(d *task.Deliverable) *task.Verdict {
 
 // dropPresent leaves out the results that were accepted before, and have nothing to add to the work tree or to HEAD.
 func (a *accepter) dropPresent() error {
-	first := a.items[0]
-	a.items = slices.DeleteFunc(a.items, func(it *item) bool {
-		return it.deliverable.State == task.Accepted && !it.missing && it.toCommit == "" && (!a.Commit || !it.awaited)
+	first := a.incoming[0]
+	a.incoming = slices.DeleteFunc(a.incoming, func(in *incoming) bool {
+		return in.deliverable.State == task.Accepted && !in.missing && in.toCommit == "" && (!a.Commit || !in.awaited)
 	})
-	if len(a.items) == 0 {
+	if len(a.incoming) == 0 {
 		return fault.Conflict.Errorf("%s is accepted, and your work tree has it; nothing was changed", first.Ref()).
 			Next(next.Status.On().Saying("to see what is open"))
 	}

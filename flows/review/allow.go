@@ -51,8 +51,8 @@ func commonDirectory(files []string) string {
 
 // keepsIgnoredIn reports whether dir may hold ignored files that the options leave beside a result.
 func (a *accepter) keepsIgnoredIn(dir string) bool {
-	return slices.ContainsFunc(a.items, func(it *item) bool {
-		files, err := a.repo.Clone.Changed("", it.result.IgnoredTree)
+	return slices.ContainsFunc(a.incoming, func(in *incoming) bool {
+		files, err := a.repo.Clone.Changed("", in.result.IgnoredTree)
 		return err != nil || slices.ContainsFunc(files, scope.Scope{dir}.Covers)
 	})
 }

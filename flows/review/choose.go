@@ -31,15 +31,15 @@ func (a *accepter) choose(ctx context.Context, sel task.Selection) error {
 		if !slices.Contains(selected, d) {
 			continue
 		}
-		var it *item
+		var in *incoming
 		if d.State == task.Accepted {
-			it, err = a.takeAgain(ctx, d, putBack)
+			in, err = a.takeAgain(ctx, d, putBack)
 		} else {
-			it, err = a.take(ctx, d, taken, sel.Exact())
+			in, err = a.take(ctx, d, taken, sel.Exact())
 		}
 		switch {
 		case err == nil:
-			a.items, taken[d.Name] = append(a.items, it), true
+			a.incoming, taken[d.Name] = append(a.incoming, in), true
 		case sel.Exact():
 			return err
 		case d.Open():
@@ -51,13 +51,13 @@ func (a *accepter) choose(ctx context.Context, sel task.Selection) error {
 			refusal = err
 		}
 	}
-	if len(a.items) == 0 {
+	if len(a.incoming) == 0 {
 		return refusal
 	}
 	return nil
 }
 
-func (a *accepter) take(ctx context.Context, d *task.Deliverable, taken map[string]bool, named bool) (*item, error) {
+func (a *accepter) take(ctx context.Context, d *task.Deliverable, taken map[string]bool, named bool) (*incoming, error) {
 	ref := a.task.Ref(d)
 	if err := standing.CheckNotProposal(a.task, d); err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func (a *accepter) take(ctx context.Context, d *task.Deliverable, taken map[stri
 	if err := standing.Check(a.task, d, task.Accept); err != nil {
 		return nil, err
 	}
-	it, err := a.newItem(ctx, d)
+	in, err := a.newIncoming(ctx, d)
 	if err != nil {
 		return nil, err
 	}
@@ -75,14 +75,14 @@ func (a *accepter) take(ctx context.Context, d *task.Deliverable, taken map[stri
 	}{
 		{a.task.Stale(d), true, receipt.OverrideStale, "is stale: " + standing.Of(a.task, d).Reason},
 		{d.State != task.Ready, true, receipt.OverrideUnfinished, "is " + string(d.State) + ", so its result may be incomplete"},
-		{it.result.Checks.Outcome() == task.ChecksFailed, false, receipt.OverrideChecks, "failed its checks"},
+		{in.result.Checks.Outcome() == task.ChecksFailed, false, receipt.OverrideChecks, "failed its checks"},
 		{a.task.Disputed(d), false, receipt.OverrideReview, "has a reviewer's objections"},
 	} {
 		if doubt.holds && (!a.Failed || doubt.byName && !named) {
 			return nil, fault.Unverified.Errorf("%s %s; nothing was changed", ref, doubt.text).
 				Next(next.Show.On(ref).Saying("to see why"), correct(ref).Then(), a.retry(Options{Failed: true}, ref))
 		} else if doubt.holds {
-			it.override(doubt.override)
+			in.override(doubt.override)
 		}
 	}
 	for _, need := range a.task.Needs(d) {
@@ -91,10 +91,10 @@ func (a *accepter) take(ctx context.Context, d *task.Deliverable, taken map[stri
 				Next(a.retry(Options{}, a.task.Ref(need), ref))
 		}
 	}
-	return it, nil
+	return in, nil
 }
 
-func (a *accepter) newItem(ctx context.Context, d *task.Deliverable) (*item, error) {
+func (a *accepter) newIncoming(ctx context.Context, d *task.Deliverable) (*incoming, error) {
 	result := new(*d.Result())
 	amendment, err := a.amendment(ctx, d)
 	if err != nil {
@@ -103,7 +103,7 @@ func (a *accepter) newItem(ctx context.Context, d *task.Deliverable) (*item, err
 		amendment.applyTo(result, nil)
 	}
 	files, err := baseline.Written(a.repo, result)
-	return &item{deliverable: d, result: result, Landed: Landed{
+	return &incoming{deliverable: d, result: result, Landed: Landed{
 		Task: a.task.ID, Name: d.Name, Attempt: result.N, Base: result.Baseline.Tree, Head: a.head.Tree, Files: files, FileCount: result.Stat.Files, Amendment: amendment,
 		Verdict: task.Verdict{Event: task.Accept, By: a.By, Attempt: result.N, At: time.Now().UTC()},
 	}}, err

@@ -18,14 +18,14 @@ import (
 // combine merges the results onto today's baseline.
 func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined object.ID, err error) {
 	var deliverables []*task.Deliverable
-	for _, it := range a.items {
-		deliverables = append(deliverables, it.deliverable)
+	for _, in := range a.incoming {
+		deliverables = append(deliverables, in.deliverable)
 	}
 	if today, err = baseline.Today(ctx, a.repo, a.head, a.settings, a.task, deliverables...); err != nil {
 		return today, "", err
 	}
-	for _, it := range a.items {
-		if err := a.narrow(ctx, it, slices.Contains(today.Pending, it.Ref())); err != nil {
+	for _, in := range a.incoming {
+		if err := a.narrow(ctx, in, slices.Contains(today.Pending, in.Ref())); err != nil {
 			return today, "", err
 		}
 	}
@@ -33,32 +33,32 @@ func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined o
 		return today, "", err
 	}
 	combined = today.Tree
-	for _, it := range a.items {
-		it.Result, err = a.repo.Site().Normalize(ctx, it.Base, it.result.Tree)
+	for _, in := range a.incoming {
+		in.Result, err = a.repo.Site().Normalize(ctx, in.Base, in.result.Tree)
 		if errors.Is(err, land.ErrUnencodable) {
-			return today, "", fault.Unverified.Errorf("%v; nothing was changed", err).Next(correct(it.Ref()))
+			return today, "", fault.Unverified.Errorf("%v; nothing was changed", err).Next(correct(in.Ref()))
 		} else if err != nil {
 			return today, "", unready(err)
 		}
-		merged, conflicts, err := a.repo.Clone.Merge(ctx, it.Base, combined, it.Result)
-		again := it.deliverable.State == task.Accepted
-		if again && it.Amendment != nil && len(conflicts) > 0 {
-			merged, conflicts, err = a.mergeTaken(ctx, it, combined)
+		merged, conflicts, err := a.repo.Clone.Merge(ctx, in.Base, combined, in.Result)
+		again := in.deliverable.State == task.Accepted
+		if again && in.Amendment != nil && len(conflicts) > 0 {
+			merged, conflicts, err = a.mergeTaken(ctx, in, combined)
 		}
 		if err != nil {
 			return today, "", err
 		}
 		if again {
 			// If it is in today's baseline or only awaits its commit, a conflict is with the results that were built on it.
-			present := merged == combined || len(conflicts) > 0 && (slices.Contains(today.Pending, it.Ref()) || a.Commit && it.awaited)
-			present = present && it.Amendment == nil
-			it.missing, it.Again = !present, !present || !it.awaited
+			present := merged == combined || len(conflicts) > 0 && (slices.Contains(today.Pending, in.Ref()) || a.Commit && in.awaited)
+			present = present && in.Amendment == nil
+			in.missing, in.Again = !present, !present || !in.awaited
 			if present {
 				continue
 			}
 		}
 		combined = merged
-		if err := a.conflict([]*item{it}, "newer changes to", conflicts); err != nil {
+		if err := a.conflict([]*incoming{in}, "newer changes to", conflicts); err != nil {
 			return today, "", err
 		}
 	}
@@ -68,39 +68,39 @@ func (a *accepter) combine(ctx context.Context) (today task.Baseline, combined o
 const uncommittedWork = "your uncommitted"
 
 // conflict refuses on conflicts, unless markers were asked for and can show them.
-func (a *accepter) conflict(items []*item, with string, files []string) error {
+func (a *accepter) conflict(results []*incoming, with string, files []string) error {
 	if len(files) == 0 {
 		return nil
 	}
-	items = touching(items, files)
-	ref := items[0].Ref()
+	results = touching(results, files)
+	ref := results[0].Ref()
 	if !a.Conflicts || slices.ContainsFunc(files, clone.MovedAside) {
 		markers, redo := a.retry(Options{Conflicts: true}, ref), next.Rework.On(ref).Saying("to have it redone on HEAD")
 		actions := []next.Action{markers.Saying("to get conflict markers"), redo}
 		switch {
 		case slices.ContainsFunc(files, clone.MovedAside):
 			files, actions = clone.OwnNames(files), []next.Action{redo}
-		case items[0].Again:
-			actions = []next.Action{markers.Saying("to put it in again with conflict markers, as it was accepted before")}
+		case results[0].Again:
+			actions = []next.Action{markers.Introduced("it was accepted before. To put it in again with conflict markers,")}
 		case with == uncommittedWork:
 			actions = []next.Action{actions[0], next.Do("commit your edits"), next.Rework.On(ref).Then()}
 		}
 		return fault.Conflict.Errorf("%s conflicts with %s %s; nothing was changed", ref, with, fault.Some(files)).Next(actions...)
 	}
-	for _, it := range items {
-		it.override(receipt.OverrideConflicts)
+	for _, in := range results {
+		in.override(receipt.OverrideConflicts)
 	}
 	a.done.Conflicts = slices.Compact(slices.Sorted(slices.Values(append(a.done.Conflicts, files...))))
 	return nil
 }
 
-// touching returns the items that change any of files, or all if none does by that name.
-func touching(items []*item, files []string) []*item {
-	some := slices.DeleteFunc(slices.Clone(items), func(it *item) bool {
-		return !slices.ContainsFunc(files, func(file string) bool { return slices.Contains(it.Files, file) })
+// touching returns the results that change any of files, or all if none does by that name.
+func touching(results []*incoming, files []string) []*incoming {
+	some := slices.DeleteFunc(slices.Clone(results), func(in *incoming) bool {
+		return !slices.ContainsFunc(files, func(file string) bool { return slices.Contains(in.Files, file) })
 	})
 	if len(some) == 0 {
-		return items
+		return results
 	}
 	return some
 }

@@ -19,7 +19,7 @@ import (
 	"git-dst/gitstate/git"
 )
 
-// resultOf returns the selected attempt of work, or its latest with a result, if that can still be read.
+// resultOf returns the selected attempt of d, or its latest with a result, if that can still be read.
 func resultOf(r *repo.Repo, sel task.Selection, d *task.Deliverable) (*task.Attempt, error) {
 	a, ref := d.Result(), sel.Task.Ref(d)
 	if sel.Attempt > 0 {

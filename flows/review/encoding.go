@@ -13,7 +13,7 @@ import (
 
 // vetEncodings refuses files whose encoding was damaged, unless they are allowed by name.
 // The built-in tools cannot do that, but a shell and the tools of other runtimes can.
-func (a *accepter) vetEncodings(it *item, changes []object.Change) error {
+func (a *accepter) vetEncodings(in *incoming, changes []object.Change) error {
 	var files, reasons []string
 	for _, change := range changes {
 		switch reason, err := reencoded(a.repo.Clone.Objects, change); {
@@ -21,14 +21,14 @@ func (a *accepter) vetEncodings(it *item, changes []object.Change) error {
 			return err
 		case reason == "":
 		case slices.Contains(a.Allow, change.Path):
-			it.override(receipt.OverrideFile + change.Path)
+			in.override(receipt.OverrideFile + change.Path)
 		default:
 			files, reasons = append(files, change.Path), append(reasons, change.Path+" "+reason)
 		}
 	}
 	if len(files) > 0 {
-		return fault.Unverified.Errorf("%s does not keep a file's encoding: %s; nothing was changed", it.Ref(), fault.Some(reasons)).
-			Next(correct(it.Ref()), a.retry(Options{Allow: files}, it.Ref()).Saying("if that is meant"))
+		return fault.Unverified.Errorf("%s does not keep a file's encoding: %s; nothing was changed", in.Ref(), fault.Some(reasons)).
+			Next(correct(in.Ref()), a.retry(Options{Allow: files}, in.Ref()).Saying("if that is meant"))
 	}
 	return nil
 }

@@ -15,20 +15,20 @@ type Command = sandbox.Command
 
 // Explore runs a command in the sandbox that checks get, on the selected
 // result, and returns its exit status. What it changes is discarded.
-func Explore(ctx context.Context, rep *repo.Repo, sel task.Selection, command Command) (int, error) {
-	d, a, err := oneResult(rep, sel)
+func Explore(ctx context.Context, r *repo.Repo, sel task.Selection, command Command) (int, error) {
+	d, a, err := oneResult(r, sel)
 	if err != nil {
 		return 0, err
 	}
-	s, err := rep.Settings(ctx, sel.Grants().Flags)
+	s, err := r.Settings(ctx, sel.Grants().Flags)
 	if err != nil {
 		return 0, err
 	}
-	req, err := attempt.CheckRequest(rep, s, d, a)
+	req, err := attempt.CheckRequest(r, s, d, a)
 	if err != nil {
 		return 0, err
 	}
-	e, err := environment.Open(ctx, rep, s, req)
+	e, err := environment.Open(ctx, r, s, req)
 	if err != nil {
 		return 0, err
 	}

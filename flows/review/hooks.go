@@ -29,8 +29,8 @@ type hooked struct {
 func (a *accepter) scanHooks(ctx context.Context, hooksDir string) (*hooked, error) {
 	root, store := a.repo.Project.Root, a.repo.Clone.Objects
 	files := versions{root: root, trees: []*object.Finder{object.NewFinder(store, a.head.Tree)}}
-	for _, it := range a.items {
-		files.trees, files.changed = append(files.trees, object.NewFinder(store, it.result.Tree)), append(files.changed, it.Files...)
+	for _, in := range a.incoming {
+		files.trees, files.changed = append(files.trees, object.NewFinder(store, in.result.Tree)), append(files.changed, in.Files...)
 	}
 	h := &hooked{hookscripts.New(root, files, os.Getenv("PATH")), hookscripts.New(root, files, os.Getenv("PATH"))}
 	commands, err := a.repo.Project.Commands(ctx)
@@ -121,11 +121,11 @@ func (a *accepter) vetEarlier(h *hooked) error {
 			if guarded := (guardedFile{file, h.hazardNow(file)}); !a.allows(guarded) {
 				unnamed = append(unnamed, guarded)
 			}
-			a.items[0].override(receipt.OverrideFile + file)
+			a.incoming[0].override(receipt.OverrideFile + file)
 		}
 		if len(unnamed) > 0 {
 			return fault.Unverified.Errorf("%s, which %s changed, %s; nothing was changed", unnamed[0].path, p.Ref, unnamed[0].reason).
-				Next(next.Diff.On(p.Ref), a.retry(Options{Allow: a.toAllow(unnamed)}, a.items[0].Ref()).Then())
+				Next(next.Diff.On(p.Ref), a.retry(Options{Allow: a.toAllow(unnamed)}, a.incoming[0].Ref()).Then())
 		}
 	}
 	return nil
@@ -139,7 +139,7 @@ func (a *accepter) earlier() ([]baseline.Pending, error) {
 	}
 	list, err := baseline.ReadPending(s, a.repo.Project.Worktree())
 	return slices.DeleteFunc(list, func(p baseline.Pending) bool {
-		return slices.ContainsFunc(a.items, func(it *item) bool { return it.Ref() == p.Ref }) || !a.repo.Clone.Has(p.Base, p.Result)
+		return slices.ContainsFunc(a.incoming, func(in *incoming) bool { return in.Ref() == p.Ref }) || !a.repo.Clone.Has(p.Base, p.Result)
 	}), err
 }
 

@@ -86,29 +86,29 @@ func recordAmendment(r *repo.Repo, tx *ledger.Tx, t *task.Task, l Landed) error 
 
 // narrow makes ignored files that are taken late the whole change, until they are committed. The rest
 // of the result was committed or discarded before, and must not undo what the user has done to it.
-func (a *accepter) narrow(ctx context.Context, it *item, pending bool) (err error) {
+func (a *accepter) narrow(ctx context.Context, in *incoming, pending bool) (err error) {
 	switch {
-	case pending && it.pendingBase != "":
-		it.Base = it.pendingBase
-	case it.deliverable.State == task.Accepted && it.Amendment != nil:
-		it.Base = it.deliverable.Result().Tree
+	case pending && in.pendingBase != "":
+		in.Base = in.pendingBase
+	case in.deliverable.State == task.Accepted && in.Amendment != nil:
+		in.Base = in.deliverable.Result().Tree
 	default:
 		return nil
 	}
-	if it.Files, err = a.repo.Clone.Changed(it.Base, it.result.Tree); err != nil {
+	if in.Files, err = a.repo.Clone.Changed(in.Base, in.result.Tree); err != nil {
 		return err
 	}
-	stat, err := a.repo.Clone.Stat(ctx, it.Base, it.result.Tree)
-	it.FileCount = stat.Files
+	stat, err := a.repo.Clone.Stat(ctx, in.Base, in.result.Tree)
+	in.FileCount = stat.Files
 	return err
 }
 
 // mergeTaken adds to onto just the ignored files that are taken. It is for a result
 // that still awaits its commit, and whose other files later results have changed.
-func (a *accepter) mergeTaken(ctx context.Context, it *item, onto object.ID) (object.ID, []string, error) {
-	without, err := object.Pick(a.repo.Clone.Objects, it.Result, it.Base, it.Amendment.Taken)
+func (a *accepter) mergeTaken(ctx context.Context, in *incoming, onto object.ID) (object.ID, []string, error) {
+	without, err := object.Pick(a.repo.Clone.Objects, in.Result, in.Base, in.Amendment.Taken)
 	if err != nil {
 		return "", nil, err
 	}
-	return a.repo.Clone.Merge(ctx, without, onto, it.Result)
+	return a.repo.Clone.Merge(ctx, without, onto, in.Result)
 }

@@ -27,10 +27,10 @@ func (a *accepter) planLanding(ctx context.Context, today, combined object.ID) (
 		return nil, unready(err)
 	}
 	if len(plan.Obstacles) > 0 {
-		return nil, fault.Conflict.Errorf("%s is in the way of %s, which needs another kind of file there; nothing was changed", fault.Some(plan.Obstacles), a.items[0].Ref()).
+		return nil, fault.Conflict.Errorf("%s is in the way of %s, which needs another kind of file there; nothing was changed", fault.Some(plan.Obstacles), a.incoming[0].Ref()).
 			Next(next.Do("move it, and accept again"))
 	}
-	return plan, a.conflict(a.items, uncommittedWork, plan.Conflicts)
+	return plan, a.conflict(a.incoming, uncommittedWork, plan.Conflicts)
 }
 
 // unready is a refusal for want of something in the project, such as a filter's program or a permission.
@@ -54,9 +54,9 @@ func (a *accepter) land(ctx context.Context, plan *land.Plan) error {
 		j.Head = a.head.Tree
 	}
 	var fresh []journalEntry
-	for _, it := range a.items {
-		if a.done.Landed = append(a.done.Landed, it.Landed); it.deliverable.State != task.Accepted || it.Again {
-			fresh = append(fresh, journalEntry{it.Landed, a.Options})
+	for _, in := range a.incoming {
+		if a.done.Landed = append(a.done.Landed, in.Landed); in.deliverable.State != task.Accepted || in.Again {
+			fresh = append(fresh, journalEntry{in.Landed, a.Options})
 		}
 	}
 	if j.Payload, err = json.Marshal(fresh); err != nil {
@@ -101,9 +101,9 @@ func (a *accepter) checkUnchanged(ctx context.Context) error {
 		return err
 	}
 	moved := head.Tree != a.head.Tree
-	for _, it := range a.items {
-		d := now.Get(it.Name)
-		moved = moved || d.State != it.deliverable.State || len(d.Attempts) != len(it.deliverable.Attempts)
+	for _, in := range a.incoming {
+		d := now.Get(in.Name)
+		moved = moved || d.State != in.deliverable.State || len(d.Attempts) != len(in.deliverable.Attempts)
 	}
 	if moved {
 		return fault.Conflict.Errorf("HEAD or %s changed while it was being accepted; nothing was changed", a.task.ID).Next(next.Do("accept again"))

@@ -52,27 +52,27 @@ func keep(r *repo.Repo, tx *ledger.Tx, t *task.Task, l Landed) error {
 	return err
 }
 
-func receiptFor(rep *repo.Repo, ref string, author receipt.Author, v task.Verdict) receipt.Receipt {
-	r := receipt.Receipt{
+func receiptFor(r *repo.Repo, ref string, author receipt.Author, v task.Verdict) receipt.Receipt {
+	draft := receipt.Receipt{
 		Task: ref, Author: author, Checks: receipt.Checks{Outcome: receipt.Unchecked},
-		By: history.Identity(context.Background(), rep.Project.Git()), Time: v.At.Truncate(time.Millisecond),
+		By: history.Identity(context.Background(), r.Project.Git()), Time: v.At.Truncate(time.Millisecond),
 	}
 	if v.By != "" {
-		r.Via = string(receipt.Coordinator)
+		draft.Via = string(receipt.Coordinator)
 	}
-	return r
+	return draft
 }
 
-// seal returns r as the receipt for the change between two trees, if there is one.
+// seal completes a receipt with the change between two trees, if there is one.
 // It takes no context, because nothing interrupts a landing.
-func seal(rep *repo.Repo, r receipt.Receipt, from, to object.ID) (_ []*receipt.Record, err error) {
+func seal(r *repo.Repo, draft receipt.Receipt, from, to object.ID) (_ []*receipt.Record, err error) {
 	if from == to {
 		return nil, nil
 	}
-	if r.Files, err = receipt.Describe(context.Background(), &history.History{Git: rep.Clone.Git(), Objects: rep.Clone.Objects}, from, to); err != nil {
+	if draft.Files, err = receipt.Describe(context.Background(), &history.History{Git: r.Clone.Git(), Objects: r.Clone.Objects}, from, to); err != nil {
 		return nil, err
 	}
-	record, err := r.Seal(rep.Project.Root)
+	record, err := draft.Seal(r.Project.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -80,8 +80,8 @@ func seal(rep *repo.Repo, r receipt.Receipt, from, to object.ID) (_ []*receipt.R
 }
 
 // commitWithReceipt commits tree with its trailer and its note, whether or not the hooks are installed.
-func (a *accepter) commitWithReceipt(ctx context.Context, it *item, head, tree object.ID) error {
-	message, err := commit.WithTrailer(ctx, a.repo, it.Ref(), a.message(it))
+func (a *accepter) commitWithReceipt(ctx context.Context, in *incoming, head, tree object.ID) error {
+	message, err := commit.WithTrailer(ctx, a.repo, in.Ref(), a.message(in))
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,8 @@ func (a *accepter) commitWithReceipt(ctx context.Context, it *item, head, tree o
 		return err
 	}
 	if err := commit.Record(ctx, a.repo); err != nil {
-		a.notify(commit.Unrecorded(err))
+		notice := commit.UnrecordedNotice(err)
+		a.notify(notice.Text, notice.Actions...)
 	}
 	return nil
 }

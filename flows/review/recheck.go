@@ -21,8 +21,8 @@ import (
 // and with Commit the one committed, which lacks all uncommitted work. It reports whether it ran any.
 func (a *accepter) check(ctx context.Context, today task.Baseline, combined object.ID) (bool, error) {
 	last := combined
-	for _, it := range a.items {
-		last = cmp.Or(it.toCommit, last)
+	for _, in := range a.incoming {
+		last = cmp.Or(in.toCommit, last)
 	}
 	ranAny := false
 	for i, tree := range slices.Compact([]object.ID{combined, last}) {
@@ -40,20 +40,20 @@ func (a *accepter) checkTree(ctx context.Context, req environment.Request, alone
 	if alone {
 		what = "the commit, which lacks the uncommitted work that the result was built on"
 	}
-	var unsure []*item
-	for _, it := range a.items {
+	var unsure []*incoming
+	for _, in := range a.incoming {
 		var err error
-		writes := baseline.Writes{Deliverable: it.deliverable, Attempt: it.result, From: it.Base, To: it.Result}
+		writes := baseline.Writes{Deliverable: in.deliverable, Attempt: in.result, From: in.Base, To: in.Result}
 		if req.Known, err = baseline.Knowing(a.repo, a.settings, req.Known, writes); err != nil {
 			return false, err
 		}
-		checked := it.result.Checks != nil && it.result.Checks.Tree == it.result.Tree
-		if checked && (req.Tree == it.Result || len(it.Files) == 0) || it.deliverable.State == task.Accepted && !it.Again && !alone {
-			it.Checks = it.result.Checks
+		checked := in.result.Checks != nil && in.result.Checks.Tree == in.result.Tree
+		if checked && (req.Tree == in.Result || len(in.Files) == 0) || in.deliverable.State == task.Accepted && !in.Again && !alone {
+			in.Checks = in.result.Checks
 			continue
 		}
-		unsure = append(unsure, it)
-		for _, command := range it.deliverable.Plan.Checks {
+		unsure = append(unsure, in)
+		for _, command := range in.deliverable.Plan.Checks {
 			if !slices.Contains(req.Commands, command) {
 				req.Commands = append(req.Commands, command)
 			}
@@ -70,26 +70,31 @@ func (a *accepter) checkTree(ctx context.Context, req environment.Request, alone
 	if checks.Outcome() == task.ChecksFailed && !a.Failed {
 		const shownBytes = 4 << 10
 		why := standing.ExplainChecks(checks)
+		if len(why.Actions) > 0 {
+			why.Actions[0] = why.Actions[0].Also()
+		}
 		return true, fault.Unverified.Errorf("the checks fail on %s: %s; nothing was changed.\n%s", what, why.Text, strings.TrimSpace(tool.Clip(string(output), shownBytes))).
 			Next(append(a.afterFailedChecks(checks, unsure, alone), why.Actions...)...)
 	}
-	for _, it := range unsure {
-		it.Checks = &task.Checks{Tree: req.Tree, Withheld: checks.Withheld, Runs: slices.DeleteFunc(slices.Clone(checks.Runs), func(r task.CheckRun) bool {
-			return !slices.Contains(it.deliverable.Plan.Checks, r.Command)
+	for _, in := range unsure {
+		in.Checks = &task.Checks{Tree: req.Tree, Withheld: checks.Withheld, Runs: slices.DeleteFunc(slices.Clone(checks.Runs), func(r task.CheckRun) bool {
+			return !slices.Contains(in.deliverable.Plan.Checks, r.Command)
 		})}
 		if checks.Outcome() == task.ChecksFailed {
-			it.override(receipt.OverrideChecks)
+			in.override(receipt.OverrideChecks)
 		}
 	}
 	return true, nil
 }
 
 // afterFailedChecks is what can be done when the checks of some results fail on the merged tree, or on their commit alone.
-func (a *accepter) afterFailedChecks(checks *task.Checks, checked []*item, alone bool) []next.Action {
+func (a *accepter) afterFailedChecks(checks *task.Checks, checked []*incoming, alone bool) []next.Action {
 	anyway := a.retry(Options{Failed: true}, a.refs()...)
 	if alone {
 		return []next.Action{next.Do("commit that work first"), a.withoutCommit(), anyway}
 	}
-	failing := slices.IndexFunc(checked, func(it *item) bool { return slices.Contains(it.deliverable.Plan.Checks, checks.FirstFailure().Command) })
+	failing := slices.IndexFunc(checked, func(in *incoming) bool {
+		return slices.Contains(in.deliverable.Plan.Checks, checks.FirstFailure().Command)
+	})
 	return []next.Action{correct(checked[max(failing, 0)].Ref()).Saying("to have it redone on HEAD"), anyway}
 }

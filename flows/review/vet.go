@@ -24,20 +24,20 @@ func (a *accepter) vet(ctx context.Context) error {
 		return err
 	}
 	g := newGuard(a.repo.Clone.Objects, a.repo.Project.Root, hooks, h)
-	for _, it := range a.items {
-		if err := a.vetItem(g, it); err != nil {
+	for _, in := range a.incoming {
+		if err := a.vetResult(g, in); err != nil {
 			return err
 		}
 	}
 	return a.vetEarlier(h)
 }
 
-func (a *accepter) vetItem(g *guard, it *item) error {
-	changes, err := object.Diff(g.store, it.Base, it.result.Tree)
+func (a *accepter) vetResult(g *guard, in *incoming) error {
+	changes, err := object.Diff(g.store, in.Base, in.result.Tree)
 	if err != nil {
 		return err
 	}
-	tree, writable := object.NewFinder(g.store, it.result.Tree), it.deliverable.Plan.Writable()
+	tree, writable := object.NewFinder(g.store, in.result.Tree), in.deliverable.Plan.Writable()
 	var guarded []guardedFile
 	var outside []string
 	for _, change := range changes {
@@ -51,33 +51,33 @@ func (a *accepter) vetItem(g *guard, it *item) error {
 			continue
 		case file.reason == "" && writable.Covers(file.path):
 			continue
-		case slices.Contains(a.Allow, file.path), slices.Contains(it.Verdict.Overrides, override):
-			it.override(override)
+		case slices.Contains(a.Allow, file.path), slices.Contains(in.Verdict.Overrides, override):
+			in.override(override)
 			continue
 		case file.reason != "" && !a.allows(file):
 			guarded = append(guarded, file)
 			continue
 		case file.reason != "": // a directory lifts the guard, but does not widen the scope
-			it.override(override)
+			in.override(override)
 		}
 		switch {
 		case writable.Covers(file.path):
-		case a.OutOfScope, slices.Contains(it.Verdict.Overrides, receipt.OverrideScope):
-			it.override(receipt.OverrideScope)
+		case a.OutOfScope, slices.Contains(in.Verdict.Overrides, receipt.OverrideScope):
+			in.override(receipt.OverrideScope)
 		default:
 			outside = append(outside, file.path)
 		}
 	}
 	if len(outside) > 0 {
-		return fault.Unverified.Errorf("%s wrote outside its scope (%s): %s; nothing was changed", it.Ref(), fault.Some(writable), fault.Some(outside)).
-			Next(correct(it.Ref()), a.retry(Options{OutOfScope: true}, it.Ref()))
+		return fault.Unverified.Errorf("%s wrote outside its scope (%s): %s; nothing was changed", in.Ref(), fault.Some(writable), fault.Some(outside)).
+			Next(correct(in.Ref()), a.retry(Options{OutOfScope: true}, in.Ref()))
 	}
 	if len(guarded) > 0 {
-		return fault.Unverified.Errorf("%s changes what its scope does not name exactly: %s; nothing was changed", it.Ref(), byReason(guarded)).
-			Next(next.Diff.On(it.Ref()), a.retry(Options{Allow: a.toAllow(guarded)}, it.Ref()).Then())
+		return fault.Unverified.Errorf("%s changes what its scope does not name exactly: %s; nothing was changed", in.Ref(), byReason(guarded)).
+			Next(next.Diff.On(in.Ref()), a.retry(Options{Allow: a.toAllow(guarded)}, in.Ref()).Then())
 	}
-	if err := a.vetPlaceholders(it, changes); err != nil {
+	if err := a.vetPlaceholders(in, changes); err != nil {
 		return err
 	}
-	return a.vetEncodings(it, changes)
+	return a.vetEncodings(in, changes)
 }

@@ -1,4 +1,4 @@
-// Package status describes tasks for every door: what state each piece is in,
+// Package status describes tasks for every door: what state each deliverable is in,
 // what it has cost, and what needs the user next.
 package status
 

@@ -53,6 +53,16 @@ type Attempt struct {
 	Failure      *Failure             `json:"failure,omitempty"`
 }
 
+// Child is a role that a worker called on. What it wrote and spent is part of the worker's attempt.
+type Child struct {
+	Role     string          `json:"role"`
+	Depth    int             `json:"depth"`
+	Provider string          `json:"provider"`
+	Model    string          `json:"model"`
+	Effort   provider.Effort `json:"effort,omitempty"`
+	Spend    relay.Spend     `json:"spend"`
+}
+
 // Masked is a kind of credential that the provider was not shown.
 type Masked struct {
 	Kind string `json:"kind"`
@@ -62,7 +72,7 @@ type Masked struct {
 // Path is TASK/NAME/N, which ends the names of an attempt's refs.
 func Path(id ID, name string, n int) string { return fmt.Sprintf("%s/%s/%d", id, name, n) }
 
-// WriteResult stores tree as the commit that is the result of a, an attempt at work.
+// WriteResult stores tree as the commit that is the result of a, an attempt at d.
 func WriteResult(s object.Store, t *Task, d *Deliverable, a *Attempt, tree object.ID) (object.ID, error) {
 	message := strings.TrimSpace(d.Plan.Title() + "\n\nAttempt: " + Path(t.ID, d.Name, a.N))
 	return object.WriteCommit(s, object.Commit{Tree: tree, Parent: a.Baseline.Commit, Time: time.Now(), Message: message})

@@ -2,9 +2,6 @@ package task
 
 import (
 	"slices"
-
-	"git-dst/isolate/provider"
-	"git-dst/isolate/relay"
 )
 
 // Message is feedback for an attempt that is running. No other attempt gets it.
@@ -37,14 +34,4 @@ func (d *Deliverable) MissedMail() bool {
 		}
 	}
 	return false
-}
-
-// Child is a role that a worker called on. What it wrote and spent is part of the worker's attempt.
-type Child struct {
-	Role     string          `json:"role"`
-	Depth    int             `json:"depth"`
-	Provider string          `json:"provider"`
-	Model    string          `json:"model"`
-	Effort   provider.Effort `json:"effort,omitempty"`
-	Spend    relay.Spend     `json:"spend"`
 }

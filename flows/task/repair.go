@@ -4,7 +4,7 @@ import (
 	"slices"
 )
 
-// Repair says why the plan itself sent work back.
+// Repair says why the plan itself sent a deliverable back.
 type Repair string
 
 // The causes of a repair.

@@ -72,7 +72,7 @@ func Read(ctx context.Context, r *repo.Repo, t *task.Task) (Proposal, error) {
 			if err != nil {
 				m.Problem = err.Error()
 			}
-			if notice, _ := b.Unpriced(); notice != "" {
+			if _, unpriced := b.UnpricedNotice(); unpriced {
 				p.MaxTokens = models.TaskLimit(s).Tokens
 			}
 			p.NeedsAccess = p.NeedsAccess || d.Can(task.Launch) && planned.Kind.Writes() && !s.MayWrite()

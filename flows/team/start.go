@@ -42,7 +42,7 @@ func Revise(ctx context.Context, r *repo.Repo, t *task.Task, changes string, gra
 	switch {
 	case !revisable(t):
 		return nil, fault.Conflict.Errorf("%s has no planner at work; nothing was changed", t.ID).
-			Next(next.Plan.On().With(next.Edit).Set(next.Task, string(t.ID)).Saying("if its plan is staged"), next.Team.On().Asking("GOAL"))
+			Next(next.Plan.On().With(next.Edit).Set(next.Task, string(t.ID)).Saying("if its plan is staged"), next.Team.On().Asking(next.Goal))
 	case strings.TrimSpace(changes) == "":
 		return nil, fault.BadInput.Errorf("the changes are missing").Next(next.Team.On().Set(next.Task, string(t.ID)).Asking(next.Changes))
 	}
@@ -70,11 +70,11 @@ func Ask(ctx context.Context, r *repo.Repo, q Question) (*task.Task, error) {
 	if len(q.Scope) == 0 && q.Grants.Flags["access"] == string(settings.FullAccess) {
 		q.Scope = []string{scope.Everything}
 	}
-	work := plan.Deliverable{Brief: q.Text, Role: q.Role, Scope: q.Scope, Checks: q.Checks}
+	d := plan.Deliverable{Brief: q.Text, Role: q.Role, Scope: q.Scope, Checks: q.Checks}
 	if len(q.Scope) > 0 {
-		work.Kind = routing.Implementation
+		d.Kind = routing.Implementation
 	}
-	p, err := lone(work, "question")
+	p, err := lone(d, "question")
 	if err != nil {
 		return nil, err
 	}
@@ -94,11 +94,11 @@ func Answered(r *repo.Repo, t *task.Task) (bool, error) {
 }
 
 // lone returns a plan of one deliverable, whose brief the user knows as what.
-func lone(work plan.Deliverable, what string) (plan.Plan, error) {
-	p := plan.Plan{Deliverables: []plan.Deliverable{work}}
-	if strings.TrimSpace(work.Brief) == "" {
+func lone(d plan.Deliverable, what string) (plan.Plan, error) {
+	p := plan.Plan{Deliverables: []plan.Deliverable{d}}
+	if strings.TrimSpace(d.Brief) == "" {
 		return p, fault.BadInput.Errorf("the %s is missing", what).Next(next.Do("give it as an argument, or - for standard input"))
-	} else if err := plan.CheckSize(work.Brief, "the "+what); err != nil {
+	} else if err := plan.CheckSize(d.Brief, "the "+what); err != nil {
 		return p, err
 	}
 	err := p.Complete(routing.Worker).Err()

@@ -97,6 +97,7 @@ const (
 	Summary         OptionName = "summary"
 	Revision        OptionName = "revision"
 	Stdin           OptionName = "stdin"
+	Detached        OptionName = "detach"
 	Edit            OptionName = "edit"
 )
 
@@ -108,4 +109,5 @@ const (
 	Feedback Blank = "FEEDBACK"
 	Brief    Blank = "BRIEF"
 	Changes  Blank = "CHANGES"
+	Goal     Blank = "GOAL"
 )

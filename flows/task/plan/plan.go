@@ -49,7 +49,7 @@ func (p *Plan) DefaultChecks(checks []string) {
 	}
 }
 
-// Deliverable is one piece of a plan.
+// Deliverable is one entry of a plan: something to do, and how to tell that it is done.
 type Deliverable struct {
 	ID           string                 `json:"id"`
 	Brief        string                 `json:"brief,omitempty"`

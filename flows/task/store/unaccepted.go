@@ -9,7 +9,7 @@ import (
 	"git-dst/gitstate/object"
 )
 
-// turnedDownFile lists the latest work that closed tasks turned down, so that
+// turnedDownFile lists the latest results that closed tasks turned down, so that
 // finding it reads no closed task.
 const (
 	turnedDownFile = "refused.json"
@@ -24,13 +24,13 @@ type Delta struct {
 	TurnedDown bool      `json:"refused"` // or else it awaits a verdict
 }
 
-// Unaccepted returns the work that awaits a verdict or was lately turned down.
+// Unaccepted returns the results that await a verdict or were lately turned down.
 func Unaccepted(s *ledger.Snapshot) ([]Delta, error) {
 	var all []Delta
 	listErr := s.ReadJSON(turnedDownFile, &all)
 	open, err := Open(s)
 	for _, t := range open {
-		all = append(withoutWork(t, all), unaccepted(t)...)
+		all = append(withoutTask(t, all), unaccepted(t)...)
 	}
 	return all, errors.Join(listErr, err)
 }
@@ -46,7 +46,7 @@ func unaccepted(t *task.Task) (all []Delta) {
 	return all
 }
 
-func withoutWork(t *task.Task, all []Delta) []Delta {
+func withoutTask(t *task.Task, all []Delta) []Delta {
 	return slices.DeleteFunc(all, func(w Delta) bool {
 		return slices.ContainsFunc(t.Deliverables, func(d *task.Deliverable) bool { return t.Ref(d) == w.Ref })
 	})
@@ -56,7 +56,7 @@ func withoutWork(t *task.Task, all []Delta) []Delta {
 func noteTurnedDown(tx *ledger.Tx, t *task.Task) error {
 	var before []Delta
 	err := tx.ReadJSON(turnedDownFile, &before)
-	all := append(withoutWork(t, slices.Clone(before)), unaccepted(t)...)
+	all := append(withoutTask(t, slices.Clone(before)), unaccepted(t)...)
 	if err != nil || slices.Equal(all, before) {
 		return err
 	}
