@@ -68,10 +68,10 @@ func (m *meteredRun) serve(ctx context.Context, role *roleRun, request worker.Re
 	case request.Tool == consultTool:
 		answer, refusal = m.consult(ctx, role, request.Arguments)
 	default:
-		child, refusal = m.hire(ctx, role, request.Arguments)
+		child, refusal = m.newChild(ctx, role, request.Arguments)
 	}
 	if child != nil {
-		if err := m.lend(ctx, role, child, func() { answer, refusal = m.runChild(ctx, child) }); err != nil {
+		if err := m.handOver(ctx, role, child, func() { answer, refusal = m.runChild(ctx, child) }); err != nil {
 			return role.job, cmp.Or(context.Cause(ctx), err)
 		}
 	}
@@ -96,8 +96,8 @@ func (m *meteredRun) consult(ctx context.Context, role *roleRun, arguments []byt
 	return strings.TrimSpace(fmt.Sprintf("%s: %s\n\n%s", r.Status, r.Message, r.Advice)), err
 }
 
-// hire returns the child that parent asks for, with parent's scope and no more than its access.
-func (m *meteredRun) hire(ctx context.Context, parent *roleRun, arguments []byte) (*roleRun, error) {
+// newChild returns the child that parent asks for, with parent's scope and no more than its access.
+func (m *meteredRun) newChild(ctx context.Context, parent *roleRun, arguments []byte) (*roleRun, error) {
 	var wanted struct{ Role, Task string }
 	if err := json.Unmarshal(arguments, &wanted); err != nil || strings.TrimSpace(wanted.Task) == "" {
 		return nil, errors.New("give a role and a task, both as text")

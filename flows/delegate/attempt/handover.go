@@ -7,9 +7,9 @@ import (
 	"git-dst/flows/task"
 )
 
-// lend gives child a sandbox on parent's work while it runs, and then gives parent
+// handOver gives child a sandbox on parent's work while it runs, and then gives parent
 // one on what child left. The child uses parent's slot, so it never waits for one.
-func (m *meteredRun) lend(ctx context.Context, parent, child *roleRun, run func()) error {
+func (m *meteredRun) handOver(ctx context.Context, parent, child *roleRun, run func()) error {
 	if child.Advisory() {
 		run()
 		return nil

@@ -89,7 +89,7 @@ func (m *meteredRun) perform(ctx context.Context, role *roleRun) (outcome worker
 		defer m.disconnect()
 	}
 	for corrections := 0; ; {
-		if outcome, err = m.turn(ctx, role); err != nil {
+		if outcome, err = m.runJob(ctx, role); err != nil {
 			return outcome, err
 		}
 		if request := outcome.Request; request != nil {
@@ -112,8 +112,8 @@ func (m *meteredRun) perform(ctx context.Context, role *roleRun) (outcome worker
 	}
 }
 
-// turn runs a role's job until it reports, or asks something of the host.
-func (m *meteredRun) turn(ctx context.Context, role *roleRun) (worker.Outcome, error) {
+// runJob runs a role's job until it reports, or asks something of the host.
+func (m *meteredRun) runJob(ctx context.Context, role *roleRun) (worker.Outcome, error) {
 	if role.Advisory() {
 		outcome, _, err := role.Advise(ctx, m.payer(role.Binding, &role.spend), role.job, m.log.Event)
 		return outcome, err

@@ -1,4 +1,4 @@
-// Package baseline composes the tree that work starts from: HEAD, results that
+// Package baseline composes the tree that an attempt starts from: HEAD, results that
 // are accepted but not committed, the user's included files, and needed results.
 package baseline
 
@@ -46,7 +46,7 @@ func Today(ctx context.Context, r *repo.Repo, head project.Head, s *settings.Set
 	return b, err
 }
 
-// For returns the baseline of a new attempt at work.
+// For returns the baseline of a new attempt at d.
 func For(ctx context.Context, r *repo.Repo, head project.Head, s *settings.Settings, t *task.Task, d *task.Deliverable) (task.Baseline, error) {
 	b, err := Today(ctx, r, head, s, t, d)
 	if err != nil {

@@ -39,7 +39,7 @@ func addPending(ctx context.Context, r *repo.Repo, head project.Head, b *task.Ba
 		}
 		paths[i] = without(paths[i], p.Committed)
 	}
-	work, err := r.Site().Snapshot(ctx, head.Tree, slices.Compact(slices.Sorted(slices.Values(slices.Concat(paths...)))))
+	worktree, err := r.Site().Snapshot(ctx, head.Tree, slices.Compact(slices.Sorted(slices.Values(slices.Concat(paths...)))))
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func addPending(ctx context.Context, r *repo.Repo, head project.Head, b *task.Ba
 			return err
 		}
 		rest := without(paths[i], committed)
-		tree, err := p.apply(ctx, r, head.Tree, work, b.Tree, rest)
+		tree, err := p.apply(ctx, r, head.Tree, worktree, b.Tree, rest)
 		switch {
 		case err != nil:
 			return err
@@ -92,16 +92,16 @@ func (p Pending) lacking(ctx context.Context, r *repo.Repo, tree object.ID, path
 }
 
 // apply returns onto with p's changes to paths, as far as the work tree has them and head does not.
-func (p Pending) apply(ctx context.Context, r *repo.Repo, head, work, onto object.ID, paths []string) (object.ID, error) {
-	live, err := differing(r, head, work, paths)
+func (p Pending) apply(ctx context.Context, r *repo.Repo, head, worktree, onto object.ID, paths []string) (object.ID, error) {
+	live, err := differing(r, head, worktree, paths)
 	if err != nil || len(live) == 0 {
 		return onto, err
 	}
-	reverted, err := p.lacking(ctx, r, work, live)
+	reverted, err := p.lacking(ctx, r, worktree, live)
 	if err != nil {
 		return "", err
 	}
-	live = slices.DeleteFunc(without(live, reverted), func(path string) bool { return p.erased(r, work, path) })
+	live = slices.DeleteFunc(without(live, reverted), func(path string) bool { return p.erased(r, worktree, path) })
 	merged, conflicts, err := p.merge(ctx, r, onto, live)
 	if err != nil {
 		return "", err

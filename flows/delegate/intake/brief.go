@@ -22,16 +22,16 @@ type Brief struct {
 }
 
 func (b *Brief) plan(s *settings.Settings) (_ plan.Plan, err error) {
-	work := plan.Deliverable{Brief: b.Text, Kind: routing.Research, Scope: b.Scope, Checks: b.Checks, Acceptance: b.Acceptance}
+	planned := plan.Deliverable{Brief: b.Text, Kind: routing.Research, Scope: b.Scope, Checks: b.Checks, Acceptance: b.Acceptance}
 	if s.MayWrite() {
-		if work.Kind = routing.Implementation; len(work.Scope) == 0 {
-			work.Scope = plan.List{scope.Everything}
+		if planned.Kind = routing.Implementation; len(planned.Scope) == 0 {
+			planned.Scope = plan.List{scope.Everything}
 		}
 	}
 	if err := plan.CheckSize(b.Text, "the brief"); err != nil {
 		return plan.Plan{}, err
 	}
-	p := plan.Plan{Deliverables: []plan.Deliverable{work}}
+	p := plan.Plan{Deliverables: []plan.Deliverable{planned}}
 	if problems := p.Complete(routing.Worker); len(problems) > 0 {
 		return p, fault.BadInput.Errorf("%s", strings.ReplaceAll(strings.Join(problems, "; "), plan.Main+".", "")).Next(next.Help.On().Given("run"))
 	}

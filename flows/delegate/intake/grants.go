@@ -22,8 +22,8 @@ func checkIncludes(ctx context.Context, r *repo.Repo, s *settings.Settings, sub 
 		}
 	}
 	var problems plan.Problems
-	for _, work := range sub.Plan.Deliverables {
-		files := slices.DeleteFunc(slices.Clone(work.Include), func(entry string) bool { return !r.Site().IsFile(entry) })
+	for _, planned := range sub.Plan.Deliverables {
+		files := slices.DeleteFunc(slices.Clone(planned.Include), func(entry string) bool { return !r.Site().IsFile(entry) })
 		if len(files) == 0 {
 			continue
 		}
@@ -33,7 +33,7 @@ func checkIncludes(ctx context.Context, r *repo.Repo, s *settings.Settings, sub 
 		}
 		for _, file := range files {
 			if slices.Contains(ignored, file) || s.Withheld(file) != "" {
-				problems = append(problems, fmt.Sprintf("%s.include: %q is ignored or withheld; only the user's --include can add it", work.ID, file))
+				problems = append(problems, fmt.Sprintf("%s.include: %q is ignored or withheld; only the user's --include can add it", planned.ID, file))
 			}
 		}
 	}

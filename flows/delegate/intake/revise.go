@@ -37,8 +37,8 @@ func revised(tx *ledger.Tx, r *repo.Repo, open []*task.Task, sub Submission) (*t
 	return &task.Task{Worktree: r.Project.Worktree(), Session: sub.Session, PlanFile: sub.PlanFile}, nil
 }
 
-// revise gives t the plan p, which may add work but not alter what has started.
-// New work has no executor until it is routed.
+// revise gives t the plan p, which may add deliverables but not alter what has started.
+// A new deliverable has no executor until it is routed.
 func revise(t *task.Task, p plan.Plan) (problems plan.Problems) {
 	var list []*task.Deliverable
 	for _, planned := range p.Deliverables {
@@ -65,7 +65,7 @@ func revise(t *task.Task, p plan.Plan) (problems plan.Problems) {
 	return problems
 }
 
-// overlaps finds new work in t that would write where another open task may.
+// overlaps finds the new deliverables of t that would write where another open task may.
 func overlaps(t *task.Task, others []*task.Task) (problems plan.Problems) {
 	for _, d := range t.Deliverables {
 		for _, other := range others {

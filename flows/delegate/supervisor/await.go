@@ -87,7 +87,7 @@ func Wait(ctx context.Context, r *repo.Repo, id task.ID, until func(*task.Task) 
 	defer stop()
 	for {
 		var found survey
-		t, err := atRest(r, id, func(t *task.Task) error {
+		t, err := withTaskLocked(r, id, func(t *task.Task) error {
 			found = surveyOf(r, t, t.Deliverables)
 			return nil
 		})

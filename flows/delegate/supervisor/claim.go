@@ -47,8 +47,8 @@ func abandoned(r *repo.Repo) map[task.ID][]string {
 	return files
 }
 
-// atRest calls look with a task, while neither it nor its locks can change hands.
-func atRest(r *repo.Repo, id task.ID, look func(*task.Task) error) (*task.Task, error) {
+// withTaskLocked calls look with a task, while neither it nor its locks can change hands.
+func withTaskLocked(r *repo.Repo, id task.ID, look func(*task.Task) error) (*task.Task, error) {
 	unlock, err := r.Ledger.Lock()
 	if err != nil {
 		return nil, err
@@ -113,7 +113,7 @@ type survey struct {
 	orphaned bool     // some are queued or running, and their supervisor has died
 }
 
-// surveyOf must be called with t at rest.
+// surveyOf must be called from withTaskLocked.
 func surveyOf(r *repo.Repo, t *task.Task, some []*task.Deliverable) (found survey) {
 	// Each lock that is waited on takes a thread, so one stands for all that are in the same state and not running.
 	var watched []task.State

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"time"
 
@@ -77,7 +78,7 @@ func Continue(r *repo.Repo, t *task.Task) (bool, error) {
 		return false, nil
 	}
 	if err := r.CheckOwns(t); err != nil { // its baselines must come from its own HEAD
-		return false, fault.WithNext(fmt.Errorf("more of %s can now start, but %w", t.ID, err), append(fault.ActionsOf(err), next.Resume.On(string(t.ID)).Then())...)
+		return false, fault.WithNext(fmt.Errorf("more of %s can now start, but %w", t.ID, err), append(slices.Clip(fault.ActionsOf(err)), next.Resume.On(string(t.ID)).Then())...)
 	}
 	return true, Detach(r, t.ID, 0)
 }

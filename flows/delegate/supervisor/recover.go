@@ -29,12 +29,12 @@ func Recover(ctx context.Context, r *repo.Repo, notify next.Notify) (err error) 
 func recoverTask(ctx context.Context, r *repo.Repo, id task.ID, notify next.Notify) error {
 	s := newSupervisor(r, id, Options{Notify: notify})
 	defer s.claims.abandon()
-	t, err := atRest(r, id, s.claimOrphans)
+	t, err := withTaskLocked(r, id, s.claimOrphans)
 	if err == nil {
 		err = s.settleOrphans(ctx, t)
 	}
 	if err == nil {
-		_, err = atRest(r, id, func(*task.Task) error { return s.claims.release(func(string) bool { return false }) })
+		_, err = withTaskLocked(r, id, func(*task.Task) error { return s.claims.release(func(string) bool { return false }) })
 	}
 	if err != nil {
 		return fmt.Errorf("recover %s: %w", id, err)

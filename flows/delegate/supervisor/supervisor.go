@@ -120,7 +120,7 @@ func (s *supervisor) reconcile(ctx context.Context, ended []finish, stopping boo
 		return nil, false, err
 	}
 	var found survey
-	t, err := atRest(s.repo, s.id, func(t *task.Task) error {
+	t, err := withTaskLocked(s.repo, s.id, func(t *task.Task) error {
 		s.updateWanted(t, ended)
 		if err := s.updateClaims(t); err != nil {
 			return err
