@@ -28,7 +28,7 @@ func SaveSettings(ctx context.Context, r *Repo, file string, assignments []setti
 	s, err := load()
 	if err != nil {
 		notify("It is saved, but another file has a mistake: "+err.Error(), fault.ActionsOf(err)...)
-		return nil //nolint:nilerr // the value was saved
+		return nil // the value was saved
 	}
 	if before != nil {
 		if gone := slices.DeleteFunc(slices.Clone(before.Withhold), s.HasRule); len(gone) > 0 {

@@ -89,12 +89,6 @@ func UnrecordedNotice(err error) next.Notice {
 	return next.Notice{Text: err.Error(), Actions: slices.Concat(fault.ActionsOf(err), repair)}
 }
 
-// Unrecorded is UnrecordedNotice for a shell.
-func Unrecorded(err error) string {
-	notice := UnrecordedNotice(err)
-	return next.ForShell(notice.Text, notice.Actions...)
-}
-
 // worktree is where a commit is made.
 type worktree struct {
 	*project.Project

@@ -47,12 +47,6 @@ func (b Binding) UnpricedNotice() (_ next.Notice, unpriced bool) {
 	}, true
 }
 
-// Unpriced is UnpricedNotice for a shell.
-func (b Binding) Unpriced() (notice, advice string) {
-	n, _ := b.UnpricedNotice()
-	return n.Text, next.Terms(next.AsCommand).Sentence(n.Actions)
-}
-
 func (b Binding) cappedInTokens() bool {
 	return b.Limits().Price == nil && b.unpriced.maxTokens > 0 && !b.unpriced.inDollars
 }
