@@ -68,7 +68,7 @@ type configFile struct{}
 
 const serversTable = "mcp_servers"
 
-// forwarded names the variables that switch us off or on to trace, and that say where the user's
+// forwarded names our own switches, and the variables that say where the user's
 // state, key, proxy and toolchains are. Codex hides them from an MCP server unless asked.
 const forwarded = `XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME XDG_DATA_HOME DEEPSEEK_API_KEY GIT_DST_DISABLED DEEPSEEK_TEAM_DISABLED GIT_DST_TRACE
 	HTTPS_PROXY https_proxy NO_PROXY no_proxy SSL_CERT_FILE GOPATH GOMODCACHE CARGO_HOME RUSTUP_HOME VIRTUAL_ENV PYENV_ROOT`
