@@ -34,7 +34,7 @@ With a task and no feedback, every deliverable of it that failed or is stale is 
 				if len(args) == 2 || len(args) == 1 && (store.LooksLikeID(args[0]) || a.names(ctx, args[0])) {
 					ids, args = args[:1], args[1:]
 				}
-				_, sel, err := a.target(ctx, ids)
+				sel, err := a.target(ctx, ids)
 				if err != nil {
 					return err
 				}

@@ -91,7 +91,7 @@ func (a *app) warnOfSlips(r *repo.Repo, b *intake.Brief, d *task.Deliverable) {
 }
 
 func (l *launcher) launchRegistered(ctx context.Context, id string) error {
-	_, sel, err := l.target(ctx, []string{id})
+	sel, err := l.target(ctx, []string{id})
 	if err != nil {
 		return err
 	}

@@ -19,13 +19,12 @@ func (a *app) selection(ctx context.Context, ids []string) (*repo.Repo, task.Sel
 }
 
 // target finds what ids name, for a change that cannot be undone.
-func (a *app) target(ctx context.Context, ids []string) (*repo.Repo, task.Selection, error) {
+func (a *app) target(ctx context.Context, ids []string) (task.Selection, error) {
 	r, err := a.open(ctx)
 	if err != nil {
-		return nil, task.Selection{}, err
+		return task.Selection{}, err
 	}
-	sel, err := r.ResolveToChange(ids...)
-	return r, sel, err
+	return r.ResolveToChange(ids...)
 }
 
 // toRead is selection for reading a result. Where others are open too, it says which task it took.
@@ -61,7 +60,7 @@ func (a *app) byTask(ctx context.Context, ids []string) (groups [][]string, err 
 	}
 	places := map[task.ID]int{}
 	for _, id := range ids {
-		_, sel, err := a.target(ctx, []string{id})
+		sel, err := a.target(ctx, []string{id})
 		if err != nil {
 			return nil, err
 		}
