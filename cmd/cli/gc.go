@@ -12,7 +12,7 @@ import (
 func gcCommand() command {
 	return command{
 		name: "gc", usage: "[--dry-run] ([ID]... | --gone [STATE]...)", summary: "Remove caches and expired results, and pack the clone",
-		agents: mayRun("dry-run", "auto", "gone"),
+		agents: mayRun("dry-run", "auto"),
 		help: `
 Results and logs expire 30 days after their task closes. Open work and kept
 workspaces stay unless you name them; that removes them now, and cancels what is

@@ -55,7 +55,13 @@ func TestNoDirectoryIsAdvisedThatWouldTakeIgnoredFiles(t *testing.T) {
 	refuses(p, one, committing(), fault.Unverified, "--allow src/a.py --allow src/b.py ID/main'")
 }
 
-func TestAnAllowThatNamesNothingIsRefused(t *testing.T) {
+func TestAScriptMayAllowAFileThatThisResultLeavesAlone(t *testing.T) {
+	p := tasktest.New(t, "touch Makefile")
+	mustAccept(p, p.Ready(result{Wrote: files{"plain": "plain\n"}}), review.Options{Allow: []string{"Makefile"}})
+	equal(t, "the file", p.Read("plain"), "plain\n")
+}
+
+func TestAnAllowThatMissesTheIgnoredFilesIsRefused(t *testing.T) {
 	p := tasktest.New(t, "echo '*.log' >.gitignore; mkdir sub; touch sub/unchanged")
 	one := p.Ready(result{Wrote: files{"plain": "plain\n"}, Ignored: files{"a.log": "a\n"}})
 	for _, typed := range []string{"a.lgo", "sub/unchanged", "sub"} {
