@@ -14,7 +14,8 @@ func TestWhatIsTheUsersAlone(t *testing.T) {
 	const launch = "check-timeout delegation-level dirty include max-cost max-task-cost max-workers model provider team"
 	want := map[string]string{
 		"auth set": "*", "auth remove": "*", "config set": "*", "config unset": "*", "on": "*", "off": "*",
-		"detach": "*", "hooks remove": "*", "hook": "*", "approve": "*", "adopt": "*",
+		"detach": "*",
+		"gc":     "gone", "hooks remove": "*", "hook": "*", "approve": "*", "adopt": "*",
 		"routing configure": "*", "routing import": "*", "sandbox install": "*", "sandbox remove": "*",
 
 		"run": launch, "resume": launch, "rework": launch, "ask": launch, "team": launch + " yes",
