@@ -21,7 +21,8 @@ func (c *call) report(ctx context.Context, t *task.Task, since time.Time) error 
 	const mostRows = 100
 	id, o := string(t.ID), status.Describe(t)
 	c.say("task %s", t.ID)
-	for _, d := range o.Deliverables[:min(len(o.Deliverables), mostRows)] {
+	rows := o.Deliverables[:min(len(o.Deliverables), mostRows)]
+	for _, d := range rows {
 		c.say("- %s: %s", d.Name, strings.Join(facts(t, d, since.IsZero()), ", "))
 		if d.IgnoredCount > 0 && d.State != task.Rejected && d.State != task.Cancelled {
 			c.say("  Git ignores %.600q: kept, but not in the result. To take those in its scope, accept with allow_ignored.", d.SomeIgnored())
@@ -30,6 +31,7 @@ func (c *call) report(ctx context.Context, t *task.Task, since time.Time) error 
 	if more := len(o.Deliverables) - mostRows; more > 0 {
 		c.say("- and %d more", more)
 	}
+	c.sayRemedies(rows)
 	switch s := o.Summary; {
 	case !t.Closed.IsZero():
 		c.say("Closed. Worker results: %d accepted, %d sent back, %d rejected, %d failed; %s. Done by you: %d; by native agents: %d.",
@@ -52,6 +54,21 @@ func (c *call) report(ctx context.Context, t *task.Task, since time.Time) error 
 		c.say("Next, once the work is done: %s", agent.Spell(next.Done.On(id+"/"+agent.Placeholder)))
 	}
 	return err
+}
+
+// sayRemedies says how to mend what kept workers from starting, which no verdict can.
+// One cause, such as a missing key, often stops them all, so each remedy is said once.
+func (c *call) sayRemedies(rows []status.Deliverable) {
+	said := map[string]bool{}
+	for _, d := range rows {
+		if d.State != task.Failed || d.Failure == nil || d.Failure.Stage != task.Preparation {
+			continue
+		}
+		if remedy := next.Terms(agent.AsToolCall).Sentence(d.Failure.Actions); remedy != "" && !said[remedy] {
+			said[remedy] = true
+			c.say("%s could not start. %s", d.Name, remedy)
+		}
+	}
 }
 
 // facts describes d. Why routing kept it is said only in a full report.
