@@ -72,8 +72,10 @@ func (a *app) printRows(rows []status.Deliverable, whole bool) {
 		switch {
 		case whole && d.Failure != nil && d.Label == standing.Label(d.State):
 			a.out.Indent(sentence(d.Failure.Message))
+		case len(d.Hints) > 0:
+			a.out.Indent(sentence(next.ForShell(terminal.Line(d.Reason), d.Hints...)))
 		case d.Reason != "" && d.Label != standing.Waiting:
-			a.out.Indent(next.ForShell(terminal.Line(d.Reason), d.Hints...))
+			a.out.Indent(terminal.Line(d.Reason))
 		}
 		a.printIgnored(d)
 	}
