@@ -93,12 +93,13 @@ func (terms Terms) clauses(actions []Action) string {
 	return sentence.String()
 }
 
-// Message is text, and on a line of its own the sentence of any actions.
+// Message is text, and on a line of its own the sentence of any actions. Text of several lines
+// ends in a list or in what a program printed, and so gets no full stop.
 func (terms Terms) Message(text string, actions ...Action) string {
 	if len(actions) == 0 {
 		return text
 	}
-	if !strings.HasSuffix(text, "?") {
+	if !strings.HasSuffix(text, "?") && !strings.Contains(text, "\n") {
 		text = strings.TrimSuffix(text, ".") + "."
 	}
 	return text + "\n" + terms.Sentence(actions)

@@ -24,6 +24,13 @@ func TestActionsAsASentence(t *testing.T) {
 	}
 }
 
+func TestQuotedOutputIsLeftAsItWas(t *testing.T) {
+	const text = "The checks fail.\nFAIL ./parser"
+	if got, want := ForShell(text, Do("correct it")), text+"\nCorrect it"; got != want {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
 func TestACommandCanBePasted(t *testing.T) {
 	base := Accept.On("3f9a1c07/main").With(Commit)
 	other := base.With(AllowFailed)
