@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -68,29 +69,62 @@ type configFile struct{}
 
 const serversTable = "mcp_servers"
 
-// forwarded names our own switches, and the variables that say where the user's
-// state, key, proxy and toolchains are. Codex hides them from an MCP server unless asked.
-const forwarded = `XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME XDG_DATA_HOME DEEPSEEK_API_KEY GIT_DST_DISABLED DEEPSEEK_TEAM_DISABLED GIT_DST_TRACE
+// Codex hides variables from an MCP server unless its env_vars lists them.
+const (
+	ownVariables = "GIT_DST_DISABLED GIT_DST_TRACE"
+	// forwarded adds those that say where the user's state, key, proxy and toolchains are.
+	forwarded = ownVariables + ` XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME XDG_DATA_HOME DEEPSEEK_API_KEY DEEPSEEK_TEAM_DISABLED
 	HTTPS_PROXY https_proxy NO_PROXY no_proxy SSL_CERT_FILE GOPATH GOMODCACHE CARGO_HOME RUSTUP_HOME VIRTUAL_ENV PYENV_ROOT`
+)
 
 func ourTable() splice.Table { return splice.Table{Parent: serversTable, Name: agent.Server} }
 
 func (configFile) Path() string { return filepath.Join(configDir(), "config.toml") }
 
-// Add changes only the command of an entry that is there already, so that what the user added to it stays.
+// Add brings an entry that is there already up to date, so that what the user added to it stays.
 func (configFile) Add(content []byte, program string) ([]byte, error) {
 	found, err := findServer(content)
 	if err != nil {
 		return nil, err
 	}
-	if ok, err := found.Serves(program); ok || err != nil {
-		return content, err
-	} else if found != nil {
-		return ourTable().Replace(content, "command", literal(program))
+	if found != nil {
+		return update(content, found, program)
 	}
 	entry := agent.NewServerEntry(name, program)
 	return ourTable().Add(content, fmt.Sprintf("command = %s\nargs = %s\nenv_vars = %s\ntool_timeout_sec = %.0f\n",
 		literal(entry.Command), literal(entry.Args), literal(strings.Fields(forwarded)), toolTimeout.Seconds()))
+}
+
+// update makes the entry that was found start program, and pass it our own variables.
+func update(content []byte, found *agent.ServerEntry, program string) ([]byte, error) {
+	serves, err := found.Serves(program)
+	if err == nil && !serves {
+		content, err = ourTable().Replace(content, "command", literal(program))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return forwardOwnVariables(content)
+}
+
+// forwardOwnVariables adds to env_vars those of our own that it lacks. It adds no
+// other, since the user may have taken one out on purpose, such as the key.
+func forwardOwnVariables(content []byte) ([]byte, error) {
+	var config struct {
+		Servers map[string]struct {
+			Listed []any `toml:"env_vars"` // names, or tables
+		} `toml:"mcp_servers"`
+	}
+	if err := toml.Unmarshal(content, &config); err != nil {
+		return nil, err
+	}
+	var missing []string
+	for variable := range strings.FieldsSeq(ownVariables) {
+		if !slices.Contains(config.Servers[agent.Server].Listed, any(variable)) {
+			missing = append(missing, literal(variable))
+		}
+	}
+	return ourTable().Prepend(content, "env_vars", missing...)
 }
 
 func (configFile) Remove(content []byte) ([]byte, error) {

@@ -30,6 +30,19 @@ func (e Editor) Set(text string, key toml.Key, value string) string {
 	return strings.TrimSuffix(text, body) + all.String()
 }
 
+// Prepend returns text with items, which are written as TOML, at the start of the list that key
+// names. The rest of the list keeps its layout and comments. If no statement gives key a list, nothing changes.
+func (e Editor) Prepend(text string, key toml.Key, items ...string) string {
+	body := strings.TrimPrefix(text, bom)
+	all := statements(body)
+	for i, s := range all {
+		if rest, isList := strings.CutPrefix(s.value, "["); isList && len(s.key) == len(key) && e.HasPrefix(key, s.key) {
+			all[i].value = "[" + strings.Join(append(slices.Clip(items), rest), ", ")
+		}
+	}
+	return strings.TrimSuffix(text, body) + all.String()
+}
+
 // Unset returns text without key and whatever is under it.
 func (e Editor) Unset(text string, key toml.Key) string {
 	body := strings.TrimPrefix(text, bom)

@@ -28,6 +28,11 @@ func (t Table) Replace(content []byte, key, value string) ([]byte, error) {
 	return t.checked(content, []byte(tomledit.Editor{}.Set(string(content), append(t.key(), key), value)), true)
 }
 
+// Prepend returns content with more items at the start of a list in the table, if it has that list.
+func (t Table) Prepend(content []byte, key string, items ...string) ([]byte, error) {
+	return t.checked(content, []byte(tomledit.Editor{}.Prepend(string(content), append(t.key(), key), items...)), true)
+}
+
 // Remove returns content without the table and those beneath it. Comments that
 // follow the table stay.
 func (t Table) Remove(content []byte) ([]byte, error) {
