@@ -87,3 +87,12 @@ func TestADetachedRunWarnsFirstAndIsSupervisedOnReturn(t *testing.T) {
 		t.Errorf("the events are %q", d.events)
 	}
 }
+
+func TestABackgroundProcessThatCannotStartPassesOnItsAdvice(t *testing.T) {
+	p := delegatetest.New(t, "touch a")
+	p.Must(p.Open().Create(t.Context()))
+	err := supervisor.Detach(p.Open(), "0123abcd", 0)
+	if actions := fault.ActionsOf(err); len(actions) != 2 || actions[0].Verb != next.Status || !strings.HasSuffix(err.Error(), "in this project") {
+		t.Errorf("got %v, with %+v", err, actions)
+	}
+}

@@ -3,6 +3,7 @@ package supervisor
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -49,26 +50,36 @@ func Detach(r *repo.Repo, id task.ID, timeout time.Duration, names ...string) er
 	}
 	answer, err := io.ReadAll(pipe)
 	go func() { _ = cmd.Wait() }() // the ledger has the outcome
-	if string(answer) != claimedAnswer {
-		return fault.Internal.Errorf("the background supervisor did not start: %w", cmp.Or(err, errors.New(string(answer)))).Next(next.Resume.On(string(id)))
+	if string(answer) == claimedAnswer {
+		return nil
 	}
-	return nil
+	var why fault.Report
+	if json.Unmarshal(answer, &why) != nil {
+		why.Problem = cmp.Or(string(answer), "it gave no reason")
+	}
+	return fault.Internal.Errorf("the background supervisor did not start: %w", cmp.Or(err, errors.New(why.Problem))).
+		Next(append(why.Actions, next.Resume.On(string(id)).Then())...)
 }
 
+// claimedAnswer is what Supervise answers once it has taken over. If it cannot, it answers with a [fault.Report].
 const claimedAnswer = "supervised"
 
 // Supervise is the background half of Detach, which waits for answer to be closed.
 func Supervise(ctx context.Context, r *repo.Repo, id task.ID, o Options, answer io.WriteCloser) error {
 	var once sync.Once
-	say := func(text any) {
+	say := func(text string) {
 		once.Do(func() {
 			fmt.Fprint(answer, text)
 			answer.Close()
 		})
 	}
+	defer say("")
 	o.claimed = func() { say(claimedAnswer) }
 	_, err := Drive(ctx, r, id, o)
-	say(err)
+	if err != nil {
+		why, _ := json.Marshal(fault.ReportOf(err)) // it holds only text and flags
+		say(string(why))
+	}
 	return err
 }
 
