@@ -6,9 +6,10 @@ import (
 
 	"git-dst/flows/coordinator"
 	"git-dst/flows/coordinator/gate"
-	"git-dst/flows/delegate/baseline"
+	"git-dst/flows/delegate"
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/delegate/supervisor"
+	"git-dst/flows/fault/next"
 	"git-dst/flows/review"
 	"git-dst/flows/task"
 )
@@ -120,8 +121,11 @@ func (s *server) started(ctx context.Context, t *task.Task, err error) (*task.Ta
 		return nil, nil, err
 	}
 	var warnings []warning
-	for _, notice := range baseline.Unseen(ctx, s.repo, t) {
-		warnings = append(warnings, warning{Problem: notice.Text, Actions: notice.Actions})
+	warn := func(text string, actions ...next.Action) {
+		warnings = append(warnings, warning{Problem: text, Actions: actions})
 	}
-	return t, append(warnings, s.start(t)...), nil
+	if err := delegate.Start(ctx, s.repo, t, warn); err != nil {
+		warnings = append(warnings, warningFor(err))
+	}
+	return t, warnings, nil
 }

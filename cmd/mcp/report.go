@@ -56,17 +56,17 @@ func (c *call) report(ctx context.Context, t *task.Task, since time.Time) error 
 	return err
 }
 
-// sayRemedies says how to mend what kept workers from starting, which no verdict can.
+// sayRemedies says how to mend what kept workers from starting or being served, which no verdict can.
 // One cause, such as a missing key, often stops them all, so each remedy is said once.
 func (c *call) sayRemedies(rows []status.Deliverable) {
 	said := map[string]bool{}
 	for _, d := range rows {
-		if d.State != task.Failed || d.Failure == nil || d.Failure.Stage != task.Preparation {
+		if d.State != task.Failed || d.Failure == nil || d.Failure.Stage != task.Preparation && !d.Failure.BadAccount {
 			continue
 		}
 		if remedy := next.Terms(agent.AsToolCall).Sentence(d.Failure.Actions); remedy != "" && !said[remedy] {
 			said[remedy] = true
-			c.say("%s could not start. %s", d.Name, remedy)
+			c.say("%s could not work. %s", d.Name, remedy)
 		}
 	}
 }

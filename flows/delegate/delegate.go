@@ -62,9 +62,7 @@ func Run(ctx context.Context, r *repo.Repo, ask Ask, o Options) (_ *task.Task, e
 		o.Notify(advice)
 	}
 	if o.Detach {
-		for _, notice := range baseline.Unseen(ctx, r, t) { // the background process has no one to tell
-			o.Notify(notice.Text, notice.Actions...)
-		}
+		warnOfUnseen(ctx, r, t, o.Notify)
 		if err := supervisor.Detach(r, t.ID, o.Timeout, o.Names...); err != nil {
 			return nil, err
 		}
@@ -75,6 +73,22 @@ func Run(ctx context.Context, r *repo.Repo, ask Ask, o Options) (_ *task.Task, e
 		defer o.Watch(t.ID)()
 	}
 	return supervisor.Drive(ctx, r, t.ID, drive)
+}
+
+// Start has work that is newly asked of t done in the background, by a process that outlives this one.
+func Start(ctx context.Context, r *repo.Repo, t *task.Task, notify next.Notify) error {
+	if _, err := supervisor.Continue(r, t); err != nil {
+		return err
+	}
+	warnOfUnseen(ctx, r, t, notify)
+	return nil
+}
+
+// warnOfUnseen names the uncommitted work that t's workers will not see, since a background process has no one to tell.
+func warnOfUnseen(ctx context.Context, r *repo.Repo, t *task.Task, notify next.Notify) {
+	for _, notice := range baseline.Unseen(ctx, r, t) {
+		notify(notice.Text, notice.Actions...)
+	}
 }
 
 // Supervise is the rest of Run in the background process. It closes answer once it has taken over.

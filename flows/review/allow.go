@@ -60,7 +60,8 @@ func (a *accepter) keepsIgnoredIn(dir string) bool {
 // checkAllowed refuses an entry of Allow that names no file of a result, if ignored files would be
 // left behind: it is probably one of them, mistyped. For any other file a mistake leads to its own refusal.
 func (a *accepter) checkAllowed() error {
-	if len(a.Allow) == 0 || !a.keepsIgnoredIn(scope.Everything) {
+	leavesIgnored := func(in *incoming) bool { return len(in.result.IgnoredNames) > 0 }
+	if len(a.Allow) == 0 || !slices.ContainsFunc(a.incoming, leavesIgnored) {
 		return nil
 	}
 	files, err := a.allowable()

@@ -127,8 +127,8 @@ func TestWorkersThatCannotStartHaveOneRemedy(t *testing.T) {
 	u := project(t)
 	u.Run("dst", "config", "set", "model", "unpriced")
 	text := u.Connect().Call("plan", planOf(deliverable("a", "echo 1 >a.go"), deliverable("b", "echo 2 >b.go")),
-		`a: failed.*b: failed.*a could not start.*git dst config set providers\.\w+\.models\.unpriced\.price`)
-	if n := strings.Count(text, "could not start"); n != 1 {
+		`a: failed.*b: failed.*a could not work.*git dst config set providers\.\w+\.models\.unpriced\.price`)
+	if n := strings.Count(text, "could not work"); n != 1 {
 		t.Errorf("the remedy is said %d times:\n%s", n, text)
 	}
 }

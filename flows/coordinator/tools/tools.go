@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"git-dst/flows/delegate/baseline"
+	"git-dst/flows/delegate"
 	"git-dst/flows/delegate/intake"
 	"git-dst/flows/delegate/supervisor"
 	"git-dst/flows/fault"
@@ -55,14 +55,10 @@ func (a Agent) Plan(ctx context.Context, document json.RawMessage) (*task.Task, 
 	}
 	t, err := intake.Register(ctx, a.Repo, sub)
 	if err == nil {
-		_, err = supervisor.Continue(a.Repo, t)
+		err = delegate.Start(ctx, a.Repo, t, a.Notify)
 	}
 	if err != nil {
 		return nil, err
-	}
-	notices := baseline.Unseen(ctx, a.Repo, t)
-	for _, notice := range notices {
-		a.Notify(notice.Text, notice.Actions...)
 	}
 	return a.await(ctx, t)
 }

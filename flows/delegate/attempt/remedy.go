@@ -18,7 +18,8 @@ func (a *attempt) withRemedy(err error, role *roleRun) error {
 	rework := next.Rework.On(a.ref())
 	if errors.Is(err, relay.ErrCap) {
 		return fault.WithNext(fmt.Errorf("%w; the work so far is kept", err),
-			rework.Saying("to go on: each attempt gets --max-cost afresh, within the task's --max-task-cost"))
+			rework.Saying("to go on, as each attempt gets its cap afresh within the task's"),
+			rework.Set(next.MaxCost, "USD").Set(next.MaxTaskCost, "USD").Saying("to raise them"))
 	}
 	refusal, ok := errors.AsType[*provider.StatusError](err)
 	switch {

@@ -80,6 +80,8 @@ const (
 	Project         OptionName = "project"
 	Git             OptionName = "git"
 	Shared          OptionName = "shared"
+	MaxCost         OptionName = "max-cost"
+	MaxTaskCost     OptionName = "max-task-cost"
 	Gone            OptionName = "gone"
 	DryRun          OptionName = "dry-run"
 	Repair          OptionName = "repair"
