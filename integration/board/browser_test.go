@@ -104,6 +104,8 @@ func (p page) click(selector string) {
 	})(document.querySelector(%q))`, selector)
 	at := eval[[2]float64](p, "middle")
 	p.do(chromedp.MouseClickXY(at[0], at[1]))
+	// The page redraws on a timer, which may move what is clicked next. Timers run in order.
+	p.until("new Promise(done => setTimeout(done, 0, true))")
 }
 
 // fill types text in place of a field's value.
