@@ -2,14 +2,11 @@ package shipping_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
 	"git-dst/integration/harness"
-	"git-dst/isolate/sandbox/sandboxtest"
 	"git-dst/isolate/scripted"
 )
 
@@ -81,14 +78,18 @@ func TestThePackageUpgradesAndRemovesTheProfile(t *testing.T) {
 }
 
 func TestAppArmorParsesTheProfile(t *testing.T) {
-	t.Setenv("PATH", os.Getenv("PATH")+":/usr/sbin")
-	version, _ := exec.Command("apparmor_parser", "--version").Output()
-	if !regexp.MustCompile(`version [4-9]`).Match(version) {
-		sandboxtest.Skip(t, "no AppArmor 4")
+	root := filepath.Join(harness.Tools(), "apparmor")
+	parser, dev := harness.Need(t, filepath.Join(root, "sbin", "apparmor_parser")), developer(t)
+	profile := dev.Run("cat", "flows/maintain/doctor/apparmor.profile") + "\n"
+	// The parser of Debian 12 is older than user namespace rules. It still judges the name, the attachment and the flags.
+	if strings.Contains(dev.Run(parser, "--version"), "version 3") {
+		profile = strings.NewReplacer("abi/4.0", "abi/3.0", "userns,", "").Replace(profile)
 	}
-	dev := developer(t)
-	if name := dev.Run("apparmor_parser", "--names", "flows/doctor/apparmor.profile"); name != "git-dst" {
-		t.Errorf("it defines %q", name)
+	parse := func(option string) string {
+		return dev.Feed(profile, parser, option, "--skip-kernel-load", "--skip-cache", "--quiet", "--config-file", os.DevNull, "--base", filepath.Join(root, "etc", "apparmor.d"))
 	}
-	dev.Run("apparmor_parser", "--skip-kernel-load", "--skip-cache", "flows/doctor/apparmor.profile")
+	if names := parse("--names"); !strings.HasSuffix("\n"+names, "\ngit-dst\n") {
+		t.Errorf("it defines %q", names)
+	}
+	parse("--add")
 }
