@@ -2,11 +2,9 @@ package review
 
 import (
 	"bytes"
-	"slices"
 	"unicode/utf8"
 
 	"git-dst/flows/fault"
-	"git-dst/flows/provenance/receipt"
 	"git-dst/gitstate/clone"
 	"git-dst/gitstate/object"
 )
@@ -14,17 +12,9 @@ import (
 // vetEncodings refuses files whose encoding was damaged, unless they are allowed by name.
 // The built-in tools cannot do that, but a shell and the tools of other runtimes can.
 func (a *accepter) vetEncodings(in *incoming, changes []object.Change) error {
-	var files, reasons []string
-	for _, change := range changes {
-		switch reason, err := reencoded(a.repo.Clone.Objects, change); {
-		case err != nil:
-			return err
-		case reason == "":
-		case slices.Contains(a.Allow, change.Path):
-			in.override(receipt.OverrideFile + change.Path)
-		default:
-			files, reasons = append(files, change.Path), append(reasons, change.Path+" "+reason)
-		}
+	files, reasons, err := a.unallowed(in, changes, reencoded)
+	if err != nil {
+		return err
 	}
 	if len(files) > 0 {
 		return fault.Unverified.Errorf("%s does not keep a file's encoding: %s; nothing was changed", in.Ref(), fault.Some(reasons)).

@@ -81,3 +81,19 @@ func (a *accepter) vetResult(g *guard, in *incoming) error {
 	}
 	return a.vetEncodings(in, changes)
 }
+
+// unallowed returns the files in which flaw finds something, with what it finds. One that is allowed by name is recorded as an override instead.
+func (a *accepter) unallowed(in *incoming, changes []object.Change, flaw func(object.Store, object.Change) (string, error)) (files, reasons []string, _ error) {
+	for _, change := range changes {
+		switch reason, err := flaw(a.repo.Clone.Objects, change); {
+		case err != nil:
+			return nil, nil, err
+		case reason == "":
+		case slices.Contains(a.Allow, change.Path):
+			in.override(receipt.OverrideFile + change.Path)
+		default:
+			files, reasons = append(files, change.Path), append(reasons, change.Path+" "+reason)
+		}
+	}
+	return files, reasons, nil
+}
